@@ -1,0 +1,100 @@
+// Package llm is the one interface between the moderator and a model server.
+// It carries requests and replies; what they say is the moderator's business.
+package llm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+)
+
+// Provider is one model on one server.
+type Provider interface {
+	// Describe says what the model can do. It is cached after one success.
+	Describe(ctx context.Context) (Info, error)
+	// Chat returns a reply only if the server finished it. It calls stream with
+	// each new piece of text or reasoning, and never after ctx is cancelled.
+	Chat(ctx context.Context, req Request, stream func(Delta)) (Reply, error)
+}
+
+// Info describes a provider's model.
+type Info struct {
+	Model   string
+	Tools   bool // it has native tool calls
+	Context int  // tokens that a request and its reply may take together
+	Remote  bool // text leaves this machine
+}
+
+// Role is who wrote a message.
+type Role string
+
+// The roles of a conversation.
+const (
+	System    Role = "system"
+	User      Role = "user"
+	Assistant Role = "assistant"
+	Tool      Role = "tool"
+)
+
+// Message is one turn of a conversation.
+type Message struct {
+	Role  Role
+	Text  string
+	Calls []Call // of an Assistant
+	// CallID and Tool name the call that a Tool message answers.
+	CallID, Tool string
+}
+
+// Call is a tool call as the model wrote it, unchecked. ID may be empty.
+type Call struct {
+	ID, Name string
+	Args     json.RawMessage
+}
+
+// ToolSpec offers a tool to a model that has native calls.
+type ToolSpec struct {
+	Name, Description string
+	Parameters        json.RawMessage // a JSON schema
+}
+
+// Request has Tools or Format, never both: a grammar would win.
+type Request struct {
+	Messages    []Message
+	Tools       []ToolSpec
+	Format      json.RawMessage // a JSON schema, sent byte for byte: the order of its properties matters
+	MaxTokens   int
+	Temperature float64
+}
+
+// Delta is a piece of a streamed reply.
+type Delta struct{ Text, Reasoning string }
+
+// Reply is a model's whole reply.
+type Reply struct {
+	Text, Reasoning string
+	Calls           []Call
+	// Cut is set when the token limit ended the reply. Calls is then empty,
+	// because a server may have "repaired" a cut call into another one.
+	Cut                        bool
+	PromptTokens, OutputTokens int
+	PromptTime, OutputTime     time.Duration // zero if the server does not say
+}
+
+var (
+	// ErrNoTools is wrapped by Chat when the server refuses Request.Tools.
+	ErrNoTools = errors.New("the model has no native tool calls")
+	// ErrContext is wrapped by Chat when the request does not fit the context.
+	ErrContext = errors.New("the request does not fit the model's context")
+)
+
+// PassingError is a failure that may be gone on the next try: a 429, a 5xx, a
+// reset, a stream that ends early. Chat does not retry; the moderator does, so
+// that the user sees it.
+type PassingError struct {
+	Err   error
+	After time.Duration // the server's Retry-After, if any
+}
+
+func (e *PassingError) Error() string { return e.Err.Error() }
+func (e *PassingError) Unwrap() error { return e.Err }

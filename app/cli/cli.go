@@ -1,0 +1,95 @@
+// Package cli turns a command line into a call on the engine, and its outcome
+// into an exit status. Each command has a file.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// Version is set by the build.
+var Version = "0.1.0"
+
+// Exit statuses, a public contract.
+const (
+	exitComplete  = 0
+	exitFailed    = 1
+	exitUsage     = 2
+	exitStopped   = 3
+	exitCancelled = 130
+)
+
+type root struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Window  windowCmd  `cmd:"" default:"withargs" help:"Open the window. This is the default."`
+	Model   modelCmd   `cmd:"" help:"List, pull, import, export and choose models."`
+	Doctor  doctorCmd  `cmd:"" help:"Check this machine's set-up."`
+	History historyCmd `cmd:"" help:"List, show and export past runs."`
+	Screen  screenCmd  `cmd:"" help:"Print the screen that a terminal recording leaves."`
+	peerCmds
+}
+
+// console is what a command runs with. Its context ends on Ctrl+C or SIGTERM.
+type console struct {
+	ctx      context.Context
+	in       *os.File
+	out, err io.Writer
+}
+
+// exitError gives an error a status other than exitFailed. With no err, the
+// command has already said all there is to say.
+type exitError struct {
+	status int
+	err    error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.err) }
+func (e exitError) Unwrap() error { return e.err }
+
+// usage marks an error as wrong usage or settings.
+func usage(err error) error { return exitError{exitUsage, err} }
+
+// Main runs a command line and returns its exit status.
+func Main(args []string) int {
+	// Tabs have this program on their PATH under the name bot-chat.
+	if strings.TrimSuffix(filepath.Base(args[0]), ".exe") == "bot-chat" {
+		args = append([]string{args[0], "bot-chat"}, args[1:]...)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	con := &console{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr}
+
+	parser := kong.Must(&root{}, kong.Name("agentzero"),
+		kong.Description("A terminal in which a local model runs commands, waits for them and reports."),
+		kong.Vars{"version": "agentzero " + Version},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	command, err := parser.Parse(args[1:])
+	if err != nil {
+		return con.report(usage(fmt.Errorf(`%w: see "agentzero --help"`, err)))
+	}
+	return con.report(command.Run(con))
+}
+
+func (c *console) report(err error) int {
+	if err == nil {
+		return exitComplete
+	}
+	exit := exitError{exitFailed, err}
+	if !errors.As(err, &exit) && c.ctx.Err() != nil {
+		return exitCancelled
+	}
+	if exit.err != nil {
+		_, _ = fmt.Fprintln(c.err, "agentzero:", err)
+	}
+	return exit.status
+}

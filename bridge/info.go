@@ -1,0 +1,73 @@
+package bridge
+
+import "time"
+
+// WorkspaceID names a workspace for as long as it is open.
+type WorkspaceID int
+
+// TabID names a tab for as long as it is open, whatever it is renamed to.
+type TabID int
+
+// TabState is what a tab is doing.
+type TabState string
+
+// Only a peer is ever Done or Failed.
+const (
+	TabStarting TabState = "starting"
+	TabIdle     TabState = "idle"
+	TabTyping   TabState = "typing" // it holds a line that the user has not sent
+	TabWorking  TabState = "working"
+	TabBlocked  TabState = "blocked"
+	TabDone     TabState = "done"
+	TabFailed   TabState = "error"
+	TabExited   TabState = "exited"
+)
+
+// TabSpec says what a new tab runs.
+type TabSpec struct {
+	Workspace WorkspaceID
+	Name      string // empty: shell, shell2, Claude1 and so on
+	Profile   string // "shell" or empty for a shell, else a peer profile
+	// Command is the command line to run instead. It makes a peer, of the profile
+	// that its program matches or else generic, unless Profile is "shell".
+	Command string
+	Dir     string // empty: the workspace's
+}
+
+// TabInfo is a tab at one moment.
+type TabInfo struct {
+	ID      TabID
+	Name    string
+	Spec    TabSpec // opens such a tab again
+	Peer    bool    // an AI CLI runs in it, also one that the user started by hand
+	Profile string
+	State   TabState
+	Dir     string
+	Title   string
+	Running string // the command or program, if it is known
+	Job     JobID  // the open job, or 0
+	// OwnPrompt is set while a shell with our integration is at its prompt.
+	OwnPrompt bool
+	// ForUser is set while it is blocked on what only the user may answer.
+	ForUser    bool
+	FullScreen bool
+	Bells      int
+	// LastOutput changes without a notice from Stage.Watch.
+	LastOutput time.Time
+}
+
+// WorkspaceInfo is a workspace at one moment.
+type WorkspaceInfo struct {
+	ID        WorkspaceID
+	Name, Dir string
+	Tabs      []TabInfo
+}
+
+// ShellFacts is what decides the meaning of a command in a tab, as of its last prompt.
+type ShellFacts struct {
+	Shell     string // bash, zsh, fish or pwsh; empty without our integration
+	Dir       string
+	Path      string
+	Aliases   map[string]string
+	Functions []string
+}

@@ -1,0 +1,89 @@
+// Package prefs holds the user's settings as plain values. It knows no Fyne and
+// no file, so that the window can edit what app/config stores.
+package prefs
+
+import "time"
+
+// Settings is all that the user can set. The keys are a public contract.
+type Settings struct {
+	Provider  string     `toml:"provider"` // the name of the one in use
+	Offline   bool       `toml:"offline"`
+	Theme     string     `toml:"theme"`    // system, dark or light
+	Language  string     `toml:"language"` // system, en or ko
+	Agent     Agent      `toml:"agent"`
+	Terminal  Terminal   `toml:"terminal"`
+	History   History    `toml:"history"`
+	Providers []Provider `toml:"providers"`
+	Rules     []Rule     `toml:"rules"`
+}
+
+// Provider is a named model server. It never holds a key.
+type Provider struct {
+	Name   string `toml:"name"`
+	Kind   string `toml:"kind"` // ollama or openai
+	URL    string `toml:"url"`  // empty: the local Ollama, found or started
+	Model  string `toml:"model"`
+	KeyEnv string `toml:"key_env"` // empty: the OS keyring, under Name
+}
+
+// Agent holds the moderator's guards and budgets.
+type Agent struct {
+	ReAct            bool     `toml:"react"`
+	Approve          string   `toml:"approve"` // ask, safe or all
+	MaxRounds        int      `toml:"max_rounds"`
+	WaitTimeout      Duration `toml:"wait_timeout"`
+	RunTimeout       Duration `toml:"run_timeout"`
+	PromptCalls      int      `toml:"prompt_calls"`
+	MaxCalls         int      `toml:"max_calls"`
+	MaxRepeats       int      `toml:"max_repeats"`
+	MaxRefusedRounds int      `toml:"max_refused_rounds"`
+	ContextTokens    int      `toml:"context_tokens"`
+	ReplyTokens      int      `toml:"reply_tokens"`
+}
+
+// Terminal holds what tabs run and how they look.
+type Terminal struct {
+	Shell      string  `toml:"shell"`   // empty: the user's own
+	Painter    string  `toml:"painter"` // raster or classic
+	Font       string  `toml:"font"`    // a family or a file; empty: the bundled one
+	FontSize   float64 `toml:"font_size"`
+	Scrollback int     `toml:"scrollback"`
+}
+
+// History says how long runs are kept.
+type History struct {
+	RetentionDays int `toml:"retention_days"` // 0: for ever
+}
+
+// Rule lets one exact command run unasked in one folder.
+type Rule struct {
+	Dir     string `toml:"dir"`
+	Command string `toml:"command"`
+}
+
+// Duration is written as "30s" or "2h".
+type Duration time.Duration
+
+// Defaults returns the settings of a new user.
+func Defaults() Settings {
+	return Settings{
+		Provider: "local", Offline: true, Theme: "system", Language: "system",
+		Agent: Agent{
+			ReAct: true, Approve: "safe", MaxRounds: 10,
+			WaitTimeout: Duration(30 * time.Second), RunTimeout: Duration(2 * time.Hour),
+			PromptCalls: 5, MaxCalls: 5, MaxRepeats: 3, MaxRefusedRounds: 3,
+			ContextTokens: 8192, ReplyTokens: 1024,
+		},
+		Terminal:  Terminal{Painter: "raster", FontSize: 14, Scrollback: 10000},
+		Providers: []Provider{{Name: "local", Kind: "ollama"}},
+	}
+}
+
+// Store is the settings of a running app.
+type Store interface {
+	Get() Settings
+	// Update checks the changed settings, saves them and tells the watchers.
+	Update(change func(*Settings)) error
+	// Watch calls f after each change, on the goroutine that made it.
+	Watch(f func(Settings)) (stop func())
+}
