@@ -1,0 +1,92 @@
+// Package peer knows how AI CLIs behave: their profiles, how to tell their
+// state, how to give them a prompt and how to read their reports. It touches no
+// process; the tab does that.
+package peer
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// Generic names the profile of a CLI that has none of its own.
+const Generic = "generic"
+
+// Profile is all that is particular to one CLI. docs/peers.md describes each key.
+type Profile struct {
+	Name  string `toml:"-"` // its file's name, in lower case
+	Label string `toml:"label"`
+	Tab   string `toml:"tab"` // tabs are named Tab1, Tab2 and so on
+	// Command is a command line. Its program is also how the CLI is recognised.
+	Command string `toml:"command"`
+	// Args and Env let the CLI report to us for one launch. "{kit}" in them
+	// stands for the folder of the skill and the hooks, "{exe}" for our program.
+	Args []string          `toml:"args"`
+	Env  map[string]string `toml:"env"`
+	// SessionEnv are the variables that the CLI sets for its children.
+	SessionEnv []string `toml:"session_env"`
+
+	SkillPrefix   string   `toml:"skill_prefix"`
+	SkillAtLaunch bool     `toml:"skill_at_launch"` // Args or Env supply the skill
+	SkillDirs     []string `toml:"skill_dirs"`      // under the project or the home folder
+	// ReportTool names the MCP tool that Args supply, for a CLI whose sandbox stops bot-chat.
+	ReportTool string `toml:"report_tool"`
+
+	Interrupt []string `toml:"interrupt"` // keys, in order
+	// EnterDelay parts a paste from its Enter.
+	EnterDelay Delay `toml:"enter_delay"`
+	// StartDelay is how long the first idle state must last, since a dialog may yet follow.
+	StartDelay Delay `toml:"start_delay"`
+	// Quiet is how long the screen must stand before a CLI that gives no other sign counts as idle.
+	Quiet Delay  `toml:"quiet"`
+	Rules []Rule `toml:"rules"`
+}
+
+// Rule gives a state when all of its patterns match.
+type Rule struct {
+	State  State          `toml:"state"`
+	Title  *regexp.Regexp `toml:"title,omitempty"`
+	Screen *regexp.Regexp `toml:"screen,omitempty"`
+}
+
+// Delay is a duration that is written as "300ms".
+type Delay time.Duration
+
+const maxDelay = time.Minute
+
+// UnmarshalText reads a duration with its unit.
+func (d *Delay) UnmarshalText(text []byte) error {
+	v, err := time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(string(text)), "")))
+	if err != nil || v < 0 || v > maxDelay {
+		return fmt.Errorf(`%q is not a delay: write one of at most a minute with its unit, such as "300ms"`, text)
+	}
+	*d = Delay(v)
+	return nil
+}
+
+// MarshalText writes what UnmarshalText reads.
+func (d Delay) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
+
+// State is what a peer is doing. The values are those of OSC 7501.
+type State string
+
+// Unknown is the state of a peer that has given no sign yet.
+const (
+	Unknown State = ""
+	Idle    State = "idle"
+	Working State = "working"
+	Blocked State = "blocked"
+	Done    State = "done"
+	Failed  State = "error"
+)
+
+// UnmarshalText accepts the five states, in any case.
+func (s *State) UnmarshalText(text []byte) error {
+	switch v := State(strings.ToLower(strings.TrimSpace(string(text)))); v {
+	case Idle, Working, Blocked, Done, Failed:
+		*s = v
+		return nil
+	}
+	return fmt.Errorf("%q is not a state: write idle, working, blocked, done or error", text)
+}
