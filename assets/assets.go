@@ -1,0 +1,30 @@
+// Package assets holds what the window embeds: its icon, its typeface and its
+// translations. The folders beside these embed their own files.
+package assets
+
+import "embed"
+
+// Icon is the app's icon as a PNG, drawn from IconSVG.
+//
+//go:embed icon.png
+var Icon []byte
+
+// IconSVG is the app's icon at any size.
+//
+//go:embed icon.svg
+var IconSVG []byte
+
+// TextRegular is the typeface of the window, Pretendard, which has Hangul.
+//
+//go:embed typeface/Pretendard-Regular.otf
+var TextRegular []byte
+
+// TextBold is the heavier weight of TextRegular.
+//
+//go:embed typeface/Pretendard-SemiBold.otf
+var TextBold []byte
+
+// Words holds words/ko.*.json, each a map from English to Korean.
+//
+//go:embed words/*.json
+var Words embed.FS
