@@ -1,0 +1,119 @@
+package peertest
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Turn is what the model does with one prompt: it waits, calls at most one
+// tool, and then speaks.
+type Turn struct {
+	Wait   time.Duration
+	Run    string // a shell command
+	Report string // for bot-chat, or for our MCP tool where the CLI offers it
+	Say    string
+	Fail   bool // an API error instead
+}
+
+// Prompt is a request that began a turn.
+type Prompt struct {
+	Text  string // what the user's side added since the model last spoke
+	Skill bool   // our skill's text was loaded
+}
+
+// Model serves the Anthropic, OpenAI and Gemini APIs from a script.
+type Model struct {
+	mu      sync.Mutex
+	script  func(prompt string) Turn
+	prompts []Prompt
+	calls   int
+}
+
+func newModel() *Model { return &Model{script: directed} }
+
+var direction = regexp.MustCompile(`(?s)\{\{(wait|run|report|say|fail) ?(.*?)\}\}`)
+
+// directed is the default script. It obeys directions in the prompt, such as
+// {{wait 2s}}, {{run ls}}, {{report DONE(x)}}, {{say hello}} and {{fail}}.
+func directed(prompt string) Turn {
+	turn := Turn{Say: "Nothing to add."}
+	for _, m := range direction.FindAllStringSubmatch(prompt, -1) {
+		switch m[1] {
+		case "wait":
+			turn.Wait, _ = time.ParseDuration(m[2])
+		case "run":
+			turn.Run = m[2]
+		case "report":
+			turn.Report = m[2]
+		case "say":
+			turn.Say = m[2]
+		case "fail":
+			turn.Fail = true
+		}
+	}
+	return turn
+}
+
+// Script replaces the default script. It is called again with the same prompt after a tool's result.
+func (m *Model) Script(script func(prompt string) Turn) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.script = script
+}
+
+// Prompts returns the turns that were begun so far.
+func (m *Model) Prompts() []Prompt {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.prompts)
+}
+
+func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	var req request
+	write := dialect(r.URL.Path)
+	if write == nil || json.Unmarshal(body, &req) != nil {
+		http.NotFound(w, r)
+		return
+	}
+	prompt, answered := req.lastTurn()
+	// The CLIs also ask for titles and the like, but offer no shell for that.
+	turn := Turn{Say: "Review"}
+	m.mu.Lock()
+	m.calls++
+	id, script, main := fmt.Sprint("mock", m.calls), m.script, shellTool.Match(req.Tools)
+	if main && !answered {
+		m.prompts = append(m.prompts, Prompt{prompt, strings.Contains(prompt, "# Working under AgentZero")})
+	}
+	m.mu.Unlock()
+	if main {
+		turn = script(prompt)
+	}
+	if answered {
+		turn = Turn{Say: turn.Say}
+	}
+	select {
+	case <-time.After(turn.Wait):
+	case <-r.Context().Done():
+		return
+	}
+	if turn.Fail {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusBadRequest)
+		_, _ = io.WriteString(w, `{"type":"error","error":{"code":400,"type":"invalid_request_error","message":"the mock refuses"}}`)
+		return
+	}
+	if turn.Report != "" && !bytes.Contains(req.Tools, []byte(`"bot_chat"`)) {
+		turn.Run, turn.Report = "bot-chat '"+strings.ReplaceAll(turn.Report, "'", `'\''`)+"'", ""
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	write(w, id, turn)
+}
