@@ -54,7 +54,7 @@ var palette = map[fyne.ThemeColorName][2]uint32{
 
 	theme.ColorNameButton:              {0x272e3dff, 0xe4e2dbff},
 	theme.ColorNameDisabledButton:      {0x1b202bff, 0xecebe6ff},
-	theme.ColorNameDisabled:            {0x7b8498ff, 0x7c828eff},
+	theme.ColorNameDisabled:            {0x8d96aaff, 0x666d7aff},
 	theme.ColorNamePlaceHolder:         {0x8590a5ff, 0x6b7280ff},
 	theme.ColorNameInputBackground:     {0x1b202bff, 0xffffffff},
 	theme.ColorNameInputBorder:         {0x394256ff, 0xc2beb3ff},
