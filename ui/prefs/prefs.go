@@ -2,7 +2,11 @@
 // no file, so that the window can edit what app/config stores.
 package prefs
 
-import "time"
+import (
+	"errors"
+	"slices"
+	"time"
+)
 
 // Settings is all that the user can set. The keys are a public contract.
 type Settings struct {
@@ -61,13 +65,13 @@ type Rule struct {
 	Command string `toml:"command"`
 }
 
-// Duration is written as "30s" or "2h".
-type Duration time.Duration
+// Local names the provider that is always there: the Ollama on this machine.
+const Local = "local"
 
 // Defaults returns the settings of a new user.
 func Defaults() Settings {
 	return Settings{
-		Provider: "local", Offline: true, Theme: "system", Language: "system",
+		Provider: Local, Offline: true, Theme: "system", Language: "system",
 		Agent: Agent{
 			ReAct: true, Approve: "safe", MaxRounds: 10,
 			WaitTimeout: Duration(30 * time.Second), RunTimeout: Duration(2 * time.Hour),
@@ -75,14 +79,25 @@ func Defaults() Settings {
 			ContextTokens: 8192, ReplyTokens: 1024,
 		},
 		Terminal:  Terminal{Painter: "raster", FontSize: 14, Scrollback: 10000},
-		Providers: []Provider{{Name: "local", Kind: "ollama"}},
+		Providers: []Provider{{Name: Local, Kind: "ollama"}},
 	}
 }
+
+// Clone returns a copy that shares nothing.
+func (s Settings) Clone() Settings {
+	s.Providers, s.Rules = slices.Clone(s.Providers), slices.Clone(s.Rules)
+	return s
+}
+
+// ErrNotSaved is wrapped by Store.Update when the change holds for now but
+// could not be written.
+var ErrNotSaved = errors.New("not saved")
 
 // Store is the settings of a running app.
 type Store interface {
 	Get() Settings
 	// Update checks the changed settings, saves them and tells the watchers.
+	// After any error but ErrNotSaved, nothing has changed.
 	Update(change func(*Settings)) error
 	// Watch calls f after each change, on the goroutine that made it.
 	Watch(f func(Settings)) (stop func())

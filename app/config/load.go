@@ -1,0 +1,118 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"agentzero/ui/prefs"
+)
+
+const (
+	maxSize = 1 << 20
+	bom     = "\uFEFF"
+)
+
+// TOML has no True or FALSE, but people do.
+var boolean = regexp.MustCompile(`(?im)^[\w. \t]+=[ \t]*(?:true|false)\b`)
+
+// load reads the file. One that is not there is an empty one.
+func load(path string) (*document, prefs.Settings, error) {
+	raw, err := read(path)
+	if err != nil {
+		return nil, prefs.Settings{}, fmt.Errorf("cannot read the settings: %w", err)
+	}
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(raw))
+	if err != nil {
+		return nil, prefs.Settings{}, fmt.Errorf("cannot read the settings: %w", err)
+	}
+	doc := &document{text: text, marked: bytes.HasPrefix(raw, []byte(bom))}
+	settings, line, err := doc.settings()
+	if err != nil {
+		return nil, settings, fmt.Errorf("%s, line %d: %w. Correct that line; until then the file is left as it is", path, line, err)
+	}
+	return doc, settings, nil
+}
+
+func read(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	raw, err := io.ReadAll(io.LimitReader(f, maxSize+1))
+	if len(raw) > maxSize {
+		return nil, fmt.Errorf("%s is larger than 1 MB: move it away to start afresh", path)
+	}
+	return raw, err
+}
+
+// source is the text for the parser. It has the same offsets as the user's.
+func (d *document) source() []byte {
+	return []byte(boolean.ReplaceAllStringFunc(d.text, strings.ToLower))
+}
+
+// settings decodes the document, or gives the line of its first mistake.
+func (d *document) settings() (s prefs.Settings, line int, err error) {
+	s = prefs.Defaults()
+	s.Providers = nil
+	err = toml.Unmarshal(d.source(), &s)
+	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ = decodeErr.Position()
+		return s, line, d.explain(line, decodeErr)
+	} else if err != nil {
+		return s, 1, err
+	}
+	err = s.Check()
+	if m, ok := errors.AsType[*prefs.Mistake](err); ok {
+		line = d.lineOf(m)
+	}
+	return s, line, err
+}
+
+// explain replaces the decoder's talk of Go types with what the value must be.
+func (d *document) explain(line int, err error) error {
+	text := strings.TrimPrefix(err.Error(), "toml: ")
+	wanted := map[reflect.Kind]string{
+		reflect.Bool: "must be true or false", reflect.Int: "must be a whole number",
+		reflect.Float64: "must be a number", reflect.String: "must be text in quotes",
+	}
+	for _, e := range d.entries() {
+		if d.line(e.start) != line || !strings.Contains(text, "cannot") {
+			continue
+		}
+		for _, f := range fields(new(prefs.Settings)) {
+			if want := wanted[f.value.Kind()]; want != "" && e.path == join(f.table, f.key) {
+				return &prefs.Mistake{Key: e.path, Text: want}
+			}
+		}
+	}
+	return errors.New(text)
+}
+
+// lineOf finds a value's line, or its table's if the value is missing.
+func (d *document) lineOf(m *prefs.Mistake) int {
+	table, _, _ := strings.Cut(m.Key, ".")
+	for _, path := range []string{m.Key, table} {
+		for _, e := range d.entries() {
+			if e.path == path && e.index == m.Index {
+				return d.line(e.start)
+			}
+		}
+	}
+	return 1
+}
+
+func (d *document) line(offset int) int { return 1 + strings.Count(d.text[:offset], "\n") }

@@ -1,0 +1,124 @@
+package journal
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+	"unicode"
+
+	"agentzero/agent/event"
+	"agentzero/agent/secret"
+)
+
+var (
+	backticks = regexp.MustCompile("`+")
+	markup    = regexp.MustCompile("[\\\\`*_{}\\[\\]<>#|~&!$@:]")
+)
+
+// Markdown writes runs as a document to pass on. Secrets are masked, and all that
+// a user, a model or a terminal wrote is fenced or escaped, so that it cannot
+// load an image, forge a step or swallow the rest.
+func Markdown(events []event.Event) string {
+	var w page
+	var run string
+	for _, e := range events {
+		if e.Type == event.Goal && e.Run != run {
+			run = e.Run
+			w.line("# Run %s", inline(run))
+			w.line("%s", inline(strings.Trim(e.Time.Local().Format("2006-01-02 15:04 MST")+" · "+e.Dir+" · "+e.Model, " ·")))
+		}
+		w.event(e)
+	}
+	return strings.TrimSuffix(w.String(), "\n")
+}
+
+type page struct{ strings.Builder }
+
+func (w *page) event(e event.Event) {
+	tab := inline(e.Tab)
+	switch e.Type {
+	case event.Goal:
+		w.block("## Goal", e.Text)
+	case event.Answer:
+		w.block("## Answer", e.Text)
+	case event.Thinking:
+		if e.Text != "" {
+			w.block("**Thinking**", e.Text)
+		}
+	case event.Guard:
+		w.block("**Guard**", e.Text)
+	case event.Error:
+		w.block("**Error**", e.Text)
+	case event.Notice:
+		w.block("**Notice**", e.Text)
+	case event.Message:
+		w.block("**Message** from "+tab, e.Text)
+	case event.Meeting:
+		w.block(fmt.Sprintf("**Meeting** on %s: %s", inline(e.Topic), tab), e.Text)
+	case event.Tool:
+		if e.Refused != "" {
+			w.block("**Refused** "+inline(e.Name), string(e.Args), e.Refused)
+		} else if e.Job == 0 {
+			w.block("**Tool** "+inline(e.Name), string(e.Args), e.Result)
+		}
+	case event.Approval:
+		if e.Decision == event.Deny {
+			w.block("**Denied** in "+tab, e.Text)
+		} else if e.Decision == event.Run {
+			w.line("**Approved** in %s", tab)
+		}
+	case event.Job:
+		w.job(e, tab)
+	case event.End:
+		w.line("**Ended**: %s", inline(string(e.Status)))
+	}
+}
+
+func (w *page) job(e event.Event, tab string) {
+	switch {
+	case e.State == event.Open && e.Text != "":
+		w.block("**Sent** to "+tab, e.Text)
+	case e.State == event.Blocked:
+		w.block("**Question** in "+tab, e.Summary)
+	case e.State == event.Ended:
+		how := inline(e.Source)
+		if e.ExitCode != nil {
+			how = fmt.Sprint("exit ", *e.ExitCode)
+		}
+		w.block(fmt.Sprintf("**Result** from %s (%s, %s)", tab, how, time.Duration(e.MS)*time.Millisecond), e.Summary, e.Detail)
+	}
+}
+
+func (w *page) line(format string, args ...any) { fmt.Fprintf(w, format+"\n\n", args...) }
+
+// block writes a title, then each text inside a fence longer than any in it.
+func (w *page) block(title string, texts ...string) {
+	w.line("%s", title)
+	for _, text := range texts {
+		if text = strings.TrimRight(clean(text), "\n"); text == "" {
+			continue
+		}
+		fence := "```"
+		for _, run := range backticks.FindAllString(text, -1) {
+			if len(run) >= len(fence) {
+				fence = run + "`"
+			}
+		}
+		w.line("%s\n%s\n%s", fence, text, fence)
+	}
+}
+
+func inline(text string) string {
+	return markup.ReplaceAllString(strings.Join(strings.Fields(clean(text)), " "), `\$0`)
+}
+
+// clean masks secrets, and drops what would command the terminal that prints it.
+func clean(text string) string {
+	return secret.Mask(strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return -1
+		}
+		return r
+	}, text))
+}

@@ -1,0 +1,35 @@
+package prefs
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Duration is written as "30s" or "2h".
+type Duration time.Duration
+
+// String leaves out the zero units that time.Duration prints.
+func (d Duration) String() string {
+	s := time.Duration(d).String()
+	if strings.HasSuffix(s, "m0s") {
+		s = strings.TrimSuffix(s, "0s")
+	}
+	if strings.HasSuffix(s, "h0m") {
+		s = strings.TrimSuffix(s, "0m")
+	}
+	return s
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText takes any letter case and spacing.
+func (d *Duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(string(text)), "")))
+	if err != nil {
+		return fmt.Errorf(`%q is not a length of time: write it like "30s", "5m" or "2h"`, text)
+	}
+	*d = Duration(parsed)
+	return nil
+}
