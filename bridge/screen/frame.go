@@ -1,0 +1,126 @@
+package screen
+
+import (
+	"slices"
+	"time"
+)
+
+// SyncTimeout is how long synchronized output may hold a frame back.
+const SyncTimeout = 200 * time.Millisecond
+
+// Frame is a copy of what a view shows.
+type Frame struct {
+	Rows   []Row
+	Cols   int
+	Modes  Modes
+	Cursor Cursor
+	Above  int  // rows of scrollback above the frame
+	Below  int  // rows between its end and the end of the screen
+	Held   bool // it is from before an unfinished update: look again after SyncTimeout
+}
+
+// Cursor is the cursor's cell in a Frame. Y may lie below the frame.
+type Cursor struct {
+	X, Y  int
+	Shape CursorShape
+}
+
+// watch is the screen's side of its one view.
+type watch struct {
+	notify func()
+	told   bool
+	held   Frame
+	heldAt time.Time
+	copied string
+}
+
+// Watch has notify called at the next change, and again at the first change
+// after each Snapshot. So a view that does not look costs nothing. notify runs
+// on the goroutine that made the change, and must not block.
+func (s *Screen) Watch(notify func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.watch = watch{notify: notify}
+}
+
+// change takes the lock. The function that it returns releases it and tells the view.
+func (s *Screen) change() (done func()) {
+	s.mu.Lock()
+	return s.changed
+}
+
+func (s *Screen) changed() {
+	notify, told := s.watch.notify, s.watch.told
+	s.watch.told = true
+	s.mu.Unlock()
+	if notify != nil && !told {
+		notify()
+	}
+}
+
+// hold keeps the screen as it is before a synchronized update.
+func (s *Screen) hold() {
+	if s.watch.notify != nil {
+		s.fill(&s.watch.held, end)
+		s.watch.heldAt = time.Now()
+	}
+}
+
+// Snapshot fills f, reusing its memory, with the rows from top down. With no
+// top, it is the live screen.
+func (s *Screen) Snapshot(f *Frame, top *Pos) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.watch.told = false
+	switch held := &s.watch.held; {
+	case top != nil && !s.modes.AltScreen:
+		s.fill(f, *top)
+	case s.modes.synchronized && time.Since(s.watch.heldAt) < SyncTimeout:
+		rows := resized(f.Rows, len(held.Rows))
+		for y := range rows {
+			rows[y].copyFrom(&held.Rows[y])
+		}
+		*f = *held
+		f.Rows, f.Held = rows, true
+	default:
+		s.fill(f, end)
+	}
+}
+
+func resized(rows []Row, n int) []Row { return slices.Grow(rows[:0], n)[:n] }
+
+func (s *Screen) fill(f *Frame, top Pos) {
+	p := s.page()
+	first := min(p.find(top), p.above)
+	below := p.above - first
+	*f = Frame{
+		Rows: resized(f.Rows, s.rows), Cols: s.cols, Modes: s.modes,
+		Cursor: Cursor{s.x, s.y + below, s.shape}, Above: first, Below: below,
+	}
+	for y := range f.Rows {
+		f.Rows[y].copyFrom(p.row(first + y))
+	}
+}
+
+// RowStart returns where row i starts, counting from the top of the scrollback.
+func (s *Screen) RowStart(i int) Pos {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := s.page()
+	return p.start(min(max(i, 0), p.len()-1))
+}
+
+// RowAt is the inverse of RowStart.
+func (s *Screen) RowAt(at Pos) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.page().find(at)
+}
+
+// Copied returns, once, what the program last asked to put on the clipboard.
+func (s *Screen) Copied() (text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	text, s.watch.copied = s.watch.copied, ""
+	return text
+}
