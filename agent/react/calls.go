@@ -1,0 +1,152 @@
+package react
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentzero/agent/event"
+	"agentzero/agent/prompt"
+	"agentzero/agent/tools"
+)
+
+// step is a call from its reply to its result.
+type step struct {
+	tools.Call
+	reply  int  // the same for the calls of one reply
+	opened bool // it has opened a job
+}
+
+// inTurn reports whether the step waits for earlier work of its reply in its tab.
+func (s *step) inTurn() bool {
+	return s.Name == tools.TermSend || s.Name == tools.StageSend || s.Name == tools.TermRead
+}
+
+// accept queues a reply's calls.
+func (m *Machine) accept(text string, calls []tools.Call) {
+	if text != "" {
+		m.emit(event.Event{Type: event.Thinking, Text: text})
+	}
+	m.become(event.PhaseActing, m.acting)
+	calls = slices.Clone(m.limitCalls(calls))
+	if m.timedOut && !slices.ContainsFunc(calls, func(c tools.Call) bool { return c.Name != tools.Wait }) {
+		m.round--
+	}
+	m.timedOut = false
+	m.startRound(len(calls))
+	for i := range calls {
+		m.calls++
+		// Servers leave ids out, or give all calls the same one.
+		if id := calls[i].ID; id == "" || slices.ContainsFunc(calls[:i], func(c tools.Call) bool { return c.ID == id }) {
+			calls[i].ID = fmt.Sprintf("call%05d", m.calls)
+		}
+		s := &step{Call: calls[i], reply: m.ticket}
+		m.unanswered, m.queue = append(m.unanswered, s), append(m.queue, s)
+	}
+	m.history = append(m.history, prompt.Turn{Kind: prompt.Reply, Text: text, Calls: calls})
+	m.advance()
+}
+
+// next takes the first call that no open job of its own reply holds up.
+func (m *Machine) next() *step {
+	for i, s := range m.queue {
+		held := s.inTurn() && slices.ContainsFunc(m.jobs, func(j *job) bool {
+			return j.role <= owed && j.precedes(s)
+		})
+		if !held {
+			m.queue = slices.Delete(m.queue, i, i+1)
+			return s
+		}
+	}
+	return nil
+}
+
+// start reports whether the call goes on outside the machine.
+func (m *Machine) start(s *step) bool {
+	if s.Name != tools.Wait && m.repeated(s) {
+		return false
+	}
+	act := Act{Call: s.Call}
+	switch {
+	case s.Fault != "":
+		m.fail(s, s.Fault)
+		return false
+	case s.Name == tools.Wait:
+		m.wait(s)
+		return false
+	case s.Name == tools.MeetingSay:
+		var err error
+		if act.Prompts, err = m.meeting.prompts(s.Args); err != nil {
+			m.refuse(s, err.Error())
+			return false
+		}
+	}
+	m.ticket++
+	m.current, act.Ticket = s, m.ticket
+	m.effects = append(m.effects, act)
+	return true
+}
+
+// finish takes the outcome of the call that was running.
+func (m *Machine) finish(outcome ReActProgress) {
+	s := m.current
+	m.current = nil
+	m.ticket++
+	if outcome.Err != nil {
+		m.fail(s, outcome.Err.Error())
+		return
+	}
+	m.ran(s)
+	m.emit(event.Event{
+		Type: event.Tool, Name: string(s.Name), Args: s.Args.JSON(), Tab: s.Args.Tab,
+		Result: strings.TrimSpace(outcome.Text + "\n" + outcome.Body), Job: m.jobOf(s),
+	})
+	switch s.Name {
+	case tools.MeetingCreate:
+		m.convene(s.Args.Topic, outcome.Tabs)
+	case tools.MeetingSay:
+		m.noteAbsent(s, outcome)
+	case tools.TermSendKey:
+		m.answered(outcome.Tabs)
+	}
+	if !s.opened || m.limits.NoReAct {
+		m.pending = append(m.pending, news{step: s, text: outcome.Text, body: outcome.Body})
+	}
+}
+
+// fail refuses a call and, if it was a send, the sends of its reply that count on it.
+func (m *Machine) fail(s *step, why string) {
+	m.refuse(s, why)
+	if s.Name.Commands() {
+		m.dropQueue(func(later *step) bool {
+			return later.reply == s.reply && later.Name.Commands() && strings.EqualFold(later.Args.Tab, s.Args.Tab)
+		}, "an earlier send to this tab did not run")
+	}
+}
+
+func (m *Machine) refuse(s *step, why string) {
+	m.emit(event.Event{Type: event.Tool, Name: string(s.Name), Args: s.Args.JSON(), Tab: s.Args.Tab, Refused: why})
+	m.pending = append(m.pending, news{step: s, text: "Not run: " + why + ".", event: prompt.Refused})
+}
+
+func everyStep(*step) bool { return true }
+
+func (m *Machine) dropQueue(which func(*step) bool, why string) {
+	m.queue = slices.DeleteFunc(m.queue, func(s *step) bool {
+		drop := which(s)
+		if drop {
+			m.refuse(s, why)
+		}
+		return drop
+	})
+}
+
+// hear takes a line that the user typed during the run.
+func (m *Machine) hear(text string) {
+	m.emit(event.Event{Type: event.Goal, Text: text})
+	m.pending = append(m.pending, news{text: text, event: prompt.Spoken})
+	m.urgent = true
+	if m.phase == event.PhaseWaiting {
+		m.dropQueue(everyStep, "the user spoke first")
+	}
+}

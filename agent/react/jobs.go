@@ -1,0 +1,255 @@
+package react
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"agentzero/agent/event"
+	"agentzero/agent/prompt"
+	"agentzero/agent/tools"
+	"agentzero/bridge"
+)
+
+// role is what a job's end does beyond making a card.
+type role int
+
+const (
+	settling   role = iota // a background send, which keeps Acting until its output settles
+	holding                // Waiting lasts until it ends
+	owed                   // it reaches the model, and resumes a run that is complete
+	loose                  // it reaches the model only while the run that sent it is active
+	background             // nothing
+)
+
+type job struct {
+	Opening
+	step    *step
+	run     string
+	role    role
+	waits   int  // calls of wait since it was sent
+	asking  bool // the model has been told of its question
+	meeting int
+}
+
+// precedes reports whether the step was written to follow this job.
+func (j *job) precedes(s *step) bool {
+	return j.step.reply == s.reply && strings.EqualFold(j.Tab, s.Args.Tab)
+}
+
+func (j *job) String() string {
+	switch {
+	case j.step.Name == tools.StageOpen:
+		return "opening " + j.Tab
+	case j.Peer:
+		return j.Tab
+	}
+	return fmt.Sprintf("`%s` in %s", tools.Brief(j.Text), j.Tab)
+}
+
+func (j *job) event(state event.JobState) event.Event {
+	return event.Event{
+		Type: event.Job, Run: j.run, State: state, Job: int64(j.Job), Tab: j.Tab, Text: j.Text,
+		Peer: j.Peer, Background: j.step.Args.Background,
+	}
+}
+
+func (m *Machine) open(o Opening) {
+	j := &job{Opening: o, step: m.current, run: m.id, role: holding}
+	switch {
+	case m.limits.NoReAct:
+		j.role = background
+	case j.step.Args.Background:
+		j.role = settling
+	default:
+		m.awaits = true
+	}
+	if j.step.Name == tools.MeetingSay {
+		m.address(j)
+	}
+	j.step.opened = true
+	m.jobs = append(m.jobs, j)
+	m.emit(j.event(event.Open))
+}
+
+// withdraw keeps a job's end from the model, whose call is about to say why the tab refused it.
+func (m *Machine) withdraw(id bridge.JobID) {
+	for _, j := range m.jobs {
+		if j.Job == id && j.step == m.current {
+			j.role, j.step.opened = background, false
+			m.awaits = m.awaits && m.has(holding)
+		}
+	}
+}
+
+// observe makes a signal's one event, and queues what the model must hear of it.
+func (m *Machine) observe(s bridge.Signal) {
+	if s.Tab == "" && s.Job == 0 && s.Kind == bridge.Ended {
+		return // the timeout or a skip
+	}
+	i := slices.IndexFunc(m.jobs, func(j *job) bool { return j.Job == s.Job })
+	j := &job{Opening: Opening{Job: s.Job, Tab: s.Tab, Peer: true}, step: &step{}, role: background}
+	if i >= 0 {
+		j = m.jobs[i]
+		j.Tab = s.Tab // the user may have renamed it
+	}
+	active := m.phase != event.PhaseIdle
+	heard := j.role <= owed || j.role == loose && active && j.run == m.id
+
+	switch s.Kind {
+	case bridge.Message:
+		m.emit(event.Event{Type: event.Message, Tab: s.Tab, Text: s.Summary})
+	case bridge.StrayDone:
+		m.emit(event.Event{Type: event.Message, Tab: s.Tab, Text: s.Summary, Source: string(bridge.SourceDone)})
+		if active && !m.limits.NoReAct {
+			m.pending = append(m.pending, news{text: s.Tab + " reported DONE:", body: s.Summary})
+		}
+	case bridge.Settled:
+		if j.role == settling {
+			j.role = background
+			text := fmt.Sprintf("It is running in the background, so tab %s is busy. Output so far:", j.Tab)
+			m.tell(j, news{text: text, body: s.Summary, event: prompt.Started})
+			m.done = append(m.done, prompt.Deed{What: j.String(), Outcome: "running in the background"})
+		}
+	case bridge.Resumed:
+		m.emit(j.event(event.Open))
+	case bridge.Blocked:
+		e := j.event(event.Blocked)
+		e.Summary, e.ForUser = s.Summary, s.ForUser
+		m.emit(e)
+		if heard && (!s.ForUser || m.limits.Unattended) {
+			m.question(j, s)
+		}
+	case bridge.Ended:
+		e := j.event(event.Ended)
+		e.Source, e.Summary, e.Detail = string(s.Source), s.Summary, s.Detail
+		e.ExitCode, e.Failed, e.MS = s.ExitCode, s.Failed, s.Duration.Milliseconds()
+		m.emit(e)
+		if i >= 0 {
+			m.jobs = slices.Delete(m.jobs, i, i+1)
+		}
+		m.minute(j, s)
+		if heard {
+			m.result(j, s)
+		}
+	}
+}
+
+func (m *Machine) question(j *job, s bridge.Signal) {
+	n := news{text: "It waits for an answer. Give one with term_send_key. The question:", body: s.Summary, event: prompt.Asked}
+	if s.ForUser {
+		n.text, n.event = "It is blocked on a question that only the user may answer, and nobody is here. Say so. The question:", prompt.Refused
+	}
+	m.tell(j, n)
+	m.urgent, j.asking = true, !s.ForUser
+	if j.role == settling {
+		j.role = background
+	}
+	// A new question deserves a key that was already pressed for earlier ones.
+	for call := range m.repeats {
+		if strings.HasPrefix(call, string(tools.TermSendKey)) {
+			delete(m.repeats, call)
+		}
+	}
+}
+
+// answered goes back to waiting for a job whose question the model has answered.
+func (m *Machine) answered(tabs []string) {
+	for _, j := range m.jobs {
+		if j.asking && slices.Contains(tabs, j.Tab) && j.role <= owed {
+			j.asking, j.role, m.awaits = false, holding, true
+		}
+	}
+}
+
+func (m *Machine) result(j *job, s bridge.Signal) {
+	n := news{body: s.Summary, event: prompt.Succeeded}
+	outcome := describe(j, s)
+	if n.text = outcome + "."; s.Summary != "" {
+		n.text = outcome + ":"
+	} else if !j.Peer {
+		n.text += " No output."
+	}
+	if s.Detail != "" && s.Detail != s.Summary && j.meeting == 0 {
+		n.body += "\nIts last message:\n" + s.Detail
+	}
+	if s.Failed {
+		n.event = prompt.Failed
+	}
+	m.tell(j, n)
+	m.done = append(m.done, prompt.Deed{What: j.String(), Outcome: outcome})
+	if s.Failed {
+		m.urgent = m.urgent || j.meeting == 0 // a meeting goes on without one participant
+		m.dropQueue(func(later *step) bool { return later.inTurn() && j.precedes(later) }, "an earlier send to this tab failed")
+	}
+}
+
+// describe words a job's end for the model. Only a DONE is ever called DONE.
+func describe(j *job, s bridge.Signal) string {
+	took := ""
+	if s.Duration >= time.Second {
+		took = " after " + s.Duration.Round(time.Second).String()
+	}
+	status := ""
+	if s.ExitCode != nil {
+		status = fmt.Sprintf(" with exit status %d", *s.ExitCode)
+	}
+	switch {
+	case s.Source == bridge.SourceUnsent:
+		return "Not submitted"
+	case s.Source == bridge.SourceExit:
+		return "The tab's program exited" + status + took
+	case j.step.Name == tools.StageOpen && !s.Failed:
+		return j.Tab + " is ready"
+	case s.Source == bridge.SourceDone:
+		return "Reported DONE"
+	case s.Source == bridge.SourceQuiet:
+		return "Went quiet at a prompt, so it has probably finished"
+	case s.Failed:
+		return "Failed" + status + took
+	case s.Source == bridge.SourceTurn:
+		return "Ended its turn without a report; its last message"
+	}
+	return "Finished" + status + took
+}
+
+func (m *Machine) tell(j *job, n news) {
+	n.step, n.about, n.shared = j.step, j.String(), j.step.Name == tools.MeetingSay
+	m.pending = append(m.pending, n)
+}
+
+func (m *Machine) has(r role) bool {
+	return slices.ContainsFunc(m.jobs, func(j *job) bool { return j.role == r })
+}
+
+func (m *Machine) ids(r role) (ids []int64) {
+	for _, j := range m.jobs {
+		if j.role == r {
+			ids = append(ids, int64(j.Job))
+		}
+	}
+	return ids
+}
+
+func (m *Machine) jobOf(s *step) int64 {
+	if i := slices.IndexFunc(m.jobs, func(j *job) bool { return j.step == s }); i >= 0 {
+		return int64(m.jobs[i].Job)
+	}
+	return 0
+}
+
+func (m *Machine) demote(from, to role) {
+	for _, j := range m.jobs {
+		if j.role == from {
+			j.role = to
+		}
+	}
+}
+
+// release lets go of every job: its end can resume nothing.
+func (m *Machine) release() {
+	m.demote(settling, background)
+	m.demote(holding, loose)
+	m.demote(owed, loose)
+}

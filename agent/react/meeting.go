@@ -1,0 +1,116 @@
+package react
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentzero/agent/event"
+	"agentzero/agent/prompt"
+	"agentzero/agent/tools"
+	"agentzero/bridge"
+)
+
+// relayTokens bounds one reply as the other participants hear it.
+const relayTokens = 2000
+
+// meeting is the conversation's present meeting, if tabs is not empty.
+type meeting struct {
+	id    int
+	topic string
+	tabs  []string
+	said  []remark
+	heard map[string]int // how much of said each participant has been sent
+	// asked is the question that is being put, and upTo how much of said went with it.
+	asked *step
+	upTo  int
+}
+
+type remark struct{ tab, text string }
+
+func (m *Machine) convene(topic string, tabs []string) {
+	m.meeting = meeting{id: m.meeting.id + 1, topic: topic, tabs: tabs, heard: map[string]int{}}
+	m.record(m.id, event.Moderator, fmt.Sprintf("Participants: %s.", strings.Join(tabs, ", ")))
+}
+
+func (m *Machine) record(run, tab, text string) {
+	m.emit(event.Event{Type: event.Meeting, Run: run, Meeting: m.meeting.id, Topic: m.meeting.topic, Tab: tab, Text: text})
+}
+
+// prompts puts a question to each participant, with what the others said since it last heard.
+func (g *meeting) prompts(args tools.Args) ([]Prompt, error) {
+	if len(g.tabs) == 0 {
+		return nil, errors.New("there is no meeting: start one with meeting_create")
+	}
+	named := func(names []string, tab string) bool {
+		return slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, tab) })
+	}
+	for _, name := range args.Tabs {
+		if !named(g.tabs, name) {
+			return nil, fmt.Errorf("%q is not in the meeting: the participants are %s", name, strings.Join(g.tabs, ", "))
+		}
+	}
+	g.upTo = len(g.said)
+	var prompts []Prompt
+	for _, tab := range g.tabs {
+		if len(args.Tabs) > 0 && !named(args.Tabs, tab) {
+			continue
+		}
+		var text strings.Builder
+		fmt.Fprintf(&text, "Meeting of %s. Topic: %s\n\n", strings.Join(g.tabs, ", "), g.topic)
+		for _, r := range g.said[g.heard[tab]:] {
+			if r.tab != tab {
+				fmt.Fprintf(&text, "%s said: %s\n\n", r.tab, r.text)
+			}
+		}
+		prompts = append(prompts, Prompt{tab, text.String() + "The moderator asks: " + args.Text})
+	}
+	return prompts, nil
+}
+
+// address makes a job part of the meeting.
+func (m *Machine) address(j *job) {
+	g := &m.meeting
+	if g.asked != j.step {
+		g.asked = j.step
+		m.record(m.id, event.Moderator, j.Text)
+	}
+	j.meeting, g.heard[j.Tab] = g.id, g.upTo
+}
+
+// minute records a participant's reply, or that there was none.
+func (m *Machine) minute(j *job, s bridge.Signal) {
+	if j.meeting == 0 || j.meeting != m.meeting.id || len(m.meeting.tabs) == 0 {
+		return
+	}
+	if s.Failed || s.Source == bridge.SourceExit {
+		m.record(j.run, j.Tab, fmt.Sprintf("(No reply. %s.)", describe(j, s)))
+		return
+	}
+	text := s.Summary
+	if s.Detail != "" && s.Detail != s.Summary {
+		text += "\n\n" + s.Detail
+	}
+	m.record(j.run, j.Tab, text)
+	m.meeting.said = append(m.meeting.said, remark{j.Tab, prompt.Clip(text, relayTokens)})
+}
+
+// noteAbsent records the participants whose tabs did not take the question.
+func (m *Machine) noteAbsent(s *step, outcome ReActProgress) {
+	for _, tab := range outcome.Tabs {
+		m.record(m.id, tab, "(No reply. The tab is closed or blocked.)")
+		m.pending = append(m.pending, news{step: s, about: tab, shared: true, text: "Not asked: the tab is closed or blocked."})
+	}
+}
+
+// noteSilent lets the meeting go on without those who have not replied in time.
+func (m *Machine) noteSilent() {
+	for _, j := range m.jobs {
+		if j.role == holding && j.meeting != 0 && j.meeting == m.meeting.id {
+			j.role = loose
+			m.record(j.run, j.Tab, "(No reply in time.)")
+			m.tell(j, news{text: "Stayed silent. Go on without it."})
+		}
+	}
+}

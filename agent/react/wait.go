@@ -1,0 +1,90 @@
+package react
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"agentzero/agent/event"
+	"agentzero/agent/prompt"
+	"agentzero/bridge"
+)
+
+// longestWait bounds both the doubling of the timeout and what output can add to it.
+const longestWait = 5 * time.Minute
+
+// wait awaits every open job that is not in the background.
+func (m *Machine) wait(s *step) {
+	for _, j := range m.jobs {
+		if j.role != background {
+			j.role = holding
+			j.waits++
+		}
+	}
+	result := "Nothing is running."
+	if m.has(holding) {
+		result, m.awaits = "Waited.", true
+	}
+	m.emit(event.Event{Type: event.Tool, Name: string(s.Name), Args: s.Args.JSON(), Result: result})
+	m.pending = append(m.pending, news{step: s, text: result})
+}
+
+func (m *Machine) arm() Arm {
+	arm := Arm{Ticket: m.ticket}
+	waits := -1
+	for _, j := range m.jobs {
+		if j.role != holding {
+			continue
+		}
+		if waits < 0 || j.waits < waits {
+			waits = j.waits
+		}
+		if !slices.Contains(arm.Tabs, j.Tab) {
+			arm.Tabs = append(arm.Tabs, j.Tab)
+		}
+	}
+	for arm.Patience = m.limits.WaitTimeout; waits > 0 && arm.Patience < longestWait; waits-- {
+		arm.Patience = min(2*arm.Patience, longestWait)
+	}
+	return arm
+}
+
+// Deadline says when a wait that was armed at start times out, given the
+// awaited tabs as they are now. The caller asks again when that time comes.
+func (a Arm) Deadline(start, now time.Time, tabs []bridge.TabInfo, unattended bool) time.Time {
+	deadline := start.Add(a.Patience)
+	latest := deadline.Add(longestWait)
+	for _, t := range tabs {
+		if t.Peer && t.State == bridge.TabWorking || t.ForUser && !unattended {
+			return now.Add(a.Patience)
+		}
+		if alive := t.LastOutput.Add(a.Patience); alive.After(deadline) {
+			deadline = alive
+		}
+	}
+	if deadline.After(latest) {
+		return latest
+	}
+	return deadline
+}
+
+func (m *Machine) timeOut(s CompletionSignal) {
+	text := fmt.Sprintf("Still running after a wait of %s.", s.Duration.Round(time.Second))
+	m.emit(event.Event{Type: event.Notice, Name: "timeout", Text: text})
+	m.pending = append(m.pending, news{text: text + " On screen now:", body: s.Summary, event: prompt.TimedOut})
+	m.noteSilent()
+	// A job that may never end must not hold up the waits for later ones.
+	m.demote(holding, owed)
+	m.timedOut = true
+}
+
+func (m *Machine) skip(to role) {
+	text := "The user skipped the wait. The work is still running."
+	if to == background {
+		text = "The user left the work running in the background. Do not wait for it."
+	}
+	m.emit(event.Event{Type: event.Notice, Name: "skip", Text: text})
+	m.pending = append(m.pending, news{text: text})
+	m.demote(holding, to)
+	m.dropQueue(everyStep, "the user skipped the wait")
+}

@@ -1,0 +1,94 @@
+package tools
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentzero/bridge"
+)
+
+// Find returns the tab that a tool means. The name may be left out where only
+// one tab fits the tool. The error lists the real tabs.
+func Find(tool Name, name string, tabs []bridge.TabInfo) (bridge.TabInfo, error) {
+	if len(tabs) == 0 {
+		return bridge.TabInfo{}, errors.New("there is no tab: open one with stage_open")
+	}
+	for _, t := range tabs {
+		if strings.EqualFold(t.Name, name) || strings.EqualFold("@"+t.Name, name) {
+			return t, nil
+		}
+	}
+	all := strings.Join(Names(tabs), ", ")
+	if name != "" {
+		return bridge.TabInfo{}, fmt.Errorf("there is no tab %q: the tabs are %s", name, all)
+	}
+	fits := slices.DeleteFunc(slices.Clone(tabs), func(t bridge.TabInfo) bool {
+		return tool == TermSend && t.Peer || tool == StageSend && !t.Peer
+	})
+	if len(fits) > 1 {
+		fits = slices.DeleteFunc(fits, func(t bridge.TabInfo) bool { return !Legal(tool, t) })
+	}
+	if len(fits) != 1 {
+		return bridge.TabInfo{}, fmt.Errorf(`"tab" is missing: the tabs are %s`, all)
+	}
+	return fits[0], nil
+}
+
+// Names lists tabs by name.
+func Names(tabs []bridge.TabInfo) []string {
+	names := make([]string, len(tabs))
+	for i, t := range tabs {
+		names[i] = t.Name
+	}
+	return names
+}
+
+// Legal reports whether a tool can do its work on the tab as it is now.
+func Legal(tool Name, t bridge.TabInfo) bool {
+	if tool == TermSendKey && (t.OwnPrompt || t.State == bridge.TabStarting) {
+		return false
+	}
+	return Refusal(tool, t) == nil
+}
+
+// Refusal says why the tab cannot take the tool now, so that the user is never
+// asked to approve what would then be refused. The tab has the last word.
+func Refusal(tool Name, t bridge.TabInfo) error {
+	switch {
+	case tool == TermRead:
+		return nil
+	case t.State == bridge.TabExited:
+		return fmt.Errorf("tab %s has exited: open another with stage_open", t.Name)
+	case t.ForUser:
+		return fmt.Errorf("tab %s is blocked on a question that only the user may answer: nothing was typed", t.Name)
+	case tool == StageSend && !t.Peer:
+		return fmt.Errorf("tab %s is a shell, not a peer: use term_send", t.Name)
+	case tool == StageSend:
+		return nil
+	case tool == TermSend && t.Peer:
+		return fmt.Errorf("tab %s is a peer, not a shell: use stage_send", t.Name)
+	case t.State == bridge.TabTyping:
+		return fmt.Errorf("tab %s is busy with a line that the user is typing: open another with stage_open", t.Name)
+	case tool == TermSend && t.State == bridge.TabBlocked:
+		return fmt.Errorf("tab %s is busy with a question: answer it with term_send_key", t.Name)
+	case tool == TermSend && t.State == bridge.TabWorking:
+		return fmt.Errorf("tab %s is busy with %q: open another with stage_open", t.Name, cmp.Or(Brief(t.Running), "a program"))
+	}
+	return nil
+}
+
+// Brief is the start of a text, on one line.
+func Brief(text string) string {
+	const most = 80
+	line, _, more := strings.Cut(strings.TrimSpace(text), "\n")
+	if runes := []rune(line[:min(len(line), 4*most+4)]); len(runes) > most {
+		line, more = string(runes[:most]), true
+	}
+	if more {
+		line += "…"
+	}
+	return line
+}
