@@ -8,3 +8,15 @@ import "embed"
 //
 //go:embed *.toml
 var Profiles embed.FS
+
+// What the profiles' "{kit}" holds, beside the skill, and bot-chat for PowerShell.
+var (
+	//go:embed plugin.json
+	ClaudePlugin []byte
+	//go:embed hooks.json
+	ClaudeHooks []byte
+	//go:embed opencode.js
+	OpencodePlugin []byte
+	//go:embed bot-chat.ps1
+	BotChatScript []byte
+)

@@ -111,7 +111,7 @@ func readProfile(file, name string) (Profile, error) {
 // decode lays a file's keys over p.
 func (p *Profile) decode(data []byte) error {
 	inherited := p.Rules
-	p.Rules = nil
+	p.Rules = nil // or the file's would be appended
 	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(p)
 	if p.Rules == nil {
 		p.Rules = inherited

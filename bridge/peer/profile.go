@@ -20,6 +20,7 @@ type Profile struct {
 	Tab   string `toml:"tab"` // tabs are named Tab1, Tab2 and so on
 	// Command is a command line. Its program is also how the CLI is recognised.
 	Command string `toml:"command"`
+	App     string `toml:"app"` // its name for itself in OSC 7501
 	// Args and Env let the CLI report to us for one launch. "{kit}" in them
 	// stands for the folder of the skill and the hooks, "{exe}" for our program.
 	Args []string          `toml:"args"`
@@ -32,6 +33,8 @@ type Profile struct {
 	SkillDirs     []string `toml:"skill_dirs"`      // under the project or the home folder
 	// ReportTool names the MCP tool that Args supply, for a CLI whose sandbox stops bot-chat.
 	ReportTool string `toml:"report_tool"`
+	// Hooks says that Args or Env make the CLI hand us each turn's last message.
+	Hooks bool `toml:"hooks"`
 
 	Interrupt []string `toml:"interrupt"` // keys, in order
 	// EnterDelay parts a paste from its Enter.
@@ -39,7 +42,17 @@ type Profile struct {
 	// StartDelay is how long the first idle state must last, since a dialog may yet follow.
 	StartDelay Delay `toml:"start_delay"`
 	// Quiet is how long the screen must stand before a CLI that gives no other sign counts as idle.
-	Quiet Delay  `toml:"quiet"`
+	Quiet Delay `toml:"quiet"`
+
+	// Input matches the input box, down to the end of the screen; its group is what the box holds.
+	Input *regexp.Regexp `toml:"input"`
+	// Reply matches a message on the screen, and Failure one that tells of a failed turn.
+	Reply   *regexp.Regexp `toml:"reply"`
+	Failure *regexp.Regexp `toml:"failure"`
+	// Dialogs and Login mean nothing while Input matches, since then they are only quoted.
+	Dialogs []*regexp.Regexp `toml:"dialogs"`
+	Login   *regexp.Regexp   `toml:"login"`
+	// Rules serve until the CLI tells its state itself. The first that matches wins.
 	Rules []Rule `toml:"rules"`
 }
 
@@ -80,6 +93,8 @@ const (
 	Done    State = "done"
 	Failed  State = "error"
 )
+
+func (s State) atRest() bool { return s == Idle || s == Done || s == Failed }
 
 // UnmarshalText accepts the five states, in any case.
 func (s *State) UnmarshalText(text []byte) error {

@@ -35,6 +35,7 @@ type Model struct {
 	script  func(prompt string) Turn
 	prompts []Prompt
 	calls   int
+	refused string // the CLIs send a prompt that failed again, in front of the next
 }
 
 func newModel() *Model { return &Model{script: directed} }
@@ -89,6 +90,9 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	turn := Turn{Say: "Review"}
 	m.mu.Lock()
 	m.calls++
+	if prompt != m.refused {
+		prompt = strings.TrimPrefix(prompt, m.refused)
+	}
 	id, script, main := fmt.Sprint("mock", m.calls), m.script, shellTool.Match(req.Tools)
 	if main && !answered {
 		m.prompts = append(m.prompts, Prompt{prompt, strings.Contains(prompt, "# Working under AgentZero")})
@@ -106,6 +110,9 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if turn.Fail {
+		m.mu.Lock()
+		m.refused = prompt
+		m.mu.Unlock()
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusBadRequest)
 		_, _ = io.WriteString(w, `{"type":"error","error":{"code":400,"type":"invalid_request_error","message":"the mock refuses"}}`)

@@ -1,0 +1,40 @@
+// Tells the AgentZero tab that opencode runs in what it is doing, and each turn's last message.
+import { request } from "node:http";
+
+export const AgentZero = async () => {
+  const { AGENTZERO_SOCKET: socketPath, AGENTZERO_TAB_ID: tab } = process.env;
+  const subagents = new Set();
+  let sent = Promise.resolve(), working = false, message = "", failure = "";
+
+  // One after another, since the order of states is their meaning.
+  const tell = (state, message) => {
+    sent = sent.then(() => new Promise((next) => {
+      request({ socketPath, path: "/hook", method: "POST" }, (reply) => reply.resume().on("end", next))
+        .on("error", next)
+        .end(JSON.stringify({ tab, state, message }));
+    }));
+  };
+
+  return {
+    "experimental.text.complete": async ({ sessionID }, { text }) => {
+      if (!subagents.has(sessionID)) message = text;
+    },
+    event: async ({ event: { type, properties: about } }) => {
+      if (type === "session.created" && about.info.parentID) subagents.add(about.info.id);
+      if (/^(permission|question)\.asked$/.test(type)) return tell("blocked");
+      if (/^(permission|question)\.(replied|rejected)$/.test(type)) return tell("working");
+      if (subagents.has(about.sessionID)) return;
+      if (type === "session.error" && about.error?.name !== "MessageAbortedError") {
+        failure = about.error?.data?.message ?? "unknown error";
+      }
+      if (type !== "session.status" || working === (about.status.type !== "idle")) return;
+      working = !working;
+      if (working) {
+        message = failure = "";
+        tell("working");
+      } else {
+        tell(failure ? "error" : message ? "done" : "idle", failure || message);
+      }
+    },
+  };
+};

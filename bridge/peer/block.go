@@ -1,0 +1,40 @@
+package peer
+
+import (
+	"fmt"
+	"time"
+)
+
+// block announces a dialog once it has been drawn, and again for each new job that it holds up.
+func (s *Session) block() {
+	if s.blockedAt.IsZero() {
+		s.blockedAt = s.clock.now
+	}
+	told := s.announced != nil && (s.announced.Job == s.Job() || s.Job() == 0)
+	if !told && s.clock.passed(s.blockedAt, drawTime) {
+		s.announced = &Block{s.Job(), s.question()}
+		s.out = append(s.out, *s.announced)
+	}
+}
+
+func (s *Session) unblock() {
+	if s.announced != nil {
+		s.out = append(s.out, Resume{s.announced.Job})
+	}
+	s.announced, s.blockedAt = nil, time.Time{}
+}
+
+func (s *Session) question() string {
+	switch g := &s.gauge; {
+	case g.view.login:
+		return s.notLoggedIn()
+	case !g.view.dialog && g.told.Message != "":
+		return g.told.Message
+	default:
+		return g.view.question()
+	}
+}
+
+func (s *Session) notLoggedIn() string {
+	return fmt.Sprintf("%s is not logged in: the user must log in to %s in that tab.", s.term.Name(), s.profile.Label)
+}

@@ -1,0 +1,101 @@
+package peer
+
+import (
+	"time"
+)
+
+// gauge turns what a CLI says and shows into its state.
+type gauge struct {
+	told   Status
+	view   view
+	motion motion
+
+	state   State
+	raw     State     // before idle has had to last
+	since   time.Time // when raw last came to rest or left it
+	rested  bool      // it has finished starting
+	hadBox  bool
+	turns   int    // how often it was seen to start work
+	prompt  string // the cursor's line when the turn began
+	asked   bool   // a turn that we or the user began is not yet over
+	ticking bool   // digits changed by themselves before that turn
+	replied bool   // that turn has sent its DONE
+}
+
+// guessing reports whether only the screen's motion tells of this CLI's turns.
+func (g *gauge) guessing(p *Profile) bool {
+	return p.Quiet > 0 && g.told.State == Unknown && !g.view.ruled.atRest()
+}
+
+func (g *gauge) tell(status Status) {
+	// A turn that fails at once, for want of a login, may never say "working".
+	if status.State == Working && g.told.State != Working && g.told.State != Blocked || status.State == Failed && g.told.State != Working {
+		g.turns++
+	}
+	g.told = status
+}
+
+func (g *gauge) see(now time.Time, v view, line int) {
+	if v.ruled == Working && g.view.ruled != Working && g.told.State == Unknown {
+		g.turns++
+	}
+	g.view, g.hadBox = v, g.hadBox || v.box
+	g.motion.follow(now, v.text, line)
+}
+
+// begin notes that a prompt goes in at the given line.
+func (g *gauge) begin(now time.Time, p *Profile, prompt string) {
+	g.asked, g.replied, g.prompt = true, false, prompt
+	g.ticking = now.Sub(g.motion.ticked) < time.Duration(p.Quiet)
+}
+
+func (g *gauge) read(c *clock, p *Profile) {
+	raw, hold := g.told.State, time.Duration(0)
+	switch {
+	case g.view.login || g.view.dialog:
+		raw = Blocked
+	case raw != Unknown:
+	case g.view.ruled != Unknown:
+		raw, hold = g.view.ruled, settleTime
+	case p.Quiet > 0:
+		raw = g.guess(c, time.Duration(p.Quiet))
+	}
+	if raw.atRest() != g.raw.atRest() {
+		g.since = c.now
+	}
+	if g.raw = raw; !g.rested && !g.guessing(p) {
+		hold = time.Duration(p.StartDelay)
+	}
+	switch {
+	case raw.atRest() && c.passed(g.since, hold):
+		g.state, g.rested = raw, true
+	case raw == Blocked:
+		g.state = Blocked
+	case !g.rested:
+		g.state = Unknown
+	case raw == Working || g.state == Blocked:
+		g.state = Working
+	}
+}
+
+// guess calls a CLI idle once its screen has stood for long enough, which is
+// longer where it shows no prompt.
+func (g *gauge) guess(c *clock, quiet time.Duration) State {
+	last := g.motion.moved
+	if g.asked && !g.ticking && g.motion.ticked.After(last) {
+		last = g.motion.ticked
+	}
+	back := letters(g.view.cursor) == letters(g.prompt) && (g.view.cursor == "") == (g.prompt == "") || promptEnd.MatchString(g.view.cursor)
+	switch {
+	case !g.rested && g.view.text == "":
+		quiet = max(quiet, blankStart)
+	case g.asked && g.replied && back:
+		quiet = min(quiet, settleTime)
+	case g.asked && !g.replied && !back && !g.ticking:
+		quiet = max(quiet, noPrompt)
+	}
+	if c.passed(last, quiet) {
+		return Idle
+	}
+	return Working
+}

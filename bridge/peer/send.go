@@ -1,0 +1,265 @@
+package peer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"agentzero/bridge/screen"
+)
+
+type phase int
+
+const (
+	pasted  phase = iota // the text is in, and Enter is not
+	entered              // Enter is in, and no turn has been seen to start
+	running
+)
+
+type job struct {
+	Order
+	phase phase
+	since time.Time // when it was queued, and then when its phase began
+	began time.Time
+	held  time.Time // since when text that nobody is typing has been in its way
+
+	typed      string
+	before     string // the screen before the paste
+	promptLine string
+	from       screen.Pos
+	turns      int
+	lastEnter  time.Time
+	reaction   reaction
+
+	reported         time.Time
+	summary, message string
+}
+
+func (j *job) cancelled() bool {
+	select {
+	case <-j.Cancel:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *Session) dropCancelled() {
+	s.queue = slices.DeleteFunc(s.queue, func(j *job) bool {
+		gone := j.cancelled()
+		if gone {
+			s.out = append(s.out, End{Job: j.Job, How: unsent, Failed: true, Summary: "cancelled before it was sent"})
+		}
+		return gone
+	})
+}
+
+// advance takes the work one phase further, and reports whether it did.
+func (s *Session) advance() bool {
+	switch {
+	case s.job == nil:
+		return len(s.queue) > 0 && s.queued(s.queue[0])
+	case s.job.phase == pasted:
+		return s.pasted(s.job)
+	case s.job.phase == entered:
+		return s.confirming(s.job)
+	default:
+		return s.running(s.job)
+	}
+}
+
+// queued pastes the prompt once the peer is at rest, with an empty input box.
+func (s *Session) queued(j *job) bool {
+	g, c := &s.gauge, &s.clock
+	held := g.view.held || s.leftover && !g.hadBox
+	if !held || s.Typing() || !g.state.atRest() {
+		j.held = time.Time{}
+	} else if j.held.IsZero() {
+		j.held = c.now
+	}
+	switch {
+	case g.view.login:
+		return s.dequeue(End{How: unsent, Failed: true, Summary: s.notLoggedIn()})
+	case g.raw == Working && g.guessing(&s.profile) && g.view.ruled == Unknown && !g.asked && !s.Typing():
+		return c.passed(j.since, restless) &&
+			s.dequeue(End{How: unsent, Failed: true, Summary: "not submitted: its screen never stops changing, so it cannot be told to be idle"})
+	case !g.state.atRest() || !g.raw.atRest():
+		return false
+	case j.Text == "":
+		return s.dequeue(End{How: s.turnOrQuiet(), Summary: s.term.Name() + " is ready"})
+	case s.dirty || s.Typing() || g.hadBox && !g.view.box:
+		return false
+	case held:
+		return c.passed(j.held, heldLimit) && s.dequeue(End{How: unsent, Failed: true,
+			Summary: "not submitted: its input box holds earlier text. The key ctrl+c clears that; then send again"})
+	}
+	return s.paste(j)
+}
+
+func (s *Session) dequeue(end End) bool {
+	end.Job, end.Took = s.queue[0].Job, s.clock.now.Sub(s.queue[0].since)
+	s.out, s.queue = append(s.out, end), s.queue[1:]
+	return true
+}
+
+func (s *Session) paste(j *job) bool {
+	name, scr, now := s.term.Name(), s.term.Screen, s.clock.now
+	text := compose(s.profile, name, j.Text, s.greeted != name)
+	if !scr.Modes().BracketedPaste || s.term.Cooked() {
+		text = oneLine(text)
+	}
+	body := scr.Paste(text)
+	if size := len(s.prefix) + 1 + len(body); size > maxCookedLine() && s.term.Cooked() {
+		return s.dequeue(End{How: unsent, Failed: true, Summary: fmt.Sprintf(
+			"not submitted: this CLI reads at most %d bytes at once, and the prompt has %d. Send a shorter one", maxCookedLine(), size)})
+	}
+	s.out = append(s.out, Begin{j.Job})
+	if s.prefix != "" {
+		// Inside a long paste, Claude Code would take the prefix for text.
+		s.out = append(s.out, Write(s.prefix+" "))
+	}
+	s.out = append(s.out, Write(body))
+	s.job, s.queue = j, s.queue[1:]
+	j.phase, j.since, j.began, j.typed = pasted, now, now, s.prefix+text
+	j.before, j.promptLine = s.gauge.view.text, s.gauge.view.cursor
+	s.gauge.begin(now, &s.profile, j.promptLine)
+	return true
+}
+
+// mayEnter is the check before every Enter: in a dialog, that key would approve it.
+func (s *Session) mayEnter(j *job) bool {
+	g := &s.gauge
+	moving := g.guessing(&s.profile) && g.raw == Working && g.view.ruled == Unknown // by our own echo
+	return (g.raw.atRest() || moving) && g.state != Blocked && !s.dirty && !s.Typing() && !j.cancelled()
+}
+
+func (s *Session) pasted(j *job) bool {
+	switch {
+	case j.cancelled():
+		return s.notSubmitted("cancelled before it was submitted; the text is still in the input box")
+	case s.Typing():
+		return s.notSubmitted("not submitted: the user began to type there")
+	case s.gauge.view.login:
+		return s.notSubmitted(s.notLoggedIn())
+	case s.ForUser():
+		j.since = time.Time{}
+		return false
+	case j.since.IsZero():
+		j.since = s.clock.now
+	}
+	if !s.clock.passed(j.since, time.Duration(s.profile.EnterDelay)) || !s.mayEnter(j) {
+		return false
+	}
+	s.out = append(s.out, Write("\r"))
+	s.entered(s.clock.now)
+	return true
+}
+
+func (s *Session) entered(now time.Time) {
+	j := s.job
+	j.phase, j.since, j.lastEnter, j.turns, j.from = entered, now, now, s.gauge.turns, s.term.Screen.Mark()
+	if s.gauge.guessing(&s.profile) {
+		j.reaction = newReaction(j.typed, j.before, s.gauge.view.text)
+	}
+}
+
+// confirming waits for the turn to start, and presses Enter again if it does not. It never pastes twice.
+func (s *Session) confirming(j *job) bool {
+	g, c := &s.gauge, &s.clock
+	switch {
+	case g.turns > j.turns, g.guessing(&s.profile) && j.reaction.seen(g.view.text, g.motion.shapes, c.now.Sub(j.lastEnter)):
+		s.confirm()
+		return true
+	case s.ForUser():
+		j.since = time.Time{}
+		return false
+	case j.since.IsZero():
+		j.since, j.lastEnter = c.now, c.now
+	}
+	if c.passed(j.since, submitLimit) {
+		return s.notSubmitted("not submitted: it showed no sign of starting work within 5 s. Its last lines:\n" +
+			lastLines(unframed(withoutEchoes(g.view.text)), 6))
+	}
+	// In canonical mode an Enter always submits, so a second would be a second prompt.
+	if c.passed(j.lastEnter, enterAgain) && s.mayEnter(j) && !s.term.Cooked() {
+		s.out = append(s.out, Write("\r"))
+		j.lastEnter, j.reaction.spins = c.now, 0
+		return true
+	}
+	return false
+}
+
+func (s *Session) confirm() {
+	s.job.phase, s.job.since, s.greeted = running, s.clock.now, s.term.Name()
+	s.gauge.motion.moved = s.clock.now
+	s.gauge.read(&s.clock, &s.profile)
+}
+
+func (s *Session) notSubmitted(why string) bool {
+	j := s.job
+	s.leftover = j.phase == pasted || !s.term.Cooked() && letters(j.before) != letters(s.gauge.view.text)
+	s.out = append(s.out, End{Job: j.Job, How: unsent, Failed: true, Summary: why, Took: s.clock.now.Sub(j.began)})
+	s.job, s.gauge.asked = nil, false
+	return true
+}
+
+// running ends the job when its turn is over, or a little after its DONE.
+func (s *Session) running(j *job) bool {
+	g, c, p := &s.gauge, &s.clock, &s.profile
+	over := g.state.atRest() && g.raw.atRest() || g.view.login
+	if over && j.message == "" {
+		// No hook follows an interrupt, which ends in idle.
+		if p.Hooks && g.told.State == Done {
+			over = c.passed(g.since, hookTime)
+		} else if p.Input != nil {
+			over = c.passed(g.since, drawTime)
+		}
+	}
+	switch {
+	case !j.reported.IsZero() && (over || g.guessing(p) || c.passed(j.reported, joinTime)):
+		s.finish(byDone)
+	case over:
+		s.finish(s.turnOrQuiet())
+	}
+	return s.job == nil
+}
+
+func (s *Session) turnOrQuiet() Ending {
+	if s.gauge.guessing(&s.profile) {
+		return byQuiet
+	}
+	return byTurn
+}
+
+func (s *Session) finish(how Ending) {
+	j, g := s.job, &s.gauge
+	end := End{Job: j.Job, How: how, Took: s.clock.now.Sub(j.began)}
+	shown := ""
+	if j.message == "" && g.raw != Working {
+		shown = s.profile.lastMessage(s.term.Screen, j)
+	}
+	switch message := cmp.Or(j.message, shown); {
+	case how == byDone:
+		end.Summary, end.Detail = j.summary, message
+	case g.view.login:
+		end.Summary, end.Failed = s.notLoggedIn(), true
+	case g.state == Failed || g.told.State == Unknown && find(s.profile.Failure, shown) != nil:
+		end.Summary, end.Failed = s.failure(cmp.Or(j.message, g.told.Message, shown)), true
+	default:
+		end.Summary = message
+	}
+	if s.outcome = Done; end.Failed {
+		s.outcome = Failed
+	}
+	s.out, s.job, s.owesDone = append(s.out, end), nil, how != byDone
+	g.asked = g.asked && !g.raw.atRest()
+}
+
+func (s *Session) failure(message string) string {
+	if lower := strings.ToLower(message); strings.Contains(lower, "not logged in") || strings.Contains(lower, "/login") {
+		return s.notLoggedIn() + " It says: " + message
+	}
+	return fmt.Sprintf("%s failed on its API: %s", s.term.Name(), message)
+}
