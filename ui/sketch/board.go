@@ -12,11 +12,19 @@ import (
 	"agentzero/ui/look"
 )
 
+// Frame is what surrounds a board.
+type Frame interface {
+	// Hint shows the hint of the spot under the pointer, or clears it.
+	Hint(text string)
+	// Refocus gives back the focus, which Fyne takes away on any click.
+	Refocus()
+}
+
 // Board is a widget that shows a sketch, drawn anew on Refresh and on Resize.
 type Board struct {
 	widget.BaseWidget
-	Draw   func(s *Sketch, size fyne.Size)
-	OnHint func(string) // the hint of the spot under the pointer, or nothing
+	Draw  func(s *Sketch, size fyne.Size)
+	Frame Frame
 
 	self      fyne.Widget
 	sketch    Sketch
@@ -37,8 +45,8 @@ var (
 var outside = fyne.NewPos(-1, -1)
 
 // NewBoard returns a board that shows what draw draws.
-func NewBoard(draw func(*Sketch, fyne.Size), onHint func(string)) *Board {
-	b := &Board{Draw: draw, OnHint: onHint}
+func NewBoard(frame Frame, draw func(*Sketch, fyne.Size)) *Board {
+	b := &Board{Draw: draw, Frame: frame}
 	b.ExtendBaseWidget(b)
 	return b
 }
@@ -55,6 +63,7 @@ func (b *Board) Shown() *Sketch { return &b.sketch }
 // Tapped implements fyne.Tappable. It tells double taps apart itself, because
 // Fyne holds back every single tap on a widget that takes them.
 func (b *Board) Tapped(e *fyne.PointEvent) {
+	b.Frame.Refocus()
 	spot := b.sketch.spotAt(e.Position)
 	again := spot.Rect == b.tappedOn && time.Since(b.tapped) < fyne.CurrentApp().Driver().DoubleTapDelay()
 	b.tapped, b.tappedOn = time.Now(), spot.Rect
@@ -68,6 +77,7 @@ func (b *Board) Tapped(e *fyne.PointEvent) {
 
 // TappedSecondary implements fyne.SecondaryTappable.
 func (b *Board) TappedSecondary(e *fyne.PointEvent) {
+	b.Frame.Refocus()
 	if spot := b.sketch.spotAt(e.Position); spot.Menu != nil {
 		spot.Menu(e.AbsolutePosition)
 	}
@@ -93,8 +103,8 @@ func (b *Board) Cursor() desktop.Cursor {
 func (b *Board) point(p fyne.Position) {
 	was := b.under
 	b.pointer, b.under = p, b.sketch.spotAt(p)
-	if b.under.Hint != was.Hint && b.OnHint != nil {
-		b.OnHint(b.under.Hint)
+	if b.under.Hint != was.Hint {
+		b.Frame.Hint(b.under.Hint)
 	}
 	if b.under.Quiet == was.Quiet && (was.Quiet || b.under.Rect == was.Rect) {
 		return

@@ -1,0 +1,199 @@
+package cards
+
+import (
+	"cmp"
+	"strings"
+
+	"agentzero/agent/event"
+	"agentzero/agent/policy"
+	"agentzero/ui/look"
+	"agentzero/ui/sketch"
+	"agentzero/ui/words"
+)
+
+func (p *pen) body() {
+	c, e := p.card, p.card.Event
+	switch c.Kind {
+	case Goal:
+		p.text(e.Text, sketch.Style{Size: look.Large, Bold: true, Color: look.Text}, 6, head)
+	case Thinking:
+		p.thought()
+	case Action:
+		p.action()
+	case Tool:
+		p.text(c.copyText(), code.In(look.Muted), 3, head)
+	case Approval:
+		p.approval()
+	case Waiting:
+		p.waiting()
+	case Blocked:
+		p.blocked()
+	case Result:
+		p.text(e.Summary, code, 6, tail)
+	case Reply:
+		p.text(c.copyText(), prose, 5, head)
+	case Minutes:
+		p.minutes()
+	case Guard, Notice:
+		p.text(words.Message(e.Text), prose, 4, head)
+	case Answer:
+		p.markdown(e.Text)
+	case Error:
+		p.text(words.Message(e.Text), prose, 12, head)
+		if deck := p.field.deck; e.Retry && c.Run == deck.Run && !deck.Run.Active() {
+			p.buttons(sketch.Button{Label: words.T("Retry"), Hue: look.Acting, Tap: p.field.actions.Retry})
+		}
+	case End:
+		p.leftRunning()
+	}
+}
+
+// copyText is the card's content in full.
+func (c *Card) copyText() string {
+	e := c.Event
+	switch c.Kind {
+	case Tool:
+		if args := string(e.Args); len(args) > len("null") {
+			return args + "\n" + e.Result
+		}
+		return e.Result
+	case Result, Blocked:
+		return e.Summary
+	case Reply:
+		if e.Detail != "" && e.Detail != e.Summary {
+			return e.Summary + "\n" + e.Detail
+		}
+		return cmp.Or(e.Summary, e.Text)
+	}
+	return e.Text
+}
+
+func (p *pen) thought() {
+	if !p.card.Live {
+		p.text(p.card.Event.Text, aside, 2, head)
+		return
+	}
+	lines, _ := excerpt(p.card.Event.Text, prose, p.width, 10, tail)
+	p.lines(lines, prose)
+}
+
+func (p *pen) action() {
+	switch e := p.card.Event; {
+	case e.Text == "":
+		p.say(words.T("Open this tab"), prose)
+	case e.Peer:
+		p.text(e.Text, prose, 2, head)
+	default:
+		p.text(e.Text, code, 4, head)
+	}
+}
+
+// approval never shortens the text, since all of it would run.
+func (p *pen) approval() {
+	c, e, act := p.card, p.card.Event, p.field.actions
+	if !c.Live {
+		p.text(policy.Visible(e.Text), code.In(look.Muted), 3, head)
+		return
+	}
+	p.lines(sketch.Wrap([]sketch.Span{{Text: policy.Visible(e.Text), Style: code}}, p.width-16, true), code)
+	p.say(words.Message(e.Reason), prose)
+	hue := look.NeedsUser
+	if e.Destructive {
+		hue = look.Bad
+	}
+	choose := func(choice Choice) func() { return func() { p.field.Choose(c, choice) } }
+	buttons := []sketch.Button{
+		{Label: words.T("Run"), Hue: hue, Tap: choose(RunOnce)},
+		{Label: words.T("Edit"), Tap: choose(Edit)},
+		{Label: words.T("Deny"), Tap: choose(Deny)},
+	}
+	if e.Rememberable {
+		buttons = append(buttons, sketch.Button{
+			Label: words.T("Always allow here"), Tap: choose(RunAlways),
+			Hint: words.T("Runs this exact command unasked in this folder. Settings lists such rules."),
+		})
+	}
+	p.buttons(buttons...)
+	p.say(act.ApprovalKeys(), small)
+}
+
+func (p *pen) jobRows(jobs []*Job) {
+	const row = 24
+	for _, j := range jobs {
+		st := j.state(p.now)
+		if st.now && !j.Blocked && p.card.Live {
+			st.text = clock(j.card.took(p.now))
+		}
+		st.now = false
+		room := p.width - p.Pill(p.x+p.width+4, p.y+2, st.icon, st.text, st.hue, false)
+		taken := p.Text(sketch.R(p.x, p.y, room, row), j.Opened.Tab, strong) + 8
+		p.Text(sketch.R(p.x+taken, p.y, room-taken-4, row), j.Opened.Text, aside)
+		p.Spot(sketch.Spot{
+			Rect: sketch.R(p.x-4, p.y, room, row), Hint: words.T("Show in terminal"),
+			Tap: func() { p.field.actions.Show(j.Opened.Tab, j.Opened.Job) },
+		})
+		p.y += row
+	}
+	p.y += gap
+}
+
+func (p *pen) waiting() {
+	act := p.field.actions
+	p.jobRows(p.card.Jobs)
+	p.buttons(
+		sketch.Button{Label: words.T("Skip"), Hint: words.T("Wake the model now. The job goes on."), Tap: func() { act.Skip(false) }},
+		sketch.Button{
+			Label: words.T("Leave in background"), Tap: func() { act.Skip(true) },
+			Hint: words.T("Wake the model now, and do not wait for this job again."),
+		},
+		sketch.Button{Label: words.T("Stop"), Hint: words.T("End the run. Commands that have started go on."), Tap: act.Stop},
+	)
+}
+
+func (p *pen) blocked() {
+	p.text(p.card.Event.Summary, code, 8, tail)
+	if p.card.Event.ForUser {
+		p.say(words.T("Only you may answer this."), prose)
+		tab := p.card.Event.Tab
+		p.buttons(sketch.Button{Label: words.T("Go to %s", tab), Hue: look.NeedsUser, Tap: func() { p.field.actions.Show(tab, 0) }})
+	}
+}
+
+func (p *pen) minutes() {
+	const latest = 4
+	said, rows := p.card.Said, mostLines
+	p.say(p.card.Event.Topic, strong)
+	if p.fold != whole {
+		said, rows = said[max(len(said)-latest, 0):], 1
+	}
+	more := len(said) < len(p.card.Said)
+	for _, e := range said {
+		speaker, st := e.Tab, strong.In(look.Peer)
+		if speaker == event.Moderator {
+			speaker, st = words.T("Moderator"), strong.In(look.Thinking)
+		}
+		st.Size = look.Small
+		p.Text(sketch.R(p.x, p.y, p.width, 16), speaker, st)
+		p.y += 16
+		lines, cut := excerpt(e.Text, prose, p.width, rows, head)
+		p.lines(lines, prose)
+		more = more || cut
+	}
+	if more && p.fold != whole {
+		p.link(words.T("Show more"), p.refold(whole))
+	}
+	p.buttons(sketch.Button{Label: words.T("Save as Markdown"), Tap: func() { p.field.actions.SaveMinutes(p.card.Said) }})
+}
+
+func (p *pen) leftRunning() {
+	left := p.card.leftRunning()
+	p.jobRows(left)
+	var tabs []string
+	for _, j := range left {
+		tabs = append(tabs, j.Opened.Tab)
+	}
+	p.buttons(sketch.Button{
+		Label: words.T("Interrupt"), Hint: words.T("Send Ctrl+C to %s", strings.Join(tabs, ", ")),
+		Tap: func() { p.field.actions.Interrupt(tabs) },
+	})
+}

@@ -1,0 +1,201 @@
+package cards
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"agentzero/agent/event"
+	"agentzero/bridge"
+	"agentzero/ui/look"
+	"agentzero/ui/sketch"
+	"agentzero/ui/words"
+)
+
+// face is what can be read of a card from afar: its kind and its state.
+type face struct {
+	icon  sketch.Icon
+	hue   fyne.ThemeColorName
+	title string
+	note  string // beside the title
+	state state
+	// slim is for a step that is over and has nothing to show but that it was.
+	slim bool
+}
+
+type state struct {
+	icon sketch.Icon
+	hue  fyne.ThemeColorName
+	text string
+	now  bool
+}
+
+func (c *Card) face(now time.Time) face {
+	e := c.Event
+	switch c.Kind {
+	case Goal:
+		return face{icon: sketch.Flag, hue: look.Text, title: words.T("Goal"), note: e.Time.Local().Format("15:04")}
+	case Thinking:
+		return c.timedFace(now, face{icon: sketch.Spark, hue: look.Thinking, title: words.T("Thinking"), slim: e.Text == ""})
+	case Waiting:
+		return c.timedFace(now, face{icon: sketch.Hourglass, hue: look.Waiting, title: words.T("Waiting"), slim: true})
+	case Action:
+		return face{icon: sketch.Prompt, hue: look.Acting, title: words.T("Action"), note: e.Tab, state: c.Jobs[0].state(now)}
+	case Tool:
+		return face{icon: sketch.Prompt, hue: look.Acting, title: words.T("Action"), note: e.Name}
+	case Approval:
+		return c.approvalFace()
+	case Blocked:
+		return c.blockedFace()
+	case Result, Reply:
+		return c.resultFace()
+	case Minutes:
+		return face{icon: sketch.People, hue: look.Peer, title: words.T("Minutes")}
+	case Guard:
+		return face{icon: sketch.Shield, hue: look.Waiting, title: words.T("Guard"), note: e.Name}
+	case Notice:
+		return face{icon: sketch.Info, hue: look.Muted, title: words.T("Notice")}
+	case Answer:
+		return face{icon: sketch.Answer, hue: look.Good, title: words.T("Answer")}
+	case Error:
+		return face{icon: sketch.Warning, hue: look.Bad, title: words.T("Error")}
+	}
+	st := endState(e.Status)
+	note := words.T("%s · %d model calls", span(time.Duration(e.MS)*time.Millisecond), e.Round)
+	if e.Round == 1 {
+		note = words.T("%s · 1 model call", span(time.Duration(e.MS)*time.Millisecond))
+	}
+	return face{icon: st.icon, hue: st.hue, title: st.text, note: note, slim: len(c.leftRunning()) == 0}
+}
+
+// leftRunning lists the jobs that outlive the run which this card ends.
+func (c *Card) leftRunning() []*Job {
+	var left []*Job
+	for _, j := range c.Jobs {
+		if j.open() && (c.Event.Status != event.Complete || !j.Opened.Background) {
+			left = append(left, j)
+		}
+	}
+	return left
+}
+
+func (c *Card) timedFace(now time.Time, f face) face {
+	if c.Live {
+		f.slim, f.state = false, state{hue: f.hue, text: clock(c.took(now)), now: true}
+	} else {
+		f.note = span(c.took(now))
+	}
+	return f
+}
+
+func (c *Card) approvalFace() face {
+	f := face{icon: sketch.Ask, hue: look.NeedsUser, title: words.T("Approval"), note: c.Event.Tab}
+	switch {
+	case c.Live && c.Event.Destructive:
+		f.title, f.state = words.T("Run this?"), state{sketch.Warning, look.Bad, words.T("Destructive"), true}
+	case c.Live:
+		f.title, f.state = words.T("Run this?"), state{"", look.NeedsUser, words.T("Needs you"), true}
+	case c.Event.Decision == event.Run:
+		f.title, f.slim = words.T("Approved"), true
+	default:
+		f.state = state{icon: sketch.Cross, hue: look.Bad, text: words.T("Not run")}
+	}
+	return f
+}
+
+func (c *Card) blockedFace() face {
+	f := face{icon: sketch.Bang, hue: look.Waiting, title: words.T("Question"), note: c.Event.Tab}
+	if c.Event.ForUser {
+		f.hue = look.NeedsUser
+	}
+	f.slim = !c.Live
+	if c.Live && c.Event.ForUser {
+		f.state = state{"", look.NeedsUser, words.T("Needs you"), true}
+	}
+	return f
+}
+
+func (c *Card) resultFace() face {
+	e := c.Event
+	f := face{icon: sketch.Check, hue: look.Good, title: words.T("Result"), note: e.Tab}
+	if c.Kind == Reply {
+		f = face{icon: sketch.Bubble, hue: look.Peer, title: cmp.Or(e.Tab, words.T("Message"))}
+	}
+	if e.Failed {
+		f.icon, f.hue = sketch.Cross, look.Bad
+	}
+	f.state = state{hue: f.hue, text: words.T("message")}
+	if e.Type == event.Job {
+		f.state.text = source(e)
+	}
+	return f
+}
+
+// source names how a job's end was learnt.
+func source(e event.Event) string {
+	switch bridge.Source(e.Source) {
+	case bridge.SourceShell:
+		if e.ExitCode != nil {
+			return words.T("shell: exit %d", *e.ExitCode)
+		}
+	case bridge.SourceDone:
+		return "DONE"
+	case bridge.SourceTurn:
+		return words.T("turn ended")
+	case bridge.SourceExit:
+		return words.T("process ended")
+	case bridge.SourceQuiet:
+		return words.T("quiet (a guess)")
+	case bridge.SourceUnsent:
+		return words.T("not sent")
+	}
+	return e.Source
+}
+
+func (j *Job) state(now time.Time) state {
+	switch {
+	case j.Ended != nil && j.Ended.Failed:
+		return state{icon: sketch.Cross, hue: look.Bad, text: span(j.card.took(now))}
+	case j.Ended != nil:
+		return state{icon: sketch.Check, hue: look.Good, text: span(j.card.took(now))}
+	case j.Past:
+		return state{hue: look.Muted, text: words.T("no result")}
+	case j.Blocked:
+		return state{sketch.Bang, look.NeedsUser, words.T("blocked"), true}
+	case j.Opened.Background:
+		return state{icon: sketch.Busy, hue: look.Acting, text: words.T("background")}
+	}
+	return state{sketch.Busy, look.Acting, words.T("running"), true}
+}
+
+func endState(status event.Status) state {
+	switch status {
+	case event.Complete:
+		return state{icon: sketch.Check, hue: look.Good, text: words.T("Complete")}
+	case event.Failed:
+		return state{icon: sketch.Cross, hue: look.Bad, text: words.T("Failed")}
+	case event.Stopped:
+		return state{icon: sketch.Shield, hue: look.Waiting, text: words.T("Stopped by a guard")}
+	case event.Cancelled:
+		return state{icon: sketch.Stop, hue: look.Muted, text: words.T("Stopped")}
+	}
+	return state{icon: sketch.Warning, hue: look.Waiting, text: words.T("Interrupted")}
+}
+
+// clock is a time that is still running.
+func clock(d time.Duration) string {
+	return fmt.Sprintf("%d:%02d", int(d.Minutes()), int(d.Seconds())%60)
+}
+
+// span is a time that is over.
+func span(d time.Duration) string {
+	switch {
+	case d < 10*time.Second:
+		return words.T("%.1f s", d.Seconds())
+	case d < time.Minute:
+		return words.T("%d s", int(d.Seconds()))
+	}
+	return words.T("%d min %d s", int(d.Minutes()), int(d.Seconds())%60)
+}

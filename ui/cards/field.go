@@ -1,0 +1,305 @@
+package cards
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/theme"
+
+	"agentzero/agent/event"
+	"agentzero/ui/look"
+	"agentzero/ui/sketch"
+	"agentzero/ui/words"
+)
+
+const (
+	margin = 12
+	// armDelay keeps a click or key that was meant for the last approval off the next.
+	armDelay = 400 * time.Millisecond
+)
+
+// Choice is the user's answer to an approval card.
+type Choice int
+
+// The buttons of an approval card.
+const (
+	RunOnce Choice = iota
+	RunAlways
+	Edit
+	Deny
+)
+
+// Actions is what the cards' buttons do.
+type Actions interface {
+	sketch.Frame
+	Decide(approval event.Event, choice Choice)
+	ApprovalKeys() string
+	Skip(background bool)
+	Stop()
+	Retry()
+	Show(tab string, job int64) // job is 0 for the tab as it is now
+	Interrupt(tabs []string)
+	SaveMinutes(meeting []event.Event)
+	Minutes(meeting []event.Event) string
+}
+
+// Field shows a deck. It keeps its place as a card and an offset into it, so it
+// lays out only the cards in view and never needs the height of the rest.
+type Field struct {
+	sketch.Board
+	// Empty draws the field when there is no card.
+	Empty func(*sketch.Sketch, fyne.Size)
+	// OnRun is told the run of the last card in view, when that changes.
+	OnRun func(*Run)
+
+	actions Actions
+	deck    *Deck
+	folds   map[*Card]fold
+
+	top    int
+	offset float32
+	follow bool // stay at the end
+	shown  []placed
+	run    *Run
+
+	laid     map[*Card]*layout
+	laidFor  layoutKey
+	hovered  *Card
+	approval *Card // the pending one, and since when it has been in view
+	seen     time.Time
+
+	focused  bool
+	selected int
+	button   int // of the selected card, or -1
+}
+
+type placed struct {
+	*layout
+	index int
+	y     float32
+}
+
+// layoutKey is all that a finished card's layout depends on, apart from its fold.
+type layoutKey struct {
+	width   float32
+	changes int
+	dark    bool
+}
+
+var (
+	_ fyne.Scrollable = (*Field)(nil)
+	_ fyne.Draggable  = (*Field)(nil)
+)
+
+// NewField returns a field that shows deck. Refresh it after adding events.
+func NewField(deck *Deck, actions Actions) *Field {
+	f := &Field{actions: actions}
+	f.Draw, f.Frame = f.draw, actions
+	f.ExtendBaseWidget(f)
+	f.SetDeck(deck)
+	return f
+}
+
+// SetDeck shows another deck, from its end.
+func (f *Field) SetDeck(deck *Deck) {
+	f.deck, f.folds, f.laid, f.shown = deck, map[*Card]fold{}, map[*Card]*layout{}, nil
+	f.selected, f.button = len(deck.Cards)-1, -1
+	f.ToEnd()
+}
+
+// ToEnd scrolls to the latest card, and keeps it in view.
+func (f *Field) ToEnd() {
+	f.follow = true
+	f.Refresh()
+}
+
+// ToTop scrolls to the first card.
+func (f *Field) ToTop() {
+	f.top, f.offset, f.follow = 0, 0, false
+	f.Refresh()
+}
+
+// Choose answers an approval card. One that is not in view, or has only just
+// come into view, is shown instead of being run.
+func (f *Field) Choose(c *Card, choice Choice) {
+	runs := choice == RunOnce || choice == RunAlways
+	if runs && (f.approval != c || time.Since(f.seen) < armDelay) {
+		f.ToEnd()
+		return
+	}
+	f.actions.Decide(c.Event, choice)
+}
+
+func (f *Field) refold(c *Card, to fold) {
+	f.folds[c], f.follow = to, false
+	delete(f.laid, c)
+	f.Refresh()
+}
+
+func (f *Field) copy(c *Card) {
+	text := c.copyText()
+	if c.Kind == Minutes {
+		text = f.actions.Minutes(c.Said)
+	}
+	fyne.CurrentApp().Clipboard().SetContent(text)
+	f.actions.Hint(words.T("Copied"))
+}
+
+func (f *Field) layout(i int) *layout {
+	c := f.deck.Cards[i]
+	if f.laid[c] == nil {
+		f.laid[c] = f.lay(c, f.laidFor.width, time.Now())
+	}
+	return f.laid[c]
+}
+
+// lead is the space above a card. A goal stands apart from the run before it.
+func (f *Field) lead(i int) float32 {
+	if i > 0 && f.deck.Cards[i].Kind == Goal {
+		return 3 * gap
+	}
+	return gap
+}
+
+func (f *Field) height(i int) float32 { return f.lead(i) + f.layout(i).height }
+
+// arrange finds the cards in view.
+func (f *Field) arrange(height float32) {
+	last := len(f.deck.Cards) - 1
+	if f.follow || f.top > last {
+		f.top, f.offset = last, f.height(last)+gap-height
+	}
+	for f.offset < 0 && f.top > 0 {
+		f.top--
+		f.offset += f.height(f.top)
+	}
+	f.offset = max(f.offset, 0)
+	for f.top < last && f.offset >= f.height(f.top) {
+		f.offset -= f.height(f.top)
+		f.top++
+	}
+	f.shown = f.shown[:0]
+	y, i := -f.offset, f.top
+	for ; i <= last && y < height; i++ {
+		f.shown = append(f.shown, placed{f.layout(i), i, y + f.lead(i)})
+		y += f.height(i)
+	}
+	if !f.follow && i > last && y+gap <= height {
+		f.follow = true
+		f.arrange(height)
+	}
+}
+
+func (f *Field) draw(s *sketch.Sketch, size fyne.Size) {
+	if len(f.deck.Cards) == 0 {
+		f.shown = nil
+		f.Empty(s, size)
+		return
+	}
+	// What is kept is what the last frame showed, less what may have changed since.
+	key, old := layoutKey{size.Width - 2*margin, f.deck.changes, look.Dark()}, f.laid
+	f.laid = map[*Card]*layout{}
+	for _, p := range f.shown {
+		if c := f.deck.Cards[min(p.index, len(f.deck.Cards)-1)]; key == f.laidFor && (!c.Live || c.Kind == Approval) {
+			f.laid[c] = old[c]
+		}
+	}
+	f.laidFor = key
+	f.arrange(size.Height)
+
+	for _, p := range f.shown {
+		s.Add(&p.Sketch, margin, p.y, size.Height)
+		selected := f.focused && p.index == f.selected
+		if selected || f.deck.Cards[p.index] == f.hovered {
+			s.Add(&p.tools, margin, p.y, size.Height)
+		}
+		if selected {
+			f.drawFocus(s, p)
+		}
+	}
+	f.drawPosition(s, size)
+	f.noteLast(f.deck.Cards[f.shown[len(f.shown)-1].index])
+}
+
+func (f *Field) noteLast(c *Card) {
+	if c != f.deck.Approval() {
+		f.approval = nil
+	} else if f.approval != c {
+		f.approval, f.seen, f.button = c, time.Now(), -1
+	}
+	if c.Run != nil && c.Run != f.run {
+		f.run = c.Run
+		f.OnRun(c.Run)
+	}
+}
+
+// drawPosition draws the scrollbar, which counts in cards, and the way back to the end.
+func (f *Field) drawPosition(s *sketch.Sketch, size fyne.Size) {
+	if f.follow && f.top == 0 && f.offset == 0 {
+		return
+	}
+	const thumb = 48
+	share := float32(1)
+	if !f.follow {
+		share = min((float32(f.top)+f.offset/f.height(f.top))/float32(max(len(f.deck.Cards)-len(f.shown)+1, 1)), 1)
+	}
+	s.Fill(sketch.R(size.Width-8, 4+share*(size.Height-thumb-8), 4, thumb), theme.ColorNameScrollBar, 2)
+	if f.follow {
+		return
+	}
+	label, hue := words.T("Latest"), look.Muted
+	if f.deck.NeedsUser() {
+		label, hue = words.T("Needs you"), look.NeedsUser
+	}
+	right, y := size.Width-2*margin, size.Height-sketch.PillHeight-margin
+	width := s.Pill(right, y, sketch.Down, label, hue, true)
+	s.Spot(sketch.Spot{Rect: sketch.R(right-width, y, width, sketch.PillHeight), Tap: f.ToEnd})
+}
+
+func (f *Field) scroll(by float32) {
+	f.offset, f.follow = f.offset+by, f.follow && by >= 0
+	f.Refresh()
+}
+
+// Scrolled implements fyne.Scrollable.
+func (f *Field) Scrolled(e *fyne.ScrollEvent) { f.scroll(-2 * e.Scrolled.DY) }
+
+// Dragged implements fyne.Draggable, for the scrollbar.
+func (f *Field) Dragged(e *fyne.DragEvent) {
+	if e.Position.X < f.Size().Width-2*margin || len(f.deck.Cards) == 0 {
+		return
+	}
+	at := min(max(e.Position.Y/f.Size().Height, 0), 0.9999) * float32(len(f.deck.Cards))
+	f.top, f.follow = int(at), false
+	f.offset = (at - float32(f.top)) * f.height(f.top)
+	f.Refresh()
+}
+
+// DragEnd implements fyne.Draggable.
+func (f *Field) DragEnd() {}
+
+// MouseMoved implements desktop.Hoverable.
+func (f *Field) MouseMoved(e *desktop.MouseEvent) {
+	var under *Card
+	for _, p := range f.shown {
+		if e.Position.Y >= p.y && e.Position.Y < p.y+p.height {
+			under = f.deck.Cards[p.index]
+		}
+	}
+	f.hover(under)
+	f.Board.MouseMoved(e)
+}
+
+// MouseOut implements desktop.Hoverable.
+func (f *Field) MouseOut() {
+	f.hover(nil)
+	f.Board.MouseOut()
+}
+
+func (f *Field) hover(c *Card) {
+	if c != f.hovered {
+		f.hovered = c
+		f.Refresh()
+	}
+}
