@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"agentzero/bridge/ipc"
+)
+
+const maxHookBytes = 16 << 20
+
+// hookCmd passes on a turn's last message. Claude Code gives the payload on
+// standard input, and Codex as an argument.
+type hookCmd struct {
+	Payload string `arg:"" optional:""`
+}
+
+// Run never returns status 2, which Claude Code would take as "do not stop".
+func (h *hookCmd) Run(c *console) error {
+	var source io.Reader = strings.NewReader(h.Payload)
+	if h.Payload == "" {
+		source = io.LimitReader(c.in, maxHookBytes)
+	}
+	var payload struct {
+		Claude string   `json:"last_assistant_message"`
+		Codex  string   `json:"last-assistant-message"`
+		Inputs []string `json:"input-messages"`
+	}
+	if err := json.NewDecoder(source).Decode(&payload); err != nil {
+		return fmt.Errorf("the hook's payload is not the JSON of Claude Code or Codex: %w", err)
+	}
+	message := cmp.Or(payload.Claude, payload.Codex)
+	hook := ipc.Hook{Tab: os.Getenv(ipc.EnvTab), Message: message[:min(len(message), ipc.MaxText)]}
+	if len(payload.Inputs) > 0 {
+		hook.Prompt = payload.Inputs[len(payload.Inputs)-1]
+	}
+	return hook.Send(c.ctx, os.Getenv(ipc.EnvSocket))
+}
