@@ -98,3 +98,10 @@ type PassingError struct {
 
 func (e *PassingError) Error() string { return e.Err.Error() }
 func (e *PassingError) Unwrap() error { return e.Err }
+
+// Status is what the status bar says of the provider in use.
+type Status struct {
+	Provider, Model string
+	Remote          bool // text leaves this machine
+	Ready           bool // a model is chosen, and the last look at it found nothing wrong
+}

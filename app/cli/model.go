@@ -1,3 +1,266 @@
 package cli
 
-type modelCmd struct{}
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/dustin/go-humanize"
+	"github.com/rs/zerolog"
+	"golang.org/x/term"
+
+	"agentzero/agent/llm"
+	"agentzero/app/config"
+	"agentzero/app/home"
+	"agentzero/app/models"
+	"agentzero/ui/prefs"
+)
+
+type modelCmd struct {
+	List   modelListCmd   `cmd:"" default:"withargs" help:"List the installed models, and those that we suggest."`
+	Pull   modelPullCmd   `cmd:"" help:"Download a model. Run it again to go on after a cancel."`
+	Import modelImportCmd `cmd:"" help:"Install a GGUF file, a model's folder, an exported file or hf:OWNER/NAME."`
+	Export modelExportCmd `cmd:"" help:"Write an installed model to a file that import takes."`
+	Use    modelUseCmd    `cmd:"" help:"Choose the moderator's model."`
+	Key    modelKeyCmd    `cmd:"" help:"Store a provider's key, read from standard input, in the system's keyring."`
+	Setup  modelSetupCmd  `cmd:"" help:"Make sure that a model is installed and chosen, asking which."`
+}
+
+// serverFlag points a command at an Ollama other than the one in the settings.
+type serverFlag struct {
+	URL string `name:"url" placeholder:"URL" help:"Use the Ollama at this address."`
+}
+
+// with runs do on the user's models, and then stops any Ollama started for it.
+func (f serverFlag) with(c *console, do func(*models.Service) error) error {
+	dirs, err := home.Find()
+	if err != nil {
+		fmt.Fprintln(c.err, "agentzero:", err)
+	}
+	settings, err := config.Open(dirs)
+	if err == nil && f.URL != "" {
+		err = settings.Override(func(s *prefs.Settings) {
+			for i, p := range s.Providers {
+				if p.Name == prefs.Local {
+					s.Providers[i] = prefs.Provider{Name: p.Name, Kind: prefs.Ollama, URL: f.URL, Model: p.Model}
+					s.Provider, s.Offline = p.Name, s.Offline && !models.Remote(prefs.Provider{URL: f.URL})
+				}
+			}
+		})
+	}
+	if err != nil {
+		return usage(err)
+	}
+	service := models.New(settings, dirs, zerolog.Nop())
+	defer service.Close()
+	return do(service)
+}
+
+type modelListCmd struct{ serverFlag }
+
+func (m *modelListCmd) Run(c *console) error {
+	return m.with(c, func(s *models.Service) error {
+		survey, err := s.Survey(c.ctx)
+		if err != nil {
+			return err
+		}
+		table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "NAME\tSIZE\tMEMORY\tSTATE")
+		for _, o := range survey.Offers {
+			if o.Download == 0 {
+				fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", o.Name, modelSize(o.Size), fitWords[o.Fit], modelState(o))
+			}
+		}
+		if err := table.Flush(); err != nil {
+			return err
+		}
+		// Suggestions are advice, so a script that reads the list does not see them.
+		advice := tabwriter.NewWriter(c.err, 0, 0, 2, ' ', 0)
+		heading := "\nTo get another:\n"
+		for _, o := range survey.Offers {
+			if o.Download > 0 {
+				fmt.Fprintf(advice, "%s  agentzero model pull %s\t%s\n", heading, o.Name, describeOffer(o))
+				heading = ""
+			}
+		}
+		return advice.Flush()
+	})
+}
+
+var fitWords = map[llm.Fit]string{llm.FitUnknown: "-", llm.Fits: "fits", llm.Tight: "tight", llm.TooLarge: "too large"}
+
+func modelSize(bytes int64) string {
+	if bytes == 0 {
+		return "-"
+	}
+	return humanize.Bytes(uint64(bytes))
+}
+
+func modelState(o llm.Offer) string {
+	state := "installed"
+	if o.InUse {
+		state = "in use"
+	}
+	if o.Cloud {
+		state += ", runs in the cloud"
+	}
+	return state
+}
+
+func describeOffer(o llm.Offer) string {
+	text := modelSize(o.Download) + " to download"
+	switch {
+	case o.Recommended:
+		text += ", recommended"
+	case o.Fit > llm.Fits:
+		text += ", " + fitWords[o.Fit] + " for this machine's memory"
+	}
+	return text
+}
+
+type modelPullCmd struct {
+	serverFlag
+	Name string `arg:"" help:"A name in Ollama's library, such as gemma4:e4b."`
+}
+
+func (m *modelPullCmd) Run(c *console) error {
+	return m.with(c, func(s *models.Service) error {
+		return c.install(s, func(report func(llm.Progress)) (string, error) { return s.Pull(c.ctx, m.Name, report) })
+	})
+}
+
+type modelImportCmd struct {
+	serverFlag
+	Source string `arg:"" help:"A GGUF file, a model's folder, an exported file or hf:OWNER/NAME."`
+	Name   string `help:"The name to give it. By default it is named after its source."`
+}
+
+func (m *modelImportCmd) Run(c *console) error {
+	return m.with(c, func(s *models.Service) error {
+		return c.install(s, func(report func(llm.Progress)) (string, error) { return s.Import(c.ctx, m.Source, m.Name, report) })
+	})
+}
+
+// install prints the name of the new model, and how to use it unless it is in use.
+func (c *console) install(s *models.Service, get transfer) error {
+	name, err := c.transfer(get)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(c.out, name)
+	if _, err := s.Provider(c.ctx); err != nil || s.Status().Model != name {
+		fmt.Fprintf(c.err, "Installed. To use it: agentzero model use %s\n", name)
+	} else {
+		fmt.Fprintln(c.err, "Installed, and in use.")
+	}
+	return nil
+}
+
+type modelExportCmd struct {
+	serverFlag
+	Name string `arg:"" help:"An installed model."`
+	File string `arg:"" optional:"" help:"The file to write, or a folder for it. By default the current folder."`
+}
+
+func (m *modelExportCmd) Run(c *console) error {
+	return m.with(c, func(s *models.Service) error {
+		path, err := c.transfer(func(report func(llm.Progress)) (string, error) { return s.Export(c.ctx, m.Name, m.File, report) })
+		if err == nil {
+			fmt.Fprintln(c.out, path)
+		}
+		return err
+	})
+}
+
+type modelUseCmd struct {
+	serverFlag
+	Name     string `arg:"" help:"An installed model."`
+	Provider string `placeholder:"NAME" help:"Also switch to this provider of the settings."`
+}
+
+func (m *modelUseCmd) Run(c *console) error {
+	return m.with(c, func(s *models.Service) error {
+		if err := s.Use(c.ctx, m.Provider, m.Name); err != nil {
+			return err
+		}
+		fmt.Fprintf(c.out, "Using %s.\n", describeStatus(s.Status()))
+		return nil
+	})
+}
+
+func describeStatus(s llm.Status) string {
+	if s.Remote {
+		return fmt.Sprintf("%s of %s: text leaves this machine", s.Model, s.Provider)
+	}
+	return s.Model + ", on this device"
+}
+
+type modelKeyCmd struct {
+	Provider string `arg:"" optional:"" help:"A provider of the settings. By default the one in use."`
+	Remove   bool   `help:"Remove the stored key instead."`
+}
+
+func (m *modelKeyCmd) Run(c *console) error {
+	return serverFlag{}.with(c, func(s *models.Service) error {
+		p, err := s.Named(m.Provider)
+		if err != nil {
+			return usage(err)
+		}
+		if m.Remove {
+			return s.SetKey(p, "")
+		}
+		if p.KeyEnv != "" {
+			return usage(fmt.Errorf("provider %q takes its key from %s: set that variable, or remove key_env from the settings", p.Name, p.KeyEnv))
+		}
+		key, err := c.readKey(p.Name)
+		if err != nil {
+			return err
+		}
+		if strings.TrimSpace(key) == "" {
+			return usage(errors.New("no key was given: type it, or pipe it in"))
+		}
+		return s.SetKey(p, strings.TrimPrefix(key, "\ufeff"))
+	})
+}
+
+func (c *console) readKey(provider string) (string, error) {
+	const maxKeyBytes = 16 << 10
+	fd := int(c.in.Fd())
+	if !term.IsTerminal(fd) {
+		return c.await(func() (string, error) {
+			key, err := io.ReadAll(io.LimitReader(c.in, maxKeyBytes))
+			return string(key), err
+		})
+	}
+	// Ctrl+C must not leave the terminal without its echo.
+	if state, err := term.GetState(fd); err == nil {
+		defer func() { _ = term.Restore(fd, state) }()
+	}
+	fmt.Fprintf(c.err, "Key for %s: ", provider)
+	defer fmt.Fprintln(c.err)
+	return c.await(func() (string, error) {
+		key, err := term.ReadPassword(fd)
+		return string(key), err
+	})
+}
+
+// await lets Ctrl+C end a read of the terminal.
+func (c *console) await(read func() (string, error)) (string, error) {
+	var (
+		text string
+		err  error
+	)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		text, err = read()
+	}()
+	select {
+	case <-done:
+		return text, err
+	case <-c.ctx.Done():
+		return "", c.ctx.Err()
+	}
+}

@@ -1,0 +1,206 @@
+// Package hub downloads a model's files from Hugging Face. A download that was
+// cancelled goes on from where it stopped.
+package hub
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"agentzero/agent/llm"
+	"agentzero/agent/llm/wire"
+)
+
+const (
+	maxListBytes = 8 << 20
+	// patience allows for a mirror that fetches a whole file before it answers.
+	patience = 5 * time.Minute
+)
+
+// Repo is a model on the hub. Variant picks one of several GGUF files.
+type Repo struct{ ID, Variant string }
+
+var source = regexp.MustCompile(`^(?i:hf:/*|(?:https?://)?(?:huggingface|hf)\.co/)\s*(?:(\w[\w.-]*/\w[\w.-]*)(?::([\w.-]+))?/?$)?`)
+
+// Parse reads hf:OWNER/NAME[:VARIANT] or a model page's address. ok is false for
+// text that does not refer to the hub at all.
+func Parse(text string) (r Repo, ok bool, err error) {
+	m := source.FindStringSubmatch(text)
+	if m != nil && m[1] == "" {
+		return r, true, fmt.Errorf("%q does not name a model: write hf:OWNER/NAME", text)
+	}
+	if m == nil {
+		return r, false, nil
+	}
+	return Repo{m[1], m[2]}, true, nil
+}
+
+type file struct {
+	Type, Path string
+	Size            int64
+	LFS             struct{ OID string } // its SHA-256
+}
+
+// Download fetches into dir what an import needs. Like the hub's own clients it
+// heeds HF_ENDPOINT and HF_TOKEN.
+func Download(ctx context.Context, r Repo, dir string, report func(llm.Progress)) error {
+	u, err := wire.Parse(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"))
+	if err != nil {
+		return fmt.Errorf("HF_ENDPOINT: %w", err)
+	}
+	c := client{wire.New(u, strings.TrimSpace(os.Getenv("HF_TOKEN"))), r}
+	defer c.Close()
+	var files []file
+	if err := c.get(ctx, "api/models/"+r.ID+"/tree/main", 0, func(resp *http.Response) error {
+		return json.NewDecoder(io.LimitReader(resp.Body, maxListBytes)).Decode(&files)
+	}); err != nil {
+		return err
+	}
+	if files, err = choose(files, r); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(dir, ".lock"))
+	if mine, _ := lock.TryLock(); !mine {
+		return fmt.Errorf("%s is being downloaded already: wait for that to end", r.ID)
+	}
+	defer lock.Close()
+	meter := llm.NewMeter(ctx, llm.Downloading, 0, report)
+	for _, f := range files {
+		meter.Total += f.Size
+	}
+	for _, f := range files {
+		if err := c.fetch(ctx, f, filepath.Join(dir, f.Path), meter); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// choose picks one GGUF if there is any, or else the safetensors and what describes them.
+func choose(all []file, r Repo) ([]file, error) {
+	matching := func(keep func(name string) bool) []file {
+		return slices.DeleteFunc(slices.Clone(all), func(f file) bool {
+			return f.Type != "file" || !filepath.IsLocal(f.Path) || strings.ContainsAny(f.Path, `/\`) || !keep(strings.ToLower(f.Path))
+		})
+	}
+	isGGUF := func(name string) bool { return strings.HasSuffix(name, ".gguf") && !strings.Contains(name, "mmproj") }
+	ggufs := matching(isGGUF)
+	variants := []string{strings.TrimSuffix(strings.ToLower(r.Variant), ".gguf")}
+	if r.Variant == "" {
+		variants = []string{"q4_k_m", "q4_0", "q8_0"}
+	}
+	for _, v := range variants {
+		ends := regexp.MustCompile(`(^|[-._])` + regexp.QuoteMeta(v) + `(-\d+-of-\d+)?\.gguf$`)
+		if found := matching(func(name string) bool { return isGGUF(name) && ends.MatchString(name) }); len(found) > 0 {
+			return found, nil
+		}
+	}
+	isWeights := func(name string) bool { return strings.HasPrefix(name, "model") && strings.HasSuffix(name, ".safetensors") }
+	switch {
+	case r.Variant == "" && len(ggufs) == 1:
+		return ggufs, nil
+	case r.Variant == "" && len(matching(isWeights)) > 0:
+		return matching(func(name string) bool {
+			return isWeights(name) || slices.Contains([]string{"config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json",
+				"tokenizer.model", "special_tokens_map.json", "added_tokens.json", "chat_template.jinja", "model.safetensors.index.json"}, name)
+		}), nil
+	case len(ggufs) > 0:
+		return nil, fmt.Errorf("%s has several GGUF files: name one, like hf:%s:%s", r.ID, r.ID, ggufs[0].Path)
+	}
+	return nil, fmt.Errorf("%s has no GGUF or safetensors weights to match: check it on huggingface.co", r.ID)
+}
+
+type client struct {
+	*wire.Endpoint
+	repo Repo
+}
+
+func (c client) get(ctx context.Context, path string, from int64, read func(*http.Response) error) error {
+	watched, call := c.Begin(ctx, patience)
+	raw := func() error {
+		req, err := http.NewRequestWithContext(watched, http.MethodGet, c.URL.JoinPath(path).String(), nil)
+		if err != nil {
+			return err
+		}
+		if from > 0 {
+			req.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
+		}
+		resp, err := c.Client.Do(req)
+		if err != nil {
+			return err
+		}
+		defer resp.Body.Close()
+		if resp.StatusCode >= http.StatusBadRequest {
+			return errors.New(resp.Status)
+		}
+		return read(resp)
+	}()
+	err := call.End(raw)
+	var (
+		unreachable *wire.UnreachableError
+		disk        *os.PathError
+	)
+	switch status := call.Status(); {
+	case errors.As(raw, &disk):
+		return fmt.Errorf("cannot save the download (%w): free some space and try again", disk)
+	case errors.As(err, &unreachable):
+		return fmt.Errorf("cannot reach %s: check the network and try again, or import a file", c.URL.Host)
+	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusNotFound:
+		return fmt.Errorf("%s answered %d for %s: check the name, and set HF_TOKEN if the model is gated", c.URL.Host, status, c.repo.ID)
+	}
+	return err
+}
+
+// fetch gives a file its own name only once it is whole.
+func (c client) fetch(ctx context.Context, f file, path string, meter *llm.Meter) error {
+	if stat, err := os.Stat(path); err == nil && stat.Size() == f.Size {
+		meter.Done += f.Size
+		return nil
+	}
+	part, err := os.OpenFile(path+".part", os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return err
+	}
+	defer part.Close()
+	sum := sha256.New()
+	have, err := io.Copy(io.MultiWriter(sum, meter), part)
+	if err == nil && have < f.Size {
+		err = c.get(ctx, c.repo.ID+"/resolve/main/"+f.Path, have, func(resp *http.Response) error {
+			if resp.StatusCode != http.StatusPartialContent {
+				if _, err := io.CopyN(io.Discard, resp.Body, have); err != nil {
+					return err
+				}
+			}
+			n, err := io.Copy(io.MultiWriter(part, sum, meter), io.LimitReader(resp.Body, f.Size-have))
+			if have += n; err == nil && have < f.Size {
+				return wire.ErrEarlyEnd
+			}
+			return err
+		})
+	}
+	if err = cmp.Or(err, part.Close()); err != nil {
+		return err
+	}
+	if have != f.Size || f.LFS.OID != "" && f.LFS.OID != hex.EncodeToString(sum.Sum(nil)) {
+		_ = os.Remove(part.Name())
+		return fmt.Errorf("%s arrived damaged: try again", f.Path)
+	}
+	return os.Rename(part.Name(), path)
+}

@@ -1,0 +1,228 @@
+package ollama
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ollama/ollama/api"
+	"github.com/ollama/ollama/fs/gguf"
+
+	"agentzero/agent/llm"
+	"agentzero/agent/llm/smollm"
+	"agentzero/agent/llm/wire"
+	"agentzero/bridge/child"
+)
+
+// storePatience covers the server's silence while it converts or copies weights.
+const storePatience = time.Hour
+
+// part is a file of a model, or a stretch of an exported one.
+type part struct {
+	name   string
+	data   *io.SectionReader
+	digest string // if known in advance, it is checked
+}
+
+// Import installs a GGUF file, a model's folder or an exported file as name.
+// It may write a converted copy in scratch meanwhile. Weights that an earlier
+// try has copied are not copied again.
+func (s *Server) Import(ctx context.Context, path, name, scratch string, report func(llm.Progress)) error {
+	if err := CheckName(name); err != nil {
+		return err
+	}
+	stat, err := os.Stat(path)
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		return fmt.Errorf("there is no file or folder %s: give a GGUF file, a model's folder, an exported file or hf:OWNER/NAME", path)
+	case err != nil:
+		return err
+	case stat.IsDir():
+		return s.importFolder(ctx, path, name, scratch, report)
+	case !stat.Mode().IsRegular():
+		return notAModel(path)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	var magic [4]byte
+	if _, _ = f.ReadAt(magic[:], 0); string(magic[:]) == "GGUF" {
+		return s.importGGUF(ctx, []string{path}, name, report)
+	}
+	saved, parts, err := readExport(f)
+	if err != nil {
+		return err
+	}
+	return s.create(ctx, saved.request(name), parts, report)
+}
+
+func notAModel(path string) error {
+	return fmt.Errorf("%s is not a model: give a GGUF file, a model's folder, an exported file or hf:OWNER/NAME", path)
+}
+
+func (s *Server) importFolder(ctx context.Context, dir, name, scratch string, report func(llm.Progress)) error {
+	if small, err := smollm.Open(dir); err == nil {
+		return s.importSmolLM(ctx, small, name, scratch, report)
+	} else if !errors.Is(err, smollm.ErrOtherFamily) {
+		return err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	files := map[string][]string{}
+	for _, e := range entries {
+		// macOS leaves a "._" twin of each file on a USB stick.
+		if ext := strings.ToLower(filepath.Ext(e.Name())); !e.IsDir() && !strings.HasPrefix(e.Name(), ".") {
+			files[ext] = append(files[ext], filepath.Join(dir, e.Name()))
+		}
+	}
+	switch ggufs := files[".gguf"]; {
+	case len(files[".safetensors"]) > 0:
+	case len(ggufs) == 1, len(ggufs) > 1 && strings.Contains(filepath.Base(ggufs[0]), fmt.Sprintf("-of-%05d", len(ggufs))):
+		return s.importGGUF(ctx, ggufs, name, report)
+	case len(ggufs) > 1:
+		return fmt.Errorf("%s holds several GGUF files: import one of them, such as %s", dir, ggufs[0])
+	default:
+		return notAModel(dir)
+	}
+	var template []byte
+	for _, file := range []string{"tokenizer_config.json", "chat_template.jinja"} {
+		text, _ := os.ReadFile(filepath.Join(dir, file))
+		template = append(template, text...)
+	}
+	paths := slices.Concat(files[".safetensors"], files[".json"], files[".model"], files[".jinja"])
+	err = s.importFiles(ctx, name, paths, string(template), report)
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("%w. If Ollama cannot convert this folder, import a GGUF file of the model", err)
+	}
+	return err
+}
+
+func (s *Server) importSmolLM(ctx context.Context, small *smollm.Model, name, scratch string, report func(llm.Progress)) error {
+	dir, remove, err := child.TempDir(scratch, "converting-")
+	if err != nil {
+		return err
+	}
+	defer remove()
+	f, err := os.Create(filepath.Join(dir, "model.gguf"))
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(small.Convert(f, llm.NewMeter(ctx, llm.Converting, small.Size, report)), f.Close()); err != nil {
+		return err
+	}
+	return s.importGGUF(ctx, []string{f.Name()}, name, report)
+}
+
+func (s *Server) importGGUF(ctx context.Context, paths []string, name string, report func(llm.Progress)) error {
+	template, whole := inspectGGUF(paths[0])
+	if !whole {
+		return damaged(paths[0])
+	}
+	return s.importFiles(ctx, name, paths, template, report)
+}
+
+// inspectGGUF returns a file's own chat template, and whether all its weights are there.
+func inspectGGUF(path string) (template string, whole bool) {
+	stat, err := os.Stat(path)
+	if err != nil {
+		return "", false
+	}
+	f, err := gguf.Open(path)
+	if err != nil {
+		return "", false
+	}
+	defer f.Close()
+	template = f.KeyValue("tokenizer.chat_template").String()
+	var end int64
+	for _, t := range f.TensorInfos() {
+		end = max(end, int64(t.Offset)+t.NumBytes())
+	}
+	return template, f.Err() == nil && end > 0 && f.TensorDataOffset()+end <= stat.Size()
+}
+
+func damaged(path string) error {
+	return fmt.Errorf("%s is damaged or incomplete: copy or download it again", path)
+}
+
+func (s *Server) importFiles(ctx context.Context, name string, paths []string, ownTemplate string, report func(llm.Progress)) error {
+	var parts []part
+	for _, path := range paths {
+		f, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		stat, err := f.Stat()
+		if err != nil {
+			return err
+		}
+		parts = append(parts, part{name: filepath.Base(path), data: io.NewSectionReader(f, 0, stat.Size())})
+	}
+	if err := s.create(ctx, api.CreateRequest{Model: name}, parts, report); err != nil {
+		return err
+	}
+	return s.mendTemplate(ctx, name, ownTemplate)
+}
+
+// create copies parts into the store and makes a model of them. It never sets
+// From, which would pull from the network.
+func (s *Server) create(ctx context.Context, req api.CreateRequest, parts []part, report func(llm.Progress)) error {
+	var total int64
+	for _, p := range parts {
+		total += p.data.Size()
+	}
+	checking, copying := llm.NewMeter(ctx, llm.Checking, total, report), llm.NewMeter(ctx, llm.Copying, total, report)
+	req.Files = map[string]string{}
+	for _, p := range parts {
+		sum := sha256.New()
+		if _, err := io.Copy(io.MultiWriter(sum, checking), p.data); err != nil {
+			return err
+		}
+		req.Files[p.name] = fmt.Sprintf("sha256:%x", sum.Sum(nil))
+		if p.digest != "" && p.digest != req.Files[p.name] {
+			return damaged(p.name)
+		}
+	}
+	for _, p := range parts {
+		if err := s.upload(ctx, req.Files[p.name], io.TeeReader(io.NewSectionReader(p.data, 0, p.data.Size()), copying)); err != nil {
+			return err
+		}
+	}
+	report(llm.Progress{Step: llm.Installing})
+	return s.submit(ctx, req)
+}
+
+func (s *Server) upload(ctx context.Context, digest string, data io.Reader) error {
+	return s.do(ctx, storePatience, func(ctx context.Context, _ *wire.Call) error {
+		if have, err := s.api.HeadBlob(ctx, digest); have || err != nil {
+			return err
+		}
+		return s.api.CreateBlob(ctx, digest, data)
+	})
+}
+
+func (s *Server) submit(ctx context.Context, req api.CreateRequest) error {
+	return s.do(ctx, storePatience, func(ctx context.Context, _ *wire.Call) error {
+		ended := wire.ErrEarlyEnd
+		if err := s.api.Create(ctx, &req, func(p api.ProgressResponse) error {
+			if p.Status == "success" {
+				ended = nil
+			}
+			return nil
+		}); err != nil {
+			return err
+		}
+		return ended
+	})
+}

@@ -1,0 +1,128 @@
+// Package ollama is all that AgentZero knows of Ollama: finding or starting it,
+// chatting with its models, and moving models in and out of its store.
+package ollama
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/ollama/ollama/api"
+	"github.com/ollama/ollama/types/model"
+
+	"agentzero/agent/llm/wire"
+)
+
+// Server is a running Ollama.
+type Server struct {
+	*wire.Endpoint
+	// Program is set if the server is our child.
+	Program string
+
+	api *api.Client
+	// suspect is set after a failed call, so that Local looks before the next.
+	suspect atomic.Bool
+}
+
+// Connect returns the server at an endpoint, without any I/O.
+func Connect(e *wire.Endpoint) *Server {
+	return &Server{Endpoint: e, api: api.NewClient(e.URL, e.Client)}
+}
+
+// do makes one request under a deadline.
+func (s *Server) do(ctx context.Context, patience time.Duration, request func(context.Context, *wire.Call) error) error {
+	watched, call := s.Begin(ctx, patience)
+	err := call.End(request(watched, call))
+	if err != nil && ctx.Err() == nil {
+		s.suspect.Store(true)
+	}
+	return err
+}
+
+// Version asks the server for its version, which also shows that it is alive.
+func (s *Server) Version(ctx context.Context) (version string, err error) {
+	err = s.do(ctx, wire.Brief, func(ctx context.Context, _ *wire.Call) error {
+		version, err = s.api.Version(ctx)
+		return err
+	})
+	return version, err
+}
+
+// Installed is a model in the server's store.
+type Installed struct {
+	Name  string
+	Size  int64
+	Cloud bool
+}
+
+// List returns the installed models by name.
+func (s *Server) List(ctx context.Context) ([]Installed, error) {
+	var models []Installed
+	err := s.do(ctx, wire.Brief, func(ctx context.Context, _ *wire.Call) error {
+		list, err := s.api.List(ctx)
+		if err != nil {
+			return err
+		}
+		for _, m := range list.Models {
+			models = append(models, Installed{ShortName(m.Name), m.Size, m.RemoteHost != "" || Cloud(m.Name)})
+		}
+		return nil
+	})
+	slices.SortFunc(models, func(a, b Installed) int { return strings.Compare(a.Name, b.Name) })
+	return models, err
+}
+
+// ShortName drops the tag that goes without saying.
+func ShortName(name string) string { return strings.TrimSuffix(strings.TrimSpace(name), ":latest") }
+
+// Cloud reports whether a name says that the model runs on its makers' machines.
+func Cloud(name string) bool {
+	_, tag, _ := strings.Cut(strings.ToLower(name[strings.LastIndex(name, "/")+1:]), ":")
+	return tag == "cloud" || strings.HasSuffix(tag, "-cloud") || strings.HasSuffix(tag, ":cloud")
+}
+
+// CloudError refuses a cloud model under Offline only.
+func CloudError(name string) error {
+	return fmt.Errorf(`model %q runs in the cloud, and Offline only is on: choose a local model, or turn that setting off`, name)
+}
+
+// ErrNotInstalled is wrapped when the server does not have a model.
+var ErrNotInstalled = errors.New("not installed")
+
+func notInstalled(name string) error {
+	return fmt.Errorf(`model %q is %w: run "agentzero model pull %s", or choose another`, name, ErrNotInstalled, name)
+}
+
+// missing tells Ollama's 404 for a model from that of some other web server.
+func missing(err error) bool {
+	var status api.StatusError
+	return errors.As(err, &status) && status.StatusCode == http.StatusNotFound && strings.Contains(status.ErrorMessage, "model")
+}
+
+// CheckName refuses a name that no model can have.
+func CheckName(name string) error {
+	if !model.ParseName(name).IsValid() {
+		return fmt.Errorf("%q is not a model's name: use letters, digits, dots and dashes, like gemma4:e4b", name)
+	}
+	return nil
+}
+
+func (s *Server) show(ctx context.Context, name string) (shown *api.ShowResponse, err error) {
+	if err := CheckName(name); err != nil {
+		return nil, err
+	}
+	var raw error
+	err = s.do(ctx, wire.Brief, func(ctx context.Context, _ *wire.Call) error {
+		shown, raw = s.api.Show(ctx, &api.ShowRequest{Model: name})
+		return raw
+	})
+	if missing(raw) {
+		return nil, notInstalled(name)
+	}
+	return shown, err
+}

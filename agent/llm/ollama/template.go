@@ -1,0 +1,52 @@
+package ollama
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/ollama/ollama/api"
+
+	"agentzero/agent/llm/wire"
+)
+
+// bareTemplate is what the server falls back to, in silence, when it does not
+// recognise a model's own. With it the system message vanishes.
+const bareTemplate = "{{ .Prompt }}"
+
+// chatFormat is a way of marking turns, known by the markers in a model's own template.
+type chatFormat struct{ open, close, template string }
+
+var chatFormats = []chatFormat{
+	{"<|im_start|>", "<|im_end|>",
+		"{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"},
+	{"<|start_header_id|>", "<|eot_id|>",
+		"{{ range .Messages }}<|start_header_id|>{{ .Role }}<|end_header_id|>\n\n{{ .Content }}<|eot_id|>{{ end }}<|start_header_id|>assistant<|end_header_id|>\n\n"},
+	{"<start_of_turn>", "<end_of_turn>",
+		"{{ range .Messages }}<start_of_turn>{{ if eq .Role \"assistant\" }}model{{ else }}user{{ end }}\n{{ .Content }}<end_of_turn>\n{{ end }}<start_of_turn>model\n"},
+}
+
+// mendTemplate gives a model that was just imported the template that the
+// server did not find for it.
+func (s *Server) mendTemplate(ctx context.Context, name, own string) error {
+	shown, err := s.show(ctx, name)
+	if err != nil {
+		return err
+	}
+	if strings.TrimSpace(shown.Template) != bareTemplate || strings.Contains(shown.Modelfile, "\nRENDERER ") {
+		return nil
+	}
+	for _, f := range chatFormats {
+		if strings.Contains(own, f.open) && strings.Contains(own, f.close) {
+			// From names the model that was just made, so nothing is pulled.
+			return s.submit(ctx, api.CreateRequest{Model: name, From: name, Template: f.template,
+				Parameters: map[string]any{"stop": []string{f.open, f.close}}})
+		}
+	}
+	if err := s.do(ctx, wire.Brief, func(ctx context.Context, _ *wire.Call) error {
+		return s.api.Delete(ctx, &api.DeleteRequest{Model: name})
+	}); err != nil {
+		return err
+	}
+	return fmt.Errorf("%s has no chat template that this Ollama knows, so it could not follow instructions: import an instruct model, or update Ollama", name)
+}

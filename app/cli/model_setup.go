@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/term"
+
+	"agentzero/agent/llm"
+	"agentzero/agent/llm/ollama"
+	"agentzero/app/models"
+)
+
+type modelSetupCmd struct{ serverFlag }
+
+func (m *modelSetupCmd) Run(c *console) error {
+	return m.with(c, func(s *models.Service) error {
+		_, err := s.Provider(c.ctx)
+		if errors.Is(err, models.ErrNoModel) || errors.Is(err, ollama.ErrNotInstalled) {
+			err = c.chooseModel(s, err)
+		}
+		if err == nil {
+			fmt.Fprintf(c.out, "Using %s.\n", describeStatus(s.Status()))
+		}
+		return err
+	})
+}
+
+func (c *console) chooseModel(s *models.Service, lack error) error {
+	survey, err := s.Survey(c.ctx)
+	if err != nil {
+		return err
+	}
+	offers := slices.DeleteFunc(survey.Offers, func(o llm.Offer) bool { return o.Cloud })
+	pick := slices.IndexFunc(offers, func(o llm.Offer) bool { return o.Name == models.Starter })
+	switch {
+	case len(offers) > 0 && term.IsTerminal(int(c.in.Fd())):
+		if pick, err = c.askModel(offers); err != nil {
+			return err
+		}
+	case pick < 0:
+		return lack
+	case offers[pick].Download > 0:
+		fmt.Fprintf(c.err, "There is no terminal to ask on, so installing the starter, %s from Hugging Face (%s).\n", models.Starter, describeOffer(offers[pick]))
+	}
+	name := offers[pick].Name
+	if offers[pick].Download > 0 {
+		if name, err = c.transfer(func(report func(llm.Progress)) (string, error) { return s.Pull(c.ctx, name, report) }); err != nil {
+			return err
+		}
+	}
+	return s.Use(c.ctx, "", name)
+}
+
+func (c *console) askModel(offers []llm.Offer) (int, error) {
+	fmt.Fprintln(c.err, "AgentZero needs a model.")
+	for i, o := range offers {
+		about := "installed"
+		if o.Download > 0 {
+			about = describeOffer(o)
+		}
+		if o.Name == models.Starter {
+			about += ", a small starter from Hugging Face"
+		}
+		fmt.Fprintf(c.err, "  %d. %-24s %s\n", i+1, o.Name, about)
+	}
+	usual := max(0, slices.IndexFunc(offers, func(o llm.Offer) bool { return o.Recommended }))
+	lines := bufio.NewReader(c.in)
+	for {
+		fmt.Fprintf(c.err, "Which one? [%d] ", usual+1)
+		line, err := c.await(func() (string, error) { return lines.ReadString('\n') })
+		if err != nil {
+			return 0, models.ErrNoModel
+		}
+		if line = strings.TrimSpace(line); line == "" {
+			return usual, nil
+		}
+		for i, o := range offers {
+			if line == strconv.Itoa(i+1) || strings.EqualFold(line, o.Name) {
+				return i, nil
+			}
+		}
+	}
+}

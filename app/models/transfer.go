@@ -1,0 +1,123 @@
+package models
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"agentzero/agent/llm"
+	"agentzero/agent/llm/hub"
+	"agentzero/agent/llm/ollama"
+)
+
+// Pull downloads a model by its name in Ollama's library or among our
+// suggestions, and returns the name that it is installed under. After a cancel
+// the same call goes on from where it stopped.
+func (s *Service) Pull(ctx context.Context, name string, report func(llm.Progress)) (string, error) {
+	name = ollama.ShortName(name)
+	for _, known := range suggestions {
+		if known.hub != "" && strings.EqualFold(known.name, name) {
+			return s.Import(ctx, known.hub, known.name, report)
+		}
+	}
+	if strings.HasPrefix(strings.ToLower(name), "hf:") {
+		return s.Import(ctx, name, "", report)
+	}
+	c := s.choice()
+	if c.offline && ollama.Cloud(name) {
+		return "", ollama.CloudError(name)
+	}
+	server, err := s.ollama(ctx, c)
+	if err != nil {
+		return "", err
+	}
+	defer s.forget()
+	return strings.TrimPrefix(name, "http://"), server.Pull(ctx, name, report)
+}
+
+// Import installs a GGUF file, a folder, an exported file or hf:OWNER/NAME, and
+// returns its name. If name is empty, the source gives one.
+func (s *Service) Import(ctx context.Context, source, name string, report func(llm.Progress)) (string, error) {
+	source, name = typedPath(source), ollama.ShortName(name)
+	repo, fromHub, err := hub.Parse(source)
+	if err != nil {
+		return "", err
+	}
+	if fromHub {
+		name = cmp.Or(name, nameFor(repo.ID))
+	} else if whole, err := filepath.Abs(source); err == nil {
+		name = cmp.Or(name, ollama.ExportedName(source), nameFor(whole))
+	}
+	if err := ollama.CheckName(name); err != nil {
+		return "", err
+	}
+	server, err := s.ollama(ctx, s.choice())
+	if err != nil {
+		return "", err
+	}
+	defer s.forget()
+	if !fromHub {
+		return name, server.Import(ctx, source, name, s.dirs.Data, report)
+	}
+	dir := filepath.Join(s.dirs.Data, "downloads", strings.ReplaceAll(repo.ID, "/", "@")+"@"+repo.Variant)
+	if err := hub.Download(ctx, repo, dir, report); err != nil {
+		return "", err
+	}
+	if err := server.Import(ctx, dir, name, s.dirs.Data, report); err != nil {
+		return "", err
+	}
+	return name, os.RemoveAll(dir)
+}
+
+// typedPath undoes what a file manager's "copy as path" and a habit of the shell add.
+func typedPath(path string) string {
+	path = strings.TrimSpace(path)
+	if _, err := os.Stat(path); err == nil {
+		return path
+	}
+	path = strings.Trim(path, `"'`)
+	if dir, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		return filepath.Join(dir, path[2:])
+	}
+	return path
+}
+
+var notInNames = regexp.MustCompile(`[^a-z0-9._]+`)
+
+func nameFor(path string) string {
+	const maxName = 80
+	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".gguf"), "-gguf")
+	name = strings.Trim(notInNames.ReplaceAllString(name, "-"), "-.")
+	return cmp.Or(name[:min(len(name), maxName)], "imported")
+}
+
+// Export writes an installed model to path, or into it if it is a folder, and
+// returns the file. It never writes over one, and leaves none behind if it fails.
+func (s *Service) Export(ctx context.Context, name, path string, report func(llm.Progress)) (string, error) {
+	name, path = ollama.ShortName(name), cmp.Or(typedPath(path), ".")
+	if stat, err := os.Stat(path); err == nil && stat.IsDir() {
+		path = filepath.Join(path, nameFor(name)+".tar")
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return "", fmt.Errorf("%s exists already: remove it, or choose another place", path)
+	}
+	server, err := s.ollama(ctx, s.choice())
+	if err != nil {
+		return "", err
+	}
+	f, err := os.CreateTemp(filepath.Dir(path), ".exporting-*")
+	if err != nil {
+		return "", fmt.Errorf("cannot write in %s: choose a folder that exists and that you may write to", filepath.Dir(path))
+	}
+	defer os.Remove(f.Name())
+	_ = f.Chmod(0o644) // a stick's file system may have no modes
+	// Sync, because the stick is pulled out as soon as we say that it is done.
+	if err := cmp.Or(server.Export(ctx, name, f, report), f.Sync(), f.Close()); err != nil {
+		return "", err
+	}
+	return path, os.Rename(f.Name(), path)
+}
