@@ -44,7 +44,7 @@ func (f serverFlag) with(c *console, do func(*models.Service) error) error {
 		err = settings.Override(func(s *prefs.Settings) {
 			for i, p := range s.Providers {
 				if p.Name == prefs.Local {
-					s.Providers[i] = prefs.Provider{Name: p.Name, Kind: prefs.Ollama, URL: f.URL, Model: p.Model}
+					s.Providers[i] = prefs.Provider{Name: p.Name, Kind: "ollama", URL: f.URL, Model: p.Model}
 					s.Provider, s.Offline = p.Name, s.Offline && !models.Remote(prefs.Provider{URL: f.URL})
 				}
 			}

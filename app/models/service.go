@@ -22,6 +22,8 @@ import (
 	"agentzero/ui/prefs"
 )
 
+const kindOpenAI = "openai"
+
 // Service is safe for concurrent use.
 type Service struct {
 	store prefs.Store
@@ -149,7 +151,7 @@ func (s *Service) open(ctx context.Context, c choice) (llm.Provider, error) {
 			return nil, ErrNoModel
 		}
 	}
-	if c.Kind == prefs.OpenAI {
+	if c.Kind == kindOpenAI {
 		e, err := s.endpoint(c)
 		return &openai.Model{Server: e, Name: c.Model, Context: c.context, Offline: c.offline}, err
 	}
@@ -159,7 +161,7 @@ func (s *Service) open(ctx context.Context, c choice) (llm.Provider, error) {
 
 // ollama returns the server of c if that is an Ollama, and else the local one.
 func (s *Service) ollama(ctx context.Context, c choice) (*ollama.Server, error) {
-	if c.URL == "" || c.Kind == prefs.OpenAI {
+	if c.URL == "" || c.Kind == kindOpenAI {
 		return s.local.Server(ctx)
 	}
 	e, err := s.endpoint(c)
@@ -189,7 +191,7 @@ func (s *Service) endpoint(c choice) (*wire.Endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.Kind != prefs.OpenAI {
+	if c.Kind != kindOpenAI {
 		// Other tools want these endings, so users paste them.
 		u.Path = strings.TrimSuffix(strings.TrimSuffix(u.Path, "/v1"), "/api")
 	}

@@ -8,7 +8,6 @@ import (
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/ollama"
 	"agentzero/agent/llm/openai"
-	"agentzero/ui/prefs"
 )
 
 // suggestion is a model that we offer to get.
@@ -61,7 +60,7 @@ func findOffer(offers []llm.Offer, name string) int {
 }
 
 func (s *Service) survey(ctx context.Context, c choice) (llm.Survey, error) {
-	if c.Kind == prefs.OpenAI {
+	if c.Kind == kindOpenAI {
 		return s.surveyOpenAI(ctx, c)
 	}
 	server, err := s.ollama(ctx, c)

@@ -32,7 +32,7 @@ func (s *Service) Use(ctx context.Context, provider, model string) error {
 	if c.Provider, err = s.Named(provider); err != nil {
 		return err
 	}
-	if c.Model = strings.TrimSpace(model); c.Kind != prefs.OpenAI {
+	if c.Model = strings.TrimSpace(model); c.Kind != kindOpenAI {
 		c.Model = ollama.ShortName(model)
 	}
 	candidate, err := s.open(ctx, c)

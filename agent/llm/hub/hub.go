@@ -51,8 +51,8 @@ func Parse(text string) (r Repo, ok bool, err error) {
 
 type file struct {
 	Type, Path string
-	Size            int64
-	LFS             struct{ OID string } // its SHA-256
+	Size       int64
+	LFS        struct{ OID string } // its SHA-256
 }
 
 // Download fetches into dir what an import needs. Like the hub's own clients it
@@ -112,7 +112,9 @@ func choose(all []file, r Repo) ([]file, error) {
 			return found, nil
 		}
 	}
-	isWeights := func(name string) bool { return strings.HasPrefix(name, "model") && strings.HasSuffix(name, ".safetensors") }
+	isWeights := func(name string) bool {
+		return strings.HasPrefix(name, "model") && strings.HasSuffix(name, ".safetensors")
+	}
 	switch {
 	case r.Variant == "" && len(ggufs) == 1:
 		return ggufs, nil
