@@ -140,8 +140,8 @@ func (r *Row) next() Pos {
 	return Pos{Line: r.Start.Line + 1}
 }
 
-// extend makes the first n cells addressable.
-func (r *Row) extend(n int) {
+// Extend makes the first n cells addressable.
+func (r *Row) Extend(n int) {
 	if n > len(r.Cells) {
 		r.Cells = append(r.Cells, make([]Cell, n-len(r.Cells))...)
 	}
@@ -170,20 +170,22 @@ func (r *Row) inked() []Cell {
 	return r.Cells[:n]
 }
 
+// column returns where a place falls in the row's first cols columns.
+func (r *Row) column(p Pos, cols int) int {
+	switch {
+	case p.Line < r.Start.Line:
+		return 0
+	case p.Line > r.Start.Line:
+		return cols
+	}
+	return min(max(p.Cell-r.Start.Cell, 0), cols)
+}
+
 // between returns the row's text cells in [from, to).
 func (r *Row) between(from, to Pos) []Cell {
 	cells := r.inked()
-	column := func(p Pos) int {
-		switch {
-		case p.Line < r.Start.Line:
-			return 0
-		case p.Line > r.Start.Line:
-			return len(cells)
-		}
-		return min(max(p.Cell-r.Start.Cell, 0), len(cells))
-	}
-	start := column(from)
-	return cells[start:max(start, column(to))]
+	start, stop := Span{from, to}.Columns(r, len(cells))
+	return cells[start:stop]
 }
 
 func (r *Row) copyFrom(src *Row) {

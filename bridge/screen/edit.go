@@ -13,7 +13,7 @@ func (s *Screen) erase(row *Row, from, to int) {
 	}
 	row.split(from)
 	row.split(to)
-	row.extend(to)
+	row.Extend(to)
 	for x := from; x < to; x++ {
 		row.Cells[x] = Cell{Style: Style{Bg: s.pen.Bg}}
 	}
@@ -94,8 +94,8 @@ func (s *Screen) insertCells(n int) {
 	wrapped := row.Wrapped
 	row.split(s.x)
 	row.cut(s.cols - n)
-	row.extend(s.x)
-	row.extend(len(row.Cells) + n)
+	row.Extend(s.x)
+	row.Extend(len(row.Cells) + n)
 	copy(row.Cells[s.x+n:], row.Cells[s.x:])
 	clear(row.Cells[s.x : s.x+n])
 	s.erase(row, s.x, s.x+n)
@@ -106,14 +106,14 @@ func (s *Screen) deleteCells(n int) {
 	row := s.lines[s.y]
 	n = min(n, s.cols-s.x)
 	wrapped := row.Wrapped
-	row.extend(s.cols)
+	row.Extend(s.cols)
 	row.split(s.x)
 	row.split(s.x + n)
 	row.Cells = slices.Delete(row.Cells, s.x, s.x+n)
 	s.erase(row, s.cols-n, s.cols)
 	// Line editors delete within a long command, and then refill the row's end.
 	if row.Wrapped = wrapped; wrapped {
-		row.extend(s.cols)
+		row.Extend(s.cols)
 	}
 }
 

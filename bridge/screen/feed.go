@@ -168,7 +168,5 @@ func (s *Screen) plainEscape(final byte) {
 		s.grid = &s.main
 		s.eraseAll()
 		s.reset()
-	case '=', '>':
-		s.modes.AppKeypad = final == '='
 	}
 }

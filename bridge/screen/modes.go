@@ -19,7 +19,6 @@ type Modes struct {
 	AltScreen      bool
 	BracketedPaste bool
 	AppCursor      bool
-	AppKeypad      bool
 	Focus          bool // report focus changes
 	HideCursor     bool
 	ReverseVideo   bool
@@ -54,8 +53,6 @@ func (s *Screen) flag(mode int) (flag *bool, set bool) {
 		return &m.noWrap, false
 	case 25:
 		return &m.HideCursor, false
-	case 66:
-		return &m.AppKeypad, true
 	case 47, 1047, 1049:
 		return &m.AltScreen, true
 	case 1004:
@@ -137,7 +134,7 @@ func (s *Screen) useAlt(on, saveCursor bool) {
 // softReset is DECSTR.
 func (s *Screen) softReset() {
 	m := &s.modes
-	m.HideCursor, m.insert, m.noWrap, m.AppCursor, m.AppKeypad = false, false, false, false, false
+	m.HideCursor, m.insert, m.noWrap, m.AppCursor = false, false, false, false
 	s.top, s.bottom = 0, s.rows
 	s.cursor, s.saved = cursor{x: s.x, y: s.y}, cursor{}
 }

@@ -90,7 +90,7 @@ func (s *Screen) claim(n int) []Cell {
 		row.split(from)
 		row.split(to)
 	}
-	row.extend(from)
+	row.Extend(from)
 	if to > len(row.Cells) {
 		row.Cells = slices.Grow(row.Cells, s.cols-len(row.Cells))[:to]
 	}
@@ -106,9 +106,9 @@ func (s *Screen) wrap(w int) {
 	}
 	row := s.lines[s.y]
 	if s.wrapNext {
-		row.extend(s.cols)
+		row.Extend(s.cols)
 	} else {
-		row.extend(s.x)
+		row.Extend(s.x)
 		row.cut(s.x)
 	}
 	row.Wrapped = true
@@ -121,7 +121,7 @@ func (s *Screen) combine(mark rune) {
 	if !s.wrapNext {
 		x = max(x-1, 0)
 	}
-	row.extend(x + 1)
+	row.Extend(x + 1)
 	if row.Cells[x].Part == Right {
 		x--
 	}

@@ -1,0 +1,127 @@
+package term
+
+import (
+	"sync/atomic"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"agentzero/bridge/screen"
+)
+
+const (
+	// After a frame the View rests, the longer the more of it changed, so that
+	// a flood's CPU goes to the program and not to frames that nobody can read.
+	shortRest = 6 * time.Millisecond
+	longRest  = 33 * time.Millisecond
+	// For this long after the user acts, it always takes the short rest.
+	attention = 300 * time.Millisecond
+	// echoWait is how long a key may hold the UI thread for its echo.
+	echoWait = 4 * time.Millisecond
+)
+
+// pacer decides when to paint. No timer runs while the screen is still.
+type pacer struct {
+	notices  chan struct{}
+	due      atomic.Bool  // a frame is asked for
+	next     atomic.Int64 // its earliest time, as a duration since epoch
+	actedAt  time.Time
+	retrying bool
+}
+
+var epoch = time.Now()
+
+// notice runs on the goroutine that changed the screen.
+func (v *View) notice() {
+	select {
+	case v.pacer.notices <- struct{}{}:
+	default:
+	}
+	v.paintAfter(time.Duration(v.pacer.next.Load()) - time.Since(epoch))
+}
+
+func (v *View) paintAfter(wait time.Duration) {
+	if v.pacer.due.Swap(true) {
+		return
+	}
+	later(wait, func() {
+		v.pacer.due.Store(false)
+		if v.active {
+			v.paint()
+		} else {
+			v.checkActivity()
+		}
+	})
+}
+
+// onUI is fyne.Do. Tests replace it, since Fyne's test driver has no UI thread.
+var onUI = fyne.Do
+
+func later(wait time.Duration, f func()) { time.AfterFunc(wait, func() { onUI(f) }) }
+
+// rest is told what share of the rows a frame changed.
+func (p *pacer) rest(changed float64) {
+	rest := shortRest
+	if time.Since(p.actedAt) > attention {
+		rest += time.Duration(changed * float64(longRest-shortRest))
+	}
+	p.next.Store(int64(time.Since(epoch) + rest))
+}
+
+// awaitEcho sends, and then waits a moment for the answer. Fyne draws straight
+// after it delivers input, so an echo caught here is on show a frame sooner.
+func (v *View) awaitEcho(send func()) {
+	p := &v.pacer
+	burst := time.Since(p.actedAt) < 2*echoWait
+	p.actedAt = time.Now()
+	select {
+	case <-p.notices:
+	default:
+	}
+	send()
+	if burst || v.painter == nil {
+		return
+	}
+	select {
+	case <-p.notices:
+	case <-time.After(echoWait):
+	}
+	v.paint()
+}
+
+// glance is enough of a screen to tell new output from a mere redraw.
+type glance struct {
+	text string
+	line int
+}
+
+// glance also asks the screen for its next notice.
+func (v *View) glance() glance {
+	v.screen.Snapshot(&v.frame, nil)
+	return glance{v.screen.Text(), v.screen.Mark().Line}
+}
+
+func (v *View) checkActivity() {
+	if v.closed || v.hiddenAt.line < 0 {
+		return
+	}
+	v.pacer.rest(1)
+	if v.glance() == v.hiddenAt {
+		return
+	}
+	v.hiddenAt = glance{line: -1}
+	if v.OnActivity != nil {
+		v.OnActivity()
+	}
+}
+
+// retryHeld looks again at a screen whose program may never finish its update.
+func (v *View) retryHeld() {
+	if v.frame.Held && !v.pacer.retrying {
+		v.pacer.retrying = true
+		later(screen.SyncTimeout, func() {
+			v.pacer.retrying = false
+			v.paint()
+		})
+	}
+}
