@@ -24,7 +24,7 @@ type gauge struct {
 
 // guessing reports whether only the screen's motion tells of this CLI's turns.
 func (g *gauge) guessing(p *Profile) bool {
-	return p.Quiet > 0 && g.told.State == Unknown && !g.view.ruled.atRest()
+	return p.Quiet.Duration > 0 && g.told.State == Unknown && !g.view.ruled.atRest()
 }
 
 func (g *gauge) tell(status Status) {
@@ -46,7 +46,7 @@ func (g *gauge) see(now time.Time, v view, line int) {
 // begin notes that a prompt goes in at the given line.
 func (g *gauge) begin(now time.Time, p *Profile, prompt string) {
 	g.asked, g.replied, g.prompt = true, false, prompt
-	g.ticking = now.Sub(g.motion.ticked) < time.Duration(p.Quiet)
+	g.ticking = now.Sub(g.motion.ticked) < p.Quiet.Duration
 }
 
 func (g *gauge) read(c *clock, p *Profile) {
@@ -57,14 +57,14 @@ func (g *gauge) read(c *clock, p *Profile) {
 	case raw != Unknown:
 	case g.view.ruled != Unknown:
 		raw, hold = g.view.ruled, settleTime
-	case p.Quiet > 0:
-		raw = g.guess(c, time.Duration(p.Quiet))
+	case p.Quiet.Duration > 0:
+		raw = g.guess(c, p.Quiet.Duration)
 	}
 	if raw.atRest() != g.raw.atRest() {
 		g.since = c.now
 	}
 	if g.raw = raw; !g.rested && !g.guessing(p) {
-		hold = time.Duration(p.StartDelay)
+		hold = p.StartDelay.Duration
 	}
 	switch {
 	case raw.atRest() && c.passed(g.since, hold):

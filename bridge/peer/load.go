@@ -19,6 +19,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"agentzero/assets/peers"
+	"agentzero/bridge/screen"
 )
 
 const maxProfileBytes = 256 << 10
@@ -140,8 +141,13 @@ func (p *Profile) check() error {
 	case p.Command == "" && p.Name != Generic:
 		return errors.New("command is empty: give the command line that starts the CLI")
 	}
+	for _, key := range p.Interrupt {
+		if _, err := screen.New(2, 1, 0).KeyBytes(key); err != nil {
+			return fmt.Errorf("interrupt: %w", err)
+		}
+	}
 	for i, rule := range p.Rules {
-		if rule.State == Unknown || rule.Title == nil && rule.Screen == nil {
+		if rule.State.State == Unknown || rule.Title == nil && rule.Screen == nil {
 			return fmt.Errorf("rule %d needs a state, and a title or screen pattern", i+1)
 		}
 	}

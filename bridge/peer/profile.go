@@ -58,13 +58,19 @@ type Profile struct {
 
 // Rule gives a state when all of its patterns match.
 type Rule struct {
-	State  State          `toml:"state"`
+	State  ruleState      `toml:"state"`
 	Title  *regexp.Regexp `toml:"title,omitempty"`
 	Screen *regexp.Regexp `toml:"screen,omitempty"`
 }
 
-// Delay is a duration that is written as "300ms".
-type Delay time.Duration
+// ruleState is a struct because TOML would assign a string type without checking it.
+type ruleState struct{ State }
+
+// MarshalText writes the state's name.
+func (r ruleState) MarshalText() ([]byte, error) { return []byte(r.State), nil }
+
+// Delay is a duration that is written as "300ms". As a struct, it cannot be set by a bare number.
+type Delay struct{ time.Duration }
 
 const maxDelay = time.Minute
 
@@ -74,12 +80,12 @@ func (d *Delay) UnmarshalText(text []byte) error {
 	if err != nil || v < 0 || v > maxDelay {
 		return fmt.Errorf(`%q is not a delay: write one of at most a minute with its unit, such as "300ms"`, text)
 	}
-	*d = Delay(v)
+	d.Duration = v
 	return nil
 }
 
 // MarshalText writes what UnmarshalText reads.
-func (d Delay) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
+func (d Delay) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
 // State is what a peer is doing. The values are those of OSC 7501.
 type State string

@@ -23,7 +23,7 @@ type job struct {
 	phase phase
 	since time.Time // when it was queued, and then when its phase began
 	began time.Time
-	held  time.Time // since when text that nobody is typing has been in its way
+	stuck time.Time // since when something that may never pass has kept it in the queue
 
 	typed      string
 	before     string // the screen before the paste
@@ -74,16 +74,17 @@ func (s *Session) advance() bool {
 func (s *Session) queued(j *job) bool {
 	g, c := &s.gauge, &s.clock
 	held := g.view.held || s.leftover && !g.hadBox
-	if !held || s.Typing() || !g.state.atRest() {
-		j.held = time.Time{}
-	} else if j.held.IsZero() {
-		j.held = c.now
+	moving := g.raw == Working && g.guessing(&s.profile) && g.view.ruled == Unknown && !g.asked
+	if s.Typing() || !moving && (!held || !g.state.atRest()) {
+		j.stuck = time.Time{}
+	} else if j.stuck.IsZero() {
+		j.stuck = c.now
 	}
 	switch {
 	case g.view.login:
 		return s.dequeue(End{How: unsent, Failed: true, Summary: s.notLoggedIn()})
-	case g.raw == Working && g.guessing(&s.profile) && g.view.ruled == Unknown && !g.asked && !s.Typing():
-		return c.passed(j.since, restless) &&
+	case moving && !s.Typing():
+		return c.passed(j.stuck, restless) &&
 			s.dequeue(End{How: unsent, Failed: true, Summary: "not submitted: its screen never stops changing, so it cannot be told to be idle"})
 	case !g.state.atRest() || !g.raw.atRest():
 		return false
@@ -92,7 +93,7 @@ func (s *Session) queued(j *job) bool {
 	case s.dirty || s.Typing() || g.hadBox && !g.view.box:
 		return false
 	case held:
-		return c.passed(j.held, heldLimit) && s.dequeue(End{How: unsent, Failed: true,
+		return c.passed(j.stuck, heldLimit) && s.dequeue(End{How: unsent, Failed: true,
 			Summary: "not submitted: its input box holds earlier text. The key ctrl+c clears that; then send again"})
 	}
 	return s.paste(j)
@@ -149,7 +150,7 @@ func (s *Session) pasted(j *job) bool {
 	case j.since.IsZero():
 		j.since = s.clock.now
 	}
-	if !s.clock.passed(j.since, time.Duration(s.profile.EnterDelay)) || !s.mayEnter(j) {
+	if !s.clock.passed(j.since, s.profile.EnterDelay.Duration) || !s.mayEnter(j) {
 		return false
 	}
 	s.out = append(s.out, Write("\r"))

@@ -22,7 +22,10 @@ type view struct {
 // look reads the screen. What lies before answered belongs to a dialog that is
 // over, which a CLI that prints line by line leaves on the screen.
 func (p *Profile) look(s *screen.Screen, answered string) view {
-	_, rows := s.Size()
+	rows := 0 // in use: a dialog that was cleared away may lie just above them
+	for range strings.Lines(s.Text()) {
+		rows++
+	}
 	line, col := s.CursorLine()
 	v := view{text: s.Tail(min(rows, viewLines)), cursor: strings.TrimSpace(line[:col])}
 	if m := find(p.Input, v.text); m != nil {
@@ -38,12 +41,12 @@ func (p *Profile) look(s *screen.Screen, answered string) view {
 		v.login = find(p.Login, text) != nil
 		v.dialog = slices.ContainsFunc(p.Dialogs, func(re *regexp.Regexp) bool { return re.MatchString(text) })
 	}
-	if modes := s.Modes(); !modes.BracketedPaste && !modes.AltScreen && p.Quiet > 0 {
+	if modes := s.Modes(); !modes.BracketedPaste && !modes.AltScreen && p.Quiet.Duration > 0 {
 		text = lastLines(text, 1) // such a CLI does not erase an old hint
 	}
 	for _, rule := range p.Rules {
 		if (rule.Title == nil || rule.Title.MatchString(s.Title())) && (rule.Screen == nil || rule.Screen.MatchString(text)) {
-			v.ruled = rule.State
+			v.ruled = rule.State.State
 			break
 		}
 	}
