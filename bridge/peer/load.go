@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -129,7 +130,15 @@ func (p *Profile) decode(data []byte) error {
 		line, _ := mistake.Position()
 		return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(mistake.Error(), "toml: "))
 	}
-	return err
+	if err != nil {
+		// The library gives no place for a bare number that a Delay refuses.
+		lines := bytes.SplitAfter(data, []byte("\n"))
+		line := sort.Search(len(lines), func(n int) bool {
+			return fmt.Sprint(toml.Unmarshal(bytes.Join(lines[:n], nil), new(Profile))) == err.Error()
+		})
+		return fmt.Errorf("line %d: %w", line, err)
+	}
+	return nil
 }
 
 func (p *Profile) check() error {
