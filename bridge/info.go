@@ -70,4 +70,5 @@ type ShellFacts struct {
 	Path      string
 	Aliases   map[string]string
 	Functions []string
+	Env       []string // the names of the exported variables
 }

@@ -1,0 +1,174 @@
+package bridge
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/interp"
+
+	"agentzero/bridge/child"
+	"agentzero/bridge/peer"
+	"agentzero/bridge/pty"
+	"agentzero/bridge/shell"
+)
+
+// ShellProfile is the profile of a tab that is not a peer.
+const ShellProfile = "shell"
+
+// launch is how a tab's program is started.
+type launch struct {
+	argv    []string // its first word is a full path
+	env     []string
+	stem    string        // of the tab's name, if it was given none
+	profile *peer.Profile // nil unless it is a peer
+	shell   bool          // it is the user's shell, not a command
+}
+
+// otherTerminal is what describes the terminal that the app itself was started from.
+var otherTerminal = []string{
+	"TMUX", "TMUX_PANE", "STY", "COLUMNS", "LINES", "TERMCAP", "TERM_PROGRAM_VERSION", "TERM_SESSION_ID",
+	"VTE_VERSION", "WT_SESSION", "WINDOWID", "KITTY_WINDOW_ID", "ALACRITTY_WINDOW_ID", "ITERM_SESSION_ID",
+	"DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN",
+}
+
+// plan works out what a tab runs, or why it cannot.
+func (s *Stage) plan(spec TabSpec) (launch, error) {
+	c := s.config.Load()
+	l := launch{stem: ShellProfile, env: append(without(c.environ(), otherTerminal),
+		"TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=AgentZero", "PWD="+spec.Dir)}
+	if runtime.GOOS == "darwin" && getenv(l.env, "LANG") == "" {
+		l.env = append(l.env, "LANG=en_US.UTF-8") // the Dock starts apps with no locale
+	}
+	if err := s.planPeer(spec, &l); err != nil {
+		return l, err
+	}
+	switch {
+	case l.profile != nil:
+	case strings.TrimSpace(spec.Command) != "":
+		l.argv = words(spec.Command, l.env)
+	default:
+		l.argv, l.shell = c.shell(), true
+	}
+	path := getenv(l.env, "PATH")
+	program, err := lookPath(spec.Dir, path, l.argv[0])
+	if !l.shell && (err != nil || s.login.fromIcon) {
+		path = s.searchPath()
+		program, err = lookPath(spec.Dir, path, l.argv[0])
+	}
+	if err != nil && l.shell {
+		return l, fmt.Errorf("the shell %q was not found: install it, or choose another in Settings", l.argv[0])
+	} else if err != nil {
+		return l, fmt.Errorf("%q is not installed, or not on PATH: install it, or give its full path", l.argv[0])
+	}
+	l.argv[0] = program
+	if bin := c.bin(); bin != "" {
+		path = bin + string(os.PathListSeparator) + path
+	}
+	l.env = append(without(l.env, []string{"PATH"}), "PATH="+path)
+	return l, nil
+}
+
+// start runs the program. From its return, only the tab's own goroutine touches its state.
+func (t *Tab) start(l launch) error {
+	c := t.stage.config.Load()
+	l.env = append(l.env, t.peerEnv()...)
+	var in *shell.Integration
+	if l.shell {
+		in = t.integrate(&l)
+	}
+	if c.Confine != nil {
+		l.argv = c.Confine(l.argv)
+	}
+	program, err := lookPath(t.spec.Dir, getenv(c.environ(), "PATH"), l.argv[0])
+	if err == nil {
+		t.pty, err = pty.Start(pty.Spec{Path: program, Argv: l.argv, Env: l.env, Dir: t.spec.Dir, Cols: c.Cols, Rows: c.Rows})
+	}
+	if err != nil {
+		t.removeFiles()
+		return fmt.Errorf("could not start %s: %w", l.argv[0], err)
+	}
+	t.log.Info().Str("name", t.Name()).Str("program", program).Int("pid", t.pty.PID()).Bool("integrated", in != nil).Msg("tab opened")
+	if l.profile != nil {
+		t.driver = t.newPeerDriver(*l.profile)
+	} else {
+		t.driver = newShellDriver(t, in)
+	}
+	return nil
+}
+
+// integrate adds our snippet to a shell's launch. Without it the tab still works, and its jobs end by quiet.
+func (t *Tab) integrate(l *launch) *shell.Integration {
+	c := t.stage.config.Load()
+	options := shell.Options{
+		Path: l.argv[0], Bin: c.bin(), UserZDOTDIR: getenv(l.env, "ZDOTDIR"), LoginPath: t.stage.login.fromIcon,
+		Login: runtime.GOOS == "darwin" && c.Env == nil, // as in every terminal there
+	}
+	if args := l.argv[1:]; slices.Equal(args, []string{"-l"}) || slices.Equal(args, []string{"--login"}) {
+		options.Login = true
+	} else if len(args) > 0 {
+		return nil
+	}
+	var in *shell.Integration
+	dir, remove, err := child.TempDir(c.RunDir, "tab")
+	if err == nil {
+		t.removeFiles, options.Dir = remove, dir
+		in, err = shell.Integrate(options)
+	}
+	switch {
+	case err == nil:
+		l.argv, l.env = append(l.argv[:1], in.Args...), append(l.env, in.Env...)
+		return in
+	case !errors.Is(err, shell.ErrUnknown):
+		t.log.Warn().Err(err).Msg("no shell integration")
+	case (options.Login || options.LoginPath) && runtime.GOOS != "windows":
+		l.argv = append(l.argv[:1], "-l")
+	}
+	return nil
+}
+
+func (c *Config) environ() []string {
+	if c.Env != nil {
+		return without(c.Env, c.HideEnv)
+	}
+	return without(os.Environ(), c.HideEnv)
+}
+
+func (c *Config) bin() string {
+	if c.DataDir == "" {
+		return ""
+	}
+	return filepath.Join(c.DataDir, "bin")
+}
+
+// shell is the command line of the user's shell.
+func (c *Config) shell() []string {
+	env := c.environ()
+	name := cmp.Or(strings.TrimSpace(c.Shell), defaultShell(env))
+	if _, err := os.Stat(name); err == nil && filepath.IsAbs(name) {
+		return []string{name} // a path may hold spaces
+	}
+	return words(name, env)
+}
+
+func lookPath(dir, path, program string) (string, error) {
+	return interp.LookPathDir(dir, expand.ListEnviron("PATH="+path, "PATHEXT="+os.Getenv("PATHEXT")), program)
+}
+
+func getenv(env []string, name string) string { return expand.ListEnviron(env...).Get(name).String() }
+
+// without returns a copy of env that lacks some variables.
+func without(env, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.ContainsFunc(names, func(n string) bool {
+			return n == name || runtime.GOOS == "windows" && strings.EqualFold(n, name)
+		})
+	})
+}

@@ -1,0 +1,104 @@
+//go:build unix
+
+package pty
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
+
+	"agentzero/bridge/child"
+)
+
+// lastWords is how long output may go on after the program has exited. Only a
+// process that outlives it and holds the terminal makes Read wait so long.
+const lastWords = 300 * time.Millisecond
+
+// Terminal is our end of a pseudo-terminal, and the program on the other.
+// Read fails once the program has gone and its output has been read.
+type Terminal struct {
+	*child.Process
+	master *os.File
+	name   string
+}
+
+// Start runs a program on a new terminal.
+func Start(spec Spec) (*Terminal, error) {
+	master, tty, err := pty.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer tty.Close()
+	defer master.Close()
+	// creack/pty leaves its file blocking. The runtime polls a non-blocking copy,
+	// so that a tab holds no thread and Close interrupts Read.
+	fd, err := unix.FcntlInt(master.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	_ = unix.SetNonblock(fd, true)
+	t := &Terminal{master: os.NewFile(uintptr(fd), "pty"), name: tty.Name()}
+	t.Resize(spec.Cols, spec.Rows)
+	if modes, err := unix.IoctlGetTermios(int(tty.Fd()), getModes); err == nil {
+		modes.Iflag |= unix.IUTF8 // backspace erases a whole syllable
+		_ = unix.IoctlSetTermios(int(tty.Fd()), setModes, modes)
+	}
+	t.Process, err = child.Start(&exec.Cmd{
+		Path: spec.Path, Args: spec.Argv, Env: spec.Env, Dir: spec.Dir,
+		Stdin: tty, Stdout: tty, Stderr: tty,
+		SysProcAttr: &syscall.SysProcAttr{Setctty: true},
+	})
+	if err != nil {
+		_ = t.master.Close()
+		return nil, err
+	}
+	go func() {
+		<-t.Done()
+		time.AfterFunc(lastWords, func() { _ = t.master.SetReadDeadline(time.Now().Add(lastWords)) })
+	}()
+	return t, nil
+}
+
+func (t *Terminal) Read(p []byte) (int, error)  { return t.master.Read(p) }
+func (t *Terminal) Write(p []byte) (int, error) { return t.master.Write(p) }
+
+// Close ends the program and all that it started, and interrupts Read and Write.
+func (t *Terminal) Close() {
+	t.Stop() // first, while the terminal still ties the family together
+	_ = t.master.Close()
+}
+
+// Resize tells the program of a new size.
+func (t *Terminal) Resize(cols, rows int) {
+	t.control(func(fd int) {
+		_ = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Col: uint16(cols), Row: uint16(rows)})
+	})
+}
+
+// Line returns how input is treated now.
+func (t *Terminal) Line() (line Line) {
+	t.control(func(fd int) {
+		if modes, err := unix.IoctlGetTermios(fd, getModes); err == nil {
+			line.Cooked = modes.Lflag&unix.ICANON != 0
+			line.Secret = line.Cooked && modes.Lflag&unix.ECHO == 0
+		}
+	})
+	return line
+}
+
+// Front returns the process group that has the keyboard, or 0.
+func (t *Terminal) Front() (group int) {
+	t.control(func(fd int) { group, _ = unix.IoctlGetInt(fd, unix.TIOCGPGRP) })
+	return group
+}
+
+// control lends the descriptor without making it blocking, as Fd would.
+func (t *Terminal) control(use func(fd int)) {
+	if conn, err := t.master.SyscallConn(); err == nil {
+		_ = conn.Control(func(fd uintptr) { use(int(fd)) })
+	}
+}

@@ -1,0 +1,163 @@
+package bridge
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// roster is who is on the stage. Once published it never changes, so reading it needs no message.
+type roster struct {
+	workspaces []*workspace
+	tabs       []*Tab
+	lastID     int
+}
+
+// edit is the stage's one message: a change to a copy of the roster.
+type edit struct {
+	change func(*roster) error
+	done   chan error
+}
+
+func (s *Stage) run() {
+	for {
+		select {
+		case e := <-s.edits:
+			next := *s.roster.Load()
+			next.workspaces, next.tabs = slices.Clone(next.workspaces), slices.Clone(next.tabs)
+			err := e.change(&next)
+			if err == nil {
+				s.roster.Store(&next)
+				s.notify()
+			}
+			e.done <- err
+		case <-s.closed:
+			for _, w := range s.roster.Swap(&roster{}).workspaces {
+				w.close()
+			}
+			return
+		}
+	}
+}
+
+func (s *Stage) edit(change func(*roster) error) error {
+	e := edit{change, make(chan error, 1)}
+	select {
+	case s.edits <- e:
+		return <-e.done
+	case <-s.closed:
+		return ErrClosed
+	}
+}
+
+// Workspaces describes the stage. It is cheap, and never waits for a tab.
+func (s *Stage) Workspaces() []WorkspaceInfo {
+	r := s.roster.Load()
+	all := make([]WorkspaceInfo, len(r.workspaces))
+	for i, w := range r.workspaces {
+		all[i] = WorkspaceInfo{ID: w.id, Name: *w.name.Load(), Dir: w.dir}
+		for _, t := range r.tabs {
+			if t.spec.Workspace == w.id {
+				all[i].Tabs = append(all[i].Tabs, t.Info())
+			}
+		}
+	}
+	return all
+}
+
+// Tab finds a tab by its name, in any letter case.
+func (s *Stage) Tab(name string) (*Tab, error) {
+	r := s.roster.Load()
+	if t := r.named(name); t != nil {
+		return t, nil
+	}
+	if len(r.tabs) == 0 {
+		return nil, fmt.Errorf("there is no tab named %q, and no other: open one first", name)
+	}
+	var names []string
+	for _, t := range r.tabs {
+		names = append(names, t.Name())
+	}
+	return nil, fmt.Errorf("there is no tab named %q: the tabs are %s", name, strings.Join(names, ", "))
+}
+
+// RenameTab gives a tab a name that no other has.
+func (s *Stage) RenameTab(id TabID, name string) error {
+	name = strings.TrimSpace(name)
+	return s.edit(func(r *roster) error {
+		t := r.tab(id)
+		if t == nil {
+			return errors.New("that tab is closed")
+		}
+		if err := r.checkName(name, t); err != nil {
+			return err
+		}
+		t.name.Store(&name)
+		return nil
+	})
+}
+
+// CloseTab takes a tab off the stage at once. Its programs end within 2 s, and so does its job.
+func (s *Stage) CloseTab(id TabID) {
+	_ = s.edit(func(r *roster) error {
+		r.closeTabs(func(t *Tab) bool { return t.id == id })
+		return nil
+	})
+}
+
+func (r *roster) closeTabs(which func(*Tab) bool) {
+	r.tabs = slices.DeleteFunc(r.tabs, func(t *Tab) bool {
+		if which(t) {
+			t.close()
+		}
+		return which(t)
+	})
+}
+
+func (r *roster) tab(id TabID) *Tab {
+	return first(r.tabs, func(t *Tab) bool { return t.id == id })
+}
+
+func (r *roster) named(name string) *Tab {
+	return first(r.tabs, func(t *Tab) bool { return strings.EqualFold(t.Name(), strings.TrimSpace(name)) })
+}
+
+func (r *roster) workspace(id WorkspaceID) *workspace {
+	return first(r.workspaces, func(w *workspace) bool { return w.id == id })
+}
+
+func first[T any](list []*T, match func(*T) bool) *T {
+	if i := slices.IndexFunc(list, match); i >= 0 {
+		return list[i]
+	}
+	return nil
+}
+
+// freeName numbers a stem: shell, shell2 for shells, and Claude1, Claude2 for peers.
+func (r *roster) freeName(stem string, fromOne bool) string {
+	if !fromOne && r.named(stem) == nil {
+		return stem
+	}
+	for n := 1; ; n++ {
+		if name := fmt.Sprint(stem, n); (n > 1 || fromOne) && r.named(name) == nil {
+			return name
+		}
+	}
+}
+
+func (r *roster) checkName(name string, owner *Tab) error {
+	if other := r.named(name); other != nil && other != owner {
+		return fmt.Errorf("there is already a tab named %q: choose another name", other.Name())
+	}
+	return checkName(name)
+}
+
+func checkName(name string) error {
+	if name == "" || utf8.RuneCountInString(name) > maxName || strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("a name is one line of 1 to %d characters", maxName)
+	}
+	return nil
+}

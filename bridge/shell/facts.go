@@ -1,0 +1,58 @@
+package shell
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Facts is a shell's state at a prompt.
+type Facts struct {
+	Status    int // of the last command
+	Dir, Path string
+	Exported  []string // names only
+	Functions []string
+	Aliases   map[string]string
+}
+
+// Facts reads what the shell left at its last Prompt mark.
+func (in *Integration) Facts() (Facts, bool) {
+	file := filepath.Join(in.dir, "facts")
+	data, _ := os.ReadFile(file)
+	_ = os.Remove(file) // some file systems flush a file that is truncated and rewritten
+	return parseFacts(in.Name, string(data))
+}
+
+// bashAlias is a line of `alias -p`, the only listing that bash 3.2 has.
+var bashAlias = regexp.MustCompile(`(?m)^alias (?:-- )?([^=]+)=((?:'[^']*'|\\')*)$`)
+
+var bashUnquote = strings.NewReplacer(`'\''`, `'`, `'`, "")
+
+// parseFacts reads fields that end in NUL: status, folder, PATH, two lists with a
+// name on each line, and then the aliases.
+func parseFacts(shell, data string) (Facts, bool) {
+	fields := strings.Split(data, "\x00")
+	if len(fields) < 6 {
+		return Facts{}, false
+	}
+	lines := func(s string) []string { return strings.FieldsFunc(s, func(r rune) bool { return r == '\n' }) }
+	f := Facts{Dir: fields[1], Path: fields[2], Exported: lines(fields[3]), Aliases: map[string]string{}}
+	f.Status, _ = strconv.Atoi(fields[0])
+	for _, name := range lines(fields[4]) {
+		if !strings.HasPrefix(name, "__az_") {
+			f.Functions = append(f.Functions, name)
+		}
+	}
+	if shell == "bash" {
+		for _, m := range bashAlias.FindAllStringSubmatch(fields[5], -1) {
+			f.Aliases[m[1]] = bashUnquote.Replace(m[2])
+		}
+		return f, true
+	}
+	for pairs := fields[5:]; len(pairs) >= 2; pairs = pairs[2:] {
+		f.Aliases[pairs[0]] = pairs[1]
+	}
+	return f, true
+}

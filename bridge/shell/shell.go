@@ -1,0 +1,122 @@
+// Package shell integrates bash, zsh, fish and PowerShell with a tab, and knows
+// the look of prompts that are not ours. It starts no process.
+//
+// A command is never typed. It is left in a private file, and one key asks the
+// shell's line editor to run it, which it does only if its line is empty. So
+// length, quoting, history expansion and key bindings cannot alter it. The shell
+// answers with OSC 133 marks that carry the tab's nonce, and leaves its facts in
+// a second file at each prompt.
+package shell
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/template"
+
+	snippets "agentzero/assets/shell"
+)
+
+// pagers are set for the length of a job. less and more are told to print all and
+// quit, for when a command names them itself.
+var pagers = []string{
+	"PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "SYSTEMD_PAGER=cat", "GH_PAGER=cat", "AWS_PAGER=cat",
+	"BAT_PAGER=cat", "PSQL_PAGER=cat", "LESS=-EXrf -z999999999 +f", "MORE=-999999999",
+}
+
+// dialect is what differs between shells, outside their snippets.
+type dialect struct {
+	snippet, file string
+	key           string // asks the editor to run the job
+	line          string // what it then runs; "&& :" keeps a status from tripping `set -e`
+	quote         func(string) string
+}
+
+const posixLine = ` __az_begin && :; builtin eval -- "$__az_command"; __az_end && :`
+
+var dialects = map[string]dialect{
+	"bash": {"init.bash", "init.bash", "\x1e", posixLine, quoter(`'`, `'\''`)},
+	"zsh":  {"init.zsh", ".zshenv", "\x1e", posixLine, quoter(`'`, `'\''`)},
+	"fish": {"init.fish", "init.fish", "\x1e", ` __az_begin; eval $__az_command`, quoter(`'`, `\'`, `\`, `\\`)},
+}
+
+func quoter(oldnew ...string) func(string) string {
+	escape := strings.NewReplacer(oldnew...)
+	return func(s string) string { return "'" + escape.Replace(s) + "'" }
+}
+
+// ErrUnknown is returned by Integrate for a shell that has no integration.
+var ErrUnknown = errors.New("no integration for this shell")
+
+// Options says how to start a shell.
+type Options struct {
+	Path string
+	Dir  string // a private folder of the tab's own
+	Bin  string // stays on PATH whatever the start-up files do
+	// Login starts a login shell. LoginPath asks at least for such a shell's PATH.
+	Login, LoginPath bool
+	UserZDOTDIR      string
+}
+
+// Integration is one tab's link to its shell.
+type Integration struct {
+	Name      string
+	Args, Env []string // to add to the shell's own
+
+	dialect
+	dir, nonce string
+}
+
+// Integrate writes the snippet for a shell, and says how to start it.
+func Integrate(o Options) (*Integration, error) {
+	name := strings.TrimSuffix(strings.ToLower(filepath.Base(o.Path)), ".exe")
+	d, ok := dialects[name]
+	if !ok {
+		return nil, ErrUnknown
+	}
+	in := &Integration{Name: name, dialect: d, dir: o.Dir, nonce: rand.Text()}
+	file := filepath.Join(o.Dir, d.file)
+	switch name {
+	case "bash":
+		in.Args = []string{"--rcfile", file}
+	case "zsh":
+		in.Env = []string{"ZDOTDIR=" + o.Dir}
+	case "fish":
+		in.Args = []string{"--init-command", "source " + d.quote(file)}
+	}
+	if (o.Login || o.LoginPath) && slices.Contains([]string{"zsh", "fish"}, name) {
+		in.Args = append(in.Args, "-l")
+	}
+	snippet := template.Must(template.New(d.snippet).Funcs(template.FuncMap{"quote": d.quote}).ParseFS(snippets.Snippets, d.snippet))
+	var text bytes.Buffer
+	if err := snippet.Execute(&text, struct {
+		Options
+		Nonce, Line string
+		Pagers      []string
+	}{o, in.nonce, d.line, pagers}); err != nil {
+		return nil, err
+	}
+	return in, os.WriteFile(file, text.Bytes(), 0o600)
+}
+
+// Offer leaves a command for the shell, and returns the keys that ask it to run it.
+// plain is for a shell whose line editor is switched off.
+func (in *Integration) Offer(command string, plain bool) (keys []byte, err error) {
+	if err := os.WriteFile(filepath.Join(in.dir, "job"), []byte(command+"\x00"), 0o600); err != nil {
+		return nil, err
+	}
+	if plain {
+		return []byte(in.line + "\r"), nil
+	}
+	return []byte(in.key), nil
+}
+
+// Withdraw removes the command, so that no stray key can run it again.
+func (in *Integration) Withdraw() { _ = os.Remove(filepath.Join(in.dir, "job")) }
+
+// Forget removes the snippet, which holds the nonce, once the shell has read it.
+func (in *Integration) Forget() { _ = os.Remove(filepath.Join(in.dir, in.file)) }

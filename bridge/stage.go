@@ -1,0 +1,163 @@
+// Package bridge owns all that touches another process: workspaces, their tabs,
+// and the jobs that run in them. It knows no window and no model.
+//
+//	stage      keeps the roster of names, and publishes it for anyone to read
+//	workspace  launches its tabs, and outlives them
+//	tab        feeds its screen, and has a driver that turns output into signals;
+//	           a reader and a writer do its I/O, so it never blocks on the program
+//
+// Signals go from a tab straight into the stage's mailbox, for the bot.
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/dustin/go-humanize"
+	"github.com/rs/zerolog"
+
+	"agentzero/bridge/mailbox"
+	"agentzero/bridge/peer"
+)
+
+// Limits, set well above real use.
+const (
+	MaxTabs    = 100
+	MaxCommand = 1 << 20 // bytes in one order
+	MaxOutput  = 1 << 20 // bytes kept of one job's output: its head and its tail
+	maxName    = 64
+)
+
+// ErrClosed is returned by a stage after Close.
+var ErrClosed = errors.New("the app is closing")
+
+// Config is how a stage starts its tabs.
+type Config struct {
+	Shell                  string // empty: the user's own
+	Cols, Rows, Scrollback int
+	DataDir                string // holds bin, which is on every tab's PATH
+	RunDir                 string // private and short, for sockets and each tab's files
+	Exe                    string // our program
+	Profiles               []peer.Profile
+	HideEnv                []string // variables that no tab may see
+	// Confine wraps every tab's command line. What it starts must be able to write to RunDir.
+	Confine func(argv []string) []string
+	Env     []string // if set, replaces the inherited environment
+	Log     zerolog.Logger
+}
+
+// Stage owns the workspaces. Its methods are safe for concurrent use.
+type Stage struct {
+	config  atomic.Pointer[Config]
+	log     zerolog.Logger
+	signals *mailbox.Box[Signal]
+	lastJob atomic.Int64
+	login   *loginPath
+	peers   peerHost
+
+	edits   chan edit
+	roster  atomic.Pointer[roster]
+	closed  chan struct{}
+	actors  sync.WaitGroup
+	closing sync.Once
+
+	watchMu  sync.Mutex
+	watchers map[chan struct{}]bool
+}
+
+// NewStage returns a stage with no workspace.
+func NewStage(c Config) (*Stage, error) {
+	c.Cols, c.Rows, c.Scrollback = cmp.Or(c.Cols, 120), cmp.Or(c.Rows, 40), cmp.Or(c.Scrollback, 10000)
+	s := &Stage{
+		log: c.Log, signals: mailbox.New[Signal](), login: newLoginPath(c),
+		edits: make(chan edit), closed: make(chan struct{}), watchers: map[chan struct{}]bool{},
+	}
+	s.config.Store(&c)
+	s.roster.Store(&roster{})
+	if c.RunDir != "" {
+		_ = os.MkdirAll(c.RunDir, 0o700) // without it, tabs open with no integration
+	}
+	if err := s.startPeers(); err != nil {
+		s.login.stop()
+		return nil, err
+	}
+	s.actors.Go(s.run)
+	return s, nil
+}
+
+// Close ends every tab, and returns when their programs have gone.
+func (s *Stage) Close() {
+	s.closing.Do(func() {
+		s.stopPeers()
+		s.login.stop()
+		close(s.closed)
+	})
+	s.actors.Wait()
+}
+
+// Configure takes Shell, Scrollback, Profiles and HideEnv from c, for new tabs.
+func (s *Stage) Configure(c Config) {
+	next := *s.config.Load()
+	next.Shell, next.Profiles, next.HideEnv = c.Shell, c.Profiles, c.HideEnv
+	next.Scrollback = cmp.Or(c.Scrollback, next.Scrollback)
+	s.config.Store(&next)
+}
+
+// Signals is where the news of jobs arrives, for one reader.
+func (s *Stage) Signals() *mailbox.Box[Signal] { return s.signals }
+
+// NewJob returns the id for an order.
+func (s *Stage) NewJob() JobID { return JobID(s.lastJob.Add(1)) }
+
+// Send gives a tab an order. An error is a refusal, worded for the model, and
+// nothing was typed. Otherwise exactly one Ended signal follows. Cancelling ctx
+// withdraws an order that has not started; what already runs goes on.
+func (s *Stage) Send(ctx context.Context, o Order) error {
+	t, err := s.Tab(o.Tab)
+	switch {
+	case err != nil:
+	case len(o.Text) > MaxCommand:
+		err = fmt.Errorf("the text is %s and the limit is %s: put it in a file instead",
+			humanize.IBytes(uint64(len(o.Text))), humanize.IBytes(MaxCommand))
+	case o.Kind != Ready && strings.TrimSpace(o.Text) == "":
+		err = errors.New("the text is empty: give the command or prompt to send")
+	default:
+		err = t.ask(ctx, orderMsg{ctx, o})
+	}
+	s.log.Info().Int64("job", int64(o.Job)).Str("tab", o.Tab).Int("bytes", len(o.Text)).AnErr("refused", err).Msg("order")
+	return err
+}
+
+// Watch tells of changes to what Workspaces returns. Notices that come close together are merged.
+func (s *Stage) Watch() (changed <-chan struct{}, stop func()) {
+	notices := make(chan struct{}, 1)
+	s.watchMu.Lock()
+	defer s.watchMu.Unlock()
+	s.watchers[notices] = true
+	return notices, func() {
+		s.watchMu.Lock()
+		defer s.watchMu.Unlock()
+		delete(s.watchers, notices)
+	}
+}
+
+func (s *Stage) notify() {
+	s.watchMu.Lock()
+	defer s.watchMu.Unlock()
+	for notices := range s.watchers {
+		nudge(notices)
+	}
+}
+
+func nudge(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
