@@ -57,6 +57,6 @@ func (t *Tab) setFacts(name string, f shell.Facts) {
 	if f.Dir != "" {
 		t.dir = f.Dir
 	}
-	promise.ShellFacts = ShellFacts{Shell: name, Dir: t.dir, Path: f.Path, Aliases: f.Aliases, Functions: f.Functions, Env: f.Exported}
+	promise.ShellFacts = ShellFacts{Shell: name, Dir: t.dir, Path: f.Path, Aliases: f.Aliases, Functions: f.Functions, Env: f.Env, Globals: f.Globals}
 	close(promise.known)
 }

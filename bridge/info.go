@@ -70,5 +70,6 @@ type ShellFacts struct {
 	Path      string
 	Aliases   map[string]string
 	Functions []string
-	Env       []string // the names of the exported variables
+	Env       []string // which of GIT_* and CDPATH are set
+	Globals   []string // zsh's global aliases and fish's abbreviations
 }

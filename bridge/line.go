@@ -49,5 +49,10 @@ func (l *userLine) holdsText(s *screen.Screen) bool {
 	}
 	text, col := s.CursorLine()
 	// What stands well to the right of the cursor is a right-hand prompt.
-	return text[:col] != l.prompt || col < len(text) && !strings.HasPrefix(text[col:], "   ")
+	return !samePrompt(text[:col], l.prompt) || col < len(text) && !strings.HasPrefix(text[col:], "   ")
+}
+
+// samePrompt allows for a clock or a vi-mode sign, which changes in place.
+func samePrompt(now, was string) bool {
+	return now == was || ansi.StringWidth(now) == ansi.StringWidth(was) && strings.HasSuffix(now, " ")
 }

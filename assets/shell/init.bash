@@ -66,10 +66,10 @@ __az_prompt() {
 	[[ ! $__az_bin || :$PATH: == *":$__az_bin:"* ]] || PATH=$PATH:$__az_bin
 	{
 		builtin printf '%s\0' "${__az_last-0}" "$PWD" "$PATH"
-		builtin compgen -e
-		builtin printf '\0'
+		builtin compgen -e GIT_
+		builtin printf '%s\0' "${CDPATH:+CDPATH}"
 		builtin compgen -A function
-		builtin printf '\0'
+		builtin printf '\0\0'
 		builtin alias -p
 	} >|"$__az_dir/facts" || :
 	[[ ${PS1-} == *"$ready" ]] || PS1=${PS1//"$ready"/}$ready

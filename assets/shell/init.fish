@@ -53,13 +53,18 @@ function __az_prompt --on-event fish_prompt --on-event fish_cancel
     test -z "$__az_bin"; or contains -- $__az_bin $PATH; or set -gx PATH $PATH $__az_bin
     begin
         printf '%s\0' $__az_last $PWD "$PATH"
-        set -xn
+        set -xn | string match 'GIT_*'
+        test -z "$CDPATH"; or echo CDPATH
         printf '\0'
-        functions -an
-        printf '\0'
-        for name in (abbr --list)
-            printf '%s\0abbreviation\0' $name
+        # As fish ships them, these mean what their names say.
+        set -l shipped '__az_.*'
+        for name in cd ls grep diff
+            string match -qr -- '^(\Q'$__fish_data_dir'\E/|embedded:)' (functions -D $name); and set -a shipped $name
         end
+        functions -an | string match -rv '^('(string join '|' $shipped)')$'
+        printf '\0'
+        abbr --list
+        printf '\0'
     end >$__az_dir/facts
     # The prompt may be defined anew at any time.
     if functions -q fish_prompt; and not functions fish_prompt | string match -q '*__az_user_prompt*'

@@ -12,7 +12,8 @@ import (
 type Facts struct {
 	Status    int // of the last command
 	Dir, Path string
-	Exported  []string // names only
+	Env       []string // which of GIT_* and CDPATH are set
+	Globals   []string // words that expand anywhere in a line
 	Functions []string
 	Aliases   map[string]string
 }
@@ -30,15 +31,15 @@ var bashAlias = regexp.MustCompile(`(?m)^alias (?:-- )?([^=]+)=((?:'[^']*'|\\')*
 
 var bashUnquote = strings.NewReplacer(`'\''`, `'`, `'`, "")
 
-// parseFacts reads fields that end in NUL: status, folder, PATH, two lists with a
+// parseFacts reads fields that end in NUL: status, folder, PATH, three lists with a
 // name on each line, and then the aliases.
 func parseFacts(shell, data string) (Facts, bool) {
 	fields := strings.Split(data, "\x00")
-	if len(fields) < 6 {
+	if len(fields) < 7 {
 		return Facts{}, false
 	}
 	lines := func(s string) []string { return strings.FieldsFunc(s, func(r rune) bool { return r == '\n' }) }
-	f := Facts{Dir: fields[1], Path: fields[2], Exported: lines(fields[3]), Aliases: map[string]string{}}
+	f := Facts{Dir: fields[1], Path: fields[2], Env: lines(fields[3]), Globals: lines(fields[5]), Aliases: map[string]string{}}
 	f.Status, _ = strconv.Atoi(fields[0])
 	for _, name := range lines(fields[4]) {
 		if !strings.HasPrefix(name, "__az_") {
@@ -46,12 +47,12 @@ func parseFacts(shell, data string) (Facts, bool) {
 		}
 	}
 	if shell == "bash" {
-		for _, m := range bashAlias.FindAllStringSubmatch(fields[5], -1) {
+		for _, m := range bashAlias.FindAllStringSubmatch(fields[6], -1) {
 			f.Aliases[m[1]] = bashUnquote.Replace(m[2])
 		}
 		return f, true
 	}
-	for pairs := fields[5:]; len(pairs) >= 2; pairs = pairs[2:] {
+	for pairs := fields[6:]; len(pairs) >= 2; pairs = pairs[2:] {
 		f.Aliases[pairs[0]] = pairs[1]
 	}
 	return f, true
