@@ -135,11 +135,11 @@ func TestTheReportSocketServesNothingElse(t *testing.T) {
 }
 
 func TestABudgetTakesABurstAndRefusesAFlood(t *testing.T) {
-	budget, taken := NewBudget(), 0
-	for taken < 1e6 && budget.Spend("DONE(x)") == nil {
+	budget, taken := new(Budgets), 0
+	for taken < 1e6 && budget.Spend(1, "DONE(x)") == nil {
 		taken++
 	}
-	if taken < 4096 || taken == 1e6 {
+	if taken < 4096 || taken == 1e6 || budget.Spend(2, "another tab") != nil {
 		t.Errorf("took %d reports", taken)
 	}
 }

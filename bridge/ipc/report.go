@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -100,15 +101,23 @@ func statusOf(err error) int {
 	return http.StatusBadRequest
 }
 
-// Budget is how much one tab may still report.
-type Budget struct{ limiter *rate.Limiter }
-
-// NewBudget returns a full one.
-func NewBudget() Budget { return Budget{rate.NewLimiter(bytesPerSecond, burstBytes)} }
+// Budgets holds how much each tab may still report.
+type Budgets struct {
+	mu   sync.Mutex
+	tabs map[int]*rate.Limiter
+}
 
 // Spend returns ErrTooFast if the text does not fit.
-func (b Budget) Spend(text string) error {
-	if !b.limiter.AllowN(time.Now(), max(len(text), leastBytes)) {
+func (b *Budgets) Spend(tab int, text string) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.tabs == nil {
+		b.tabs = map[int]*rate.Limiter{}
+	}
+	if b.tabs[tab] == nil {
+		b.tabs[tab] = rate.NewLimiter(bytesPerSecond, burstBytes)
+	}
+	if !b.tabs[tab].AllowN(time.Now(), max(len(text), leastBytes)) {
 		return ErrTooFast
 	}
 	return nil

@@ -92,10 +92,10 @@ func FuzzParseStatus(f *testing.F) {
 
 func TestParseStatus(t *testing.T) {
 	for data, want := range map[string]Status{
-		"state=blocked:app=claude-code:kind=permission:msg=7ZWc6riA": {Blocked, "claude-code", "한글"},
+		"state=blocked:app=claude-code:kind=permission:msg=7ZWc6riA": {Blocked, "한글"},
 		"state=error:msg=YQ==":  {State: Failed, Message: "a"},
 		"state=done:msg=%%%":    {State: Done},
-		"state=clear:app=codex": {App: "codex"},
+		"state=clear:app=codex": {},
 	} {
 		if got, ok := ParseStatus(data); !ok || got != want {
 			t.Errorf("%q: got %q, %v", data, got, ok)

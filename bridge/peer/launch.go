@@ -9,67 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"agentzero/assets/peers"
 	"agentzero/assets/skill"
 )
-
-// wrappers run the program that follows them.
-var wrappers = []string{"env", "exec", "command", "nice", "time", "npx", "bunx"}
-
-// Program returns the program, as written, that a command line ends by running.
-func Program(commandLine string) string {
-	file, err := syntax.NewParser().Parse(strings.NewReader(commandLine), "")
-	if err != nil || len(file.Stmts) == 0 {
-		return ""
-	}
-	last := file.Stmts[len(file.Stmts)-1].Cmd
-	if list, ok := last.(*syntax.BinaryCmd); ok && list.Op != syntax.Pipe {
-		last = list.Y.Cmd
-	}
-	call, ok := last.(*syntax.CallExpr)
-	if !ok {
-		return ""
-	}
-	for _, arg := range call.Args {
-		word := strings.NewReplacer(`"`, "", "'", "", `\ `, " ").Replace(commandLine[arg.Pos().Offset():arg.End().Offset()])
-		if !slices.Contains(wrappers, word) && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
-			return word
-		}
-	}
-	return ""
-}
-
-// programName is a program without its folder, case and Windows suffix.
-func programName(commandLine string) string {
-	name := strings.ToLower(Program(commandLine))
-	name = name[strings.LastIndexAny(name, `/\`)+1:]
-	if ext := filepath.Ext(name); ext == ".exe" || ext == ".cmd" || ext == ".ps1" {
-		return strings.TrimSuffix(name, ext)
-	}
-	return name
-}
-
-// Match returns the profile of the CLI that a command line runs.
-func Match(profiles []Profile, commandLine string) (Profile, bool) {
-	name := programName(commandLine)
-	var found Profile
-	for _, p := range profiles {
-		if name == "" || programName(p.Command) != name {
-			continue
-		}
-		// A profile such as "python3 bot.py" does not claim every python3.
-		bare := p.Command == Program(p.Command) || p.Name == name
-		if strings.HasPrefix(commandLine+" ", p.Command+" ") && !bare {
-			return p, true
-		}
-		if bare && (found.Name == "" || p.Name == name) {
-			found = p
-		}
-	}
-	return found, found.Name != ""
-}
 
 // Kit is the folder that lends a CLI the skill and the hooks for one launch.
 type Kit struct{ Dir, Exe string }

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
@@ -27,17 +28,24 @@ const maxProfileBytes = 256 << 10
 
 var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,31}$`)
 
+// BuiltIn returns the profiles that ship with the app. They are shared: change a copy from New.
+var BuiltIn = sync.OnceValue(func() (profiles []Profile) {
+	files, _ := fs.Glob(peers.Profiles, "*.toml")
+	for _, file := range files {
+		profiles = append(profiles, base(nameOf(file)))
+	}
+	return profiles
+})
+
 // Load returns the built-in profiles, overridden key by key or added to by the
 // TOML files in dir, in order of name. A file with a mistake is left out and
 // named in the error; the profiles are usable all the same.
 func Load(dir string) ([]Profile, error) {
 	byName := map[string]Profile{}
-	builtins, err := fs.Glob(peers.Profiles, "*.toml")
-	for _, file := range builtins {
-		p := base(nameOf(file))
+	for _, p := range BuiltIn() {
 		byName[p.Name] = p
 	}
-	problems := []error{err}
+	var problems []error
 	entries, err := os.ReadDir(dir)
 	if !errors.Is(err, fs.ErrNotExist) {
 		problems = append(problems, err)

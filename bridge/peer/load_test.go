@@ -120,6 +120,22 @@ func TestMatch(t *testing.T) {
 	}
 }
 
+func TestRecognise(t *testing.T) {
+	for argv, want := range map[string]string{
+		"claude|--resume": "claude",
+		"node|/usr/lib/node_modules/@openai/codex/bin/codex.js": "codex",
+		"/usr/bin/node|--no-warnings|/usr/local/bin/gemini":     "gemini",
+		"npm exec @anthropic-ai/claude-code@latest":             "claude",
+		"bwrap|--ro-bind|/usr|/usr|/opt/opencode":               "opencode",
+		"vim|claude":         "",
+		"node|repl.js|codex": "",
+	} {
+		if got, _ := Recognise(BuiltIn(), strings.Split(argv, "|")); got.Name != want {
+			t.Errorf("%q is taken for %q, want %q", argv, got.Name, want)
+		}
+	}
+}
+
 func TestThePrefixNeedsALoadableSkill(t *testing.T) {
 	project, claude := t.TempDir(), New("claude")
 	if claude.Prefix(project) != "/agent-zero" || claude.ByHand().Prefix(project) != "" || New("codex").Prefix(project) != "" {

@@ -20,7 +20,7 @@ type Profile struct {
 	Tab   string `toml:"tab"` // tabs are named Tab1, Tab2 and so on
 	// Command is a command line. Its program is also how the CLI is recognised.
 	Command string `toml:"command"`
-	App     string `toml:"app"` // its name for itself in OSC 7501
+	App     string `toml:"app"` // another name that it runs under, such as its package's
 	// Args and Env let the CLI report to us for one launch. "{kit}" in them
 	// stands for the folder of the skill and the hooks, "{exe}" for our program.
 	Args []string          `toml:"args"`

@@ -3,6 +3,7 @@ package peer
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"agentzero/bridge/screen"
@@ -23,6 +24,7 @@ type (
 		How             Ending
 		Summary, Detail string
 		Failed          bool
+		ExitCode        *int
 		Took            time.Duration
 	}
 	// Block is a question that only the user may answer. Job is 0 if there is none.
@@ -120,6 +122,9 @@ func (s *Session) State() State {
 
 // ForUser reports a dialog or a login, which no tool may answer.
 func (s *Session) ForUser() bool { return s.gauge.state == Blocked }
+
+// Guessing reports that State rests on nothing but the screen's motion.
+func (s *Session) Guessing() bool { return s.gauge.guessing(&s.profile) }
 
 // Typing reports a line that the user has not sent.
 func (s *Session) Typing() bool { return s.draft.runes > 0 }
@@ -245,8 +250,8 @@ func (s *Session) Typed(now time.Time, keys []byte) []Effect {
 // Pressed notes that a tool pressed a key, which is how it clears a prompt that was not submitted.
 func (s *Session) Pressed() { s.leftover = false }
 
-// Exit ends every job, since the CLI has ended; why completes "NAME ...".
-func (s *Session) Exit(now time.Time, why string) []Effect {
+// Exit ends every job, since the CLI has ended; why is a sentence.
+func (s *Session) Exit(now time.Time, code *int, why string) []Effect {
 	s.clock = clock{now: now}
 	if s.job != nil && !s.job.reported.IsZero() {
 		s.finish(byDone)
@@ -257,8 +262,8 @@ func (s *Session) Exit(now time.Time, why string) []Effect {
 	s.unblock()
 	last := lastLines(unframed(withoutEchoes(s.term.Screen.Tail(viewLines))), dialogLines)
 	for _, j := range s.queue {
-		s.out = append(s.out, End{Job: j.Job, How: byExit, Failed: true, Took: now.Sub(j.since),
-			Summary: fmt.Sprintf("%s %s. Its last lines:\n%s", s.term.Name(), why, last)})
+		s.out = append(s.out, End{Job: j.Job, How: byExit, Failed: code == nil || *code != 0 || j.phase != running, ExitCode: code, Took: now.Sub(j.since),
+			Summary: strings.TrimSpace(last + "\n" + why)})
 	}
 	s.queue = nil
 	return s.flush()

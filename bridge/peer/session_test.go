@@ -122,7 +122,7 @@ func TestAnExitEndsEveryJob(t *testing.T) {
 	d := working(t, New(Generic))
 	d.send(2, "next")
 	d.done("just in time")
-	d.do(d.Exit(d.now, "exited"))
+	d.do(d.Exit(d.now, nil, "The tab was closed."))
 	if len(d.ends) != 2 || d.ends[0].Summary != "just in time" || d.ends[1].How != byExit || !d.ends[1].Failed {
 		t.Errorf("got %+v", d.ends)
 	}
@@ -163,7 +163,7 @@ func TestAnyOrderOfEvents(t *testing.T) {
 				d.wait(time.Duration(rapid.IntRange(1, 4000).Draw(r, "ms")) * time.Millisecond)
 			}
 		}
-		d.do(d.Exit(d.now, "exited"))
+		d.do(d.Exit(d.now, nil, "The tab was closed."))
 		var ended []int64
 		for _, end := range d.ends {
 			if ended = append(ended, end.Job); strings.HasPrefix(end.Summary, "done ") {

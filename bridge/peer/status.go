@@ -17,7 +17,6 @@ const (
 // Status is what a CLI says of itself. Unknown takes back what it said before.
 type Status struct {
 	State   State
-	App     string
 	Message string
 }
 
@@ -28,8 +27,6 @@ func ParseStatus(data string) (status Status, ok bool) {
 		switch key, value, _ := strings.Cut(field, "="); key {
 		case "state":
 			ok = value == "clear" || status.State.UnmarshalText([]byte(value)) == nil
-		case "app":
-			status.App = value
 		case "msg":
 			if text, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "=")); err == nil {
 				status.Message = strings.ToValidUTF8(string(text), "\uFFFD")
