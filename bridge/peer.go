@@ -1,32 +1,138 @@
 package bridge
 
 import (
+	"cmp"
+	"crypto/rand"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
+	"agentzero/bridge/ipc"
 	"agentzero/bridge/peer"
 )
 
 // peerHost is what the stage keeps for its peers.
-type peerHost struct{}
+type peerHost struct {
+	kit    peer.Kit // its Dir is empty if it could not be written
+	socket string
+	server *ipc.Server
+	secret string // makes each tab's id unguessable to the others
+}
 
-// startPeers is called by NewStage, and stopPeers by Close.
-func (s *Stage) startPeers() error { return nil }
-func (s *Stage) stopPeers()        {}
-
-// planPeer may filter l.env for any tab. For a peer it sets l.profile, l.stem and l.argv.
-func (s *Stage) planPeer(spec TabSpec, _ *launch) error {
-	if strings.EqualFold(spec.Profile, ShellProfile) || spec.Profile == "" && spec.Command == "" {
+// startPeers opens the report socket and writes the kit. Without them, tabs
+// still work, and a peer's job ends with its turn.
+func (s *Stage) startPeers() error {
+	c, h := s.config.Load(), &s.peers
+	h.secret = rand.Text()
+	if c.RunDir == "" {
 		return nil
 	}
-	return fmt.Errorf("there is no profile named %q", spec.Profile)
+	var err error
+	h.socket = ipc.NewReportPath(c.RunDir)
+	if h.server, err = ipc.Listen(h.socket, ipc.Reports(&desk{stage: s})); err != nil {
+		s.log.Warn().Err(err).Msg("no report socket")
+	}
+	if c.DataDir != "" && c.Exe != "" {
+		h.kit = peer.Kit{Dir: filepath.Join(c.DataDir, "kit"), Exe: c.Exe}
+		if err := h.kit.Write(); err != nil {
+			h.kit = peer.Kit{}
+			s.log.Warn().Err(err).Msg("no skill or hooks for peers")
+		}
+	}
+	return nil
+}
+
+func (s *Stage) stopPeers() {
+	if s.peers.server != nil {
+		s.peers.server.Close()
+	}
+}
+
+// Profiles returns the peer profiles that the stage knows.
+func (s *Stage) Profiles() []peer.Profile {
+	if profiles := s.config.Load().Profiles; profiles != nil {
+		return profiles
+	}
+	return peer.BuiltIn()
+}
+
+// Installed returns the profiles whose program can be found. Its first call may
+// ask the login shell for its PATH, so it does not belong on the UI thread.
+func (s *Stage) Installed() []peer.Profile {
+	path := s.searchPath()
+	return slices.DeleteFunc(slices.Clone(s.Profiles()), func(p peer.Profile) bool {
+		_, err := lookPath(s.config.Load().DataDir, path, peer.Program(p.Command))
+		return p.Command == "" || err != nil
+	})
+}
+
+// profile finds one by its name, or by what a person or a model would call it.
+func (s *Stage) profile(name string) (peer.Profile, error) {
+	names := []string{ShellProfile}
+	for _, key := range []func(peer.Profile) string{
+		func(p peer.Profile) string { return p.Name },
+		func(p peer.Profile) string { return p.Label },
+		func(p peer.Profile) string { return p.App },
+	} {
+		if i := slices.IndexFunc(s.Profiles(), func(p peer.Profile) bool { return strings.EqualFold(key(p), name) }); i >= 0 {
+			return s.Profiles()[i], nil
+		}
+	}
+	for _, p := range s.Profiles() {
+		if p.Command != "" {
+			names = append(names, p.Name)
+		}
+	}
+	return peer.Profile{}, fmt.Errorf("there is no profile named %q: the profiles are %s", name, strings.Join(names, ", "))
+}
+
+// planPeer cleans every tab's environment, and works out how a peer is started.
+func (s *Stage) planPeer(spec TabSpec, l *launch) error {
+	l.env = peer.Scrub(l.env, s.Profiles())
+	name, line := strings.TrimSpace(spec.Profile), strings.TrimSpace(spec.Command)
+	if strings.EqualFold(name, ShellProfile) || name == "" && line == "" {
+		return nil
+	}
+	p, matched := peer.Match(s.Profiles(), line)
+	if name != "" || !matched {
+		var err error
+		if p, err = s.profile(cmp.Or(name, peer.Generic)); err != nil {
+			return err
+		}
+	}
+	if line = cmp.Or(line, p.Command); line == "" {
+		return fmt.Errorf("the profile %s has no command of its own: give one, or choose another profile", p.Name)
+	}
+	l.argv = words(line, l.env)
+	// A line that is left to sh takes our arguments only if it ends with the CLI's own.
+	scripted := slices.Contains(l.argv[1:], line)
+	if s.peers.kit.Dir == "" || scripted && (peer.Program(line) == "" || strings.Contains(line, "#") || strings.ContainsAny(line[len(line)-1:], ";&")) {
+		p = p.ByHand()
+	} else {
+		var args, vars []string
+		if p, args, vars = s.peers.kit.Launch(p, l.env); scripted && len(args) > 0 {
+			l.argv[slices.Index(l.argv, line)] += ` "$@"`
+		}
+		l.argv, l.env = append(l.argv, args...), append(l.env, vars...)
+	}
+	l.profile, l.stem = &p, p.Tab
+	return nil
 }
 
 // peerEnv is added to every tab's environment.
-func (t *Tab) peerEnv() []string { return nil }
-
-// newPeerDriver drives a tab that was opened as a peer.
-func (t *Tab) newPeerDriver(peer.Profile) driver { return newShellDriver(t, nil) }
+func (t *Tab) peerEnv() []string {
+	return []string{
+		ipc.EnvSocket + "=" + t.stage.peers.socket,
+		ipc.EnvTab + "=" + t.stage.peers.sign(t.id),
+		ipc.EnvExe + "=" + t.stage.config.Load().Exe,
+	}
+}
 
 // recognise returns a driver if argv, which has come to the front of a shell tab, is an AI CLI.
-func (t *Tab) recognise([]string) driver { return nil }
+func (t *Tab) recognise(argv []string) driver {
+	if p, ok := peer.Recognise(t.stage.Profiles(), argv); ok {
+		return t.newPeerDriver(p.ByHand())
+	}
+	return nil
+}
