@@ -37,8 +37,8 @@ var gitCommands = map[string]options{
 	"branch":     gitRefs + ` -arv --all --remotes --verbose --show-current`,
 	"tag":        gitRefs + ` -n?`,
 	"remote":     `-v --verbose`,
-	"reflog":     `-# -n: --oneline --date:`,
-	"stash list": `-# -n: --oneline --date:`,
+	"reflog":     `-# --oneline --date=`,
+	"stash list": `-# --oneline --date=`,
 	"stash show": gitDiff,
 }
 

@@ -19,6 +19,7 @@ type run struct {
 //	;  takes the next word, even from within a cluster
 //	@  as ":", and the value is a file that is read
 //	?  may have a value, only attached
+//	=  must have one, attached
 //
 // Abbreviations are not listed, so they ask. A letter is listed only if GNU and
 // BSD agree on whether it takes a value, or one of them rejects it.
@@ -32,7 +33,7 @@ const (
 func (o options) kind(option string) byte {
 	for listed := range strings.FieldsSeq(string(o)) {
 		kind := byte(flag)
-		if last := listed[len(listed)-1]; strings.IndexByte(":;@?", last) >= 0 {
+		if last := listed[len(listed)-1]; strings.IndexByte(":;@?=", last) >= 0 {
 			listed, kind = listed[:len(listed)-1], last
 		}
 		if listed == option || len(option) == 2 && listed[1] != '-' && strings.Contains(listed[1:], option[1:]) {
@@ -103,7 +104,7 @@ func (r run) option(known options, a arg, rest []arg, l *line) ([]arg, doubt) {
 		}
 	}
 	switch {
-	case kind == unlisted, name == "-#", attached && (kind == flag || kind == ';'):
+	case kind == unlisted, name == "-#", attached && (kind == flag || kind == ';'), !attached && kind == '=':
 		return nil, r.unknown(a.text)
 	// Whatever "--include=*.go" matches is that option still.
 	case a.glob && (kind != ':' || !attached || !strings.HasPrefix(name, "--") || strings.Contains(value, "/")):

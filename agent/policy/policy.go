@@ -115,7 +115,7 @@ func judge(command string, context Context) doubt {
 		return "It has characters that do not show."
 	}
 	root, err := filepath.EvalSymlinks(context.Workspace)
-	if err != nil || !filepath.IsAbs(root) || !filepath.IsAbs(facts.Dir) {
+	if err != nil || !filepath.IsAbs(root) || !filepath.IsAbs(facts.Dir) || !isDir(facts.Dir) {
 		return "The tab's folder or the workspace cannot be found."
 	}
 	c := &checker{ShellFacts: facts, root: root, vaults: vaults(root), budget: maxEntries, repos: map[repoKey]doubt{}}

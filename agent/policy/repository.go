@@ -124,8 +124,10 @@ func (in *inspection) config(dir string) doubt {
 	for i := 0; i+1 < len(fields); i += 2 {
 		key, value, _ := strings.Cut(fields[i+1], "\n")
 		users := fields[i] == "system" || fields[i] == "global"
-		// This one enters submodules that only an old commit names.
-		if !users && !inertKey.MatchString(key) || key == "diff.submodule" && value == "diff" {
+		// Even from the user's own config, the first enters submodules that only an
+		// old commit names, and the second runs a file of the repository's.
+		handsOver := key == "diff.submodule" && value == "diff" || key == "core.fsmonitor" && strings.HasPrefix(value, ".")
+		if handsOver || !users && !inertKey.MatchString(key) {
 			return doubtf("The repository's config has %s, which may make git run a program.", key)
 		}
 	}

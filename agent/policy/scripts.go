@@ -45,7 +45,7 @@ func grep(r run, args []arg) doubt {
 	l, d := r.parse(`-# -abcEFGhHiIlLnoPqrRsvwxz -ABCem: -f@ --color? --colour? --count --extended-regexp --fixed-strings
 		--perl-regexp --files-with-matches --files-without-match --ignore-case --invert-match --line-buffered --line-number
 		--line-regexp --word-regexp --no-filename --with-filename --no-messages --null --only-matching --quiet --recursive --text
-		--after-context: --before-context: --context? --binary-files: --exclude: --exclude-dir: --include: --max-count: --regexp:`, args)
+		--after-context: --before-context: --context= --binary-files: --exclude: --exclude-dir: --include: --max-count: --regexp:`, args)
 	if d != "" {
 		return d
 	}

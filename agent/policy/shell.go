@@ -37,10 +37,16 @@ func parse(text string) (*syntax.File, error) {
 	return syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
 }
 
+var bang = regexp.MustCompile(`(?:^|\s)![;&|<>)]`)
+
 func (c *checker) script(command string) doubt {
 	file, err := parse(command)
 	if err != nil || strings.Contains(command, "\\\n") {
 		return unparsed
+	}
+	// The shells' history expansion follows quotes less closely than their grammar does.
+	if bang.MatchString(command) || strings.Contains(command, "!") && strings.Contains(command, `"$(`) {
+		return quoting("!")
 	}
 	for node := range syntax.Preorder(file) {
 		// To an interactive zsh, "ls # ; rm x" is two commands.
@@ -161,6 +167,8 @@ func (c *checker) call(call *syntax.CallExpr, dir string) (string, doubt) {
 	switch {
 	case name == "":
 		return dir, "The program's name is quoted or computed."
+	case slices.Contains(c.Globals, name):
+		return dir, doubtf("%s is an alias in this shell.", name)
 	case slices.Contains(c.Functions, name):
 		return dir, doubtf("%s is a function in this shell.", name)
 	case check == nil && name != "cd":

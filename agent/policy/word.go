@@ -101,7 +101,7 @@ func (c *checker) parts(parts []syntax.WordPart, dir string) (a arg, d doubt) {
 	switch {
 	case strings.HasPrefix(bare, "~"):
 		return a, doubtf("%s may be outside the workspace.", a.text)
-	case strings.ContainsAny(bare, special) || expands.MatchString(bare) && bare != "=":
+	case strings.ContainsAny(bare, special) || expands.MatchString(bare) && bare != "=" || strings.Contains(a.text, "\n"):
 		return a, quoting(a.text)
 	case a.glob && a.unknown:
 		return a, computed
