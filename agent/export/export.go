@@ -1,4 +1,7 @@
-package journal
+// Package export writes events as Markdown to pass on. Secrets are masked, and all
+// that a user, a model or a terminal wrote is fenced or escaped, so that it cannot
+// load an image, forge a step or swallow the rest.
+package export
 
 import (
 	"fmt"
@@ -13,12 +16,10 @@ import (
 
 var (
 	backticks = regexp.MustCompile("`+")
-	markup    = regexp.MustCompile("[\\\\`*_{}\\[\\]<>#|~&!$@:]")
+	markup    = regexp.MustCompile("[\\\\`*_{}\\[\\]<>#|~&!$@]|://")
 )
 
-// Markdown writes runs as a document to pass on. Secrets are masked, and all that
-// a user, a model or a terminal wrote is fenced or escaped, so that it cannot
-// load an image, forge a step or swallow the rest.
+// Markdown writes runs, step by step.
 func Markdown(events []event.Event) string {
 	var w page
 	var run string
@@ -26,9 +27,26 @@ func Markdown(events []event.Event) string {
 		if e.Type == event.Goal && e.Run != run {
 			run = e.Run
 			w.line("# Run %s", inline(run))
-			w.line("%s", inline(strings.Trim(e.Time.Local().Format("2006-01-02 15:04 MST")+" · "+e.Dir+" · "+e.Model, " ·")))
+			w.line("%s", strings.Trim(e.Time.Local().Format("2006-01-02 15:04 MST")+" · "+inline(e.Dir)+" · "+inline(e.Model), " ·"))
 		}
 		w.event(e)
+	}
+	return strings.TrimSuffix(w.String(), "\n")
+}
+
+// Minutes writes one meeting: its topic, then what each speaker said.
+func Minutes(events []event.Event) string {
+	var w page
+	for _, e := range events {
+		if e.Type != event.Meeting {
+			continue
+		}
+		if w.Len() == 0 {
+			w.line("# %s", inline(e.Topic))
+		}
+		if e.Text != "" {
+			w.block("## "+inline(e.Tab), e.Text)
+		}
 	}
 	return strings.TrimSuffix(w.String(), "\n")
 }
