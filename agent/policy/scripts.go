@@ -68,7 +68,7 @@ func ripgrep(r run, args []arg) doubt {
 		return d
 	}
 	far := below
-	if l.has("-L", "--follow") || slices.Contains(r.Env, "RIPGREP_CONFIG_PATH") {
+	if l.has("-L", "--follow") {
 		far = through
 	}
 	return r.withScript(l, []string{"-e", "-f", "--regexp", "--files"}, nil, far)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"reflect"
 	"regexp"
+	"sort"
 	"strings"
 	"syscall"
 
@@ -78,28 +79,43 @@ func (d *document) settings() (s prefs.Settings, line int, err error) {
 	err = s.Check()
 	if m, ok := errors.AsType[*prefs.Mistake](err); ok {
 		line = d.lineOf(m)
+		err = d.explain(line, err)
 	}
 	return s, line, err
 }
 
-// explain replaces the decoder's talk of Go types with what the value must be.
+// explain says what kind of value a line needs, if it has another kind. The
+// decoder would speak of Go types, and takes a bare 30 for nanoseconds.
 func (d *document) explain(line int, err error) error {
-	text := strings.TrimPrefix(err.Error(), "toml: ")
-	wanted := map[reflect.Kind]string{
-		reflect.Bool: "must be true or false", reflect.Int: "must be a whole number",
-		reflect.Float64: "must be a number", reflect.String: "must be text in quotes",
-	}
-	for _, e := range d.entries() {
-		if d.line(e.start) != line || !strings.Contains(text, "cannot") {
-			continue
-		}
+	entries := d.entries()
+	if i := sort.Search(len(entries), func(i int) bool { return d.line(entries[i].start) >= line }); i < len(entries) && !entries[i].header {
+		e := entries[i]
 		for _, f := range fields(new(prefs.Settings)) {
-			if want := wanted[f.value.Kind()]; want != "" && e.path == join(f.table, f.key) {
-				return &prefs.Mistake{Key: e.path, Text: want}
+			if e.path == join(f.table, f.key) && d.line(e.start) == line {
+				if want := misfit(f, d.text[e.value:e.end]); want != "" {
+					return &prefs.Mistake{Key: e.path, Text: want}
+				}
 			}
 		}
 	}
-	return errors.New(text)
+	return errors.New(strings.TrimPrefix(err.Error(), "toml: "))
+}
+
+func misfit(f field, value string) string {
+	if d, ok := f.value.Interface().(prefs.Duration); ok {
+		if err := d.UnmarshalText([]byte(strings.Trim(value, `"'`))); err != nil {
+			return err.Error()
+		}
+		return ""
+	}
+	holder := reflect.New(reflect.StructOf([]reflect.StructField{{Name: "V", Type: f.value.Type()}}))
+	if toml.Unmarshal([]byte("V = "+value), holder.Interface()) == nil {
+		return ""
+	}
+	return map[reflect.Kind]string{
+		reflect.Bool: "must be true or false", reflect.Int: "must be a whole number",
+		reflect.Float64: "must be a number", reflect.String: "must be text in quotes",
+	}[f.value.Kind()]
 }
 
 // lineOf finds a value's line, or its table's if the value is missing.

@@ -135,6 +135,10 @@ func connect(name string) *sql.DB {
 
 // inspect reads the whole file, through a connection that cannot change it.
 func inspect(path string) error {
+	// SQLite takes a file of one byte for an empty one.
+	if info, err := os.Stat(path); err == nil && info.Size() == 1 {
+		return errDamaged
+	}
 	db := connect(uri(path, busy+"&mode=ro"))
 	defer db.Close()
 	if _, err := version(db); err != nil {

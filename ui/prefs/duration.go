@@ -1,7 +1,7 @@
 package prefs
 
 import (
-	"fmt"
+	"errors"
 	"strings"
 	"time"
 )
@@ -28,7 +28,7 @@ func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil
 func (d *Duration) UnmarshalText(text []byte) error {
 	parsed, err := time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(string(text)), "")))
 	if err != nil {
-		return fmt.Errorf(`%q is not a length of time: write it like "30s", "5m" or "2h"`, text)
+		return errors.New(`must be a length of time, like "30s", "5m" or "2h"`)
 	}
 	*d = Duration(parsed)
 	return nil
