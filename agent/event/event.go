@@ -20,11 +20,12 @@ const (
 	Notice   Type = "notice"   // Text: a retry, a timeout, a skip, a folding; Name says which
 	Message  Type = "message"  // Tab, Text: a peer's words that end no job
 	Meeting  Type = "meeting"  // Meeting, Topic, Tab (the speaker, or Moderator), Text
-	End      Type = "end"      // Status. A late result may resume a complete run, which then ends again
+	End      Type = "end"      // Status; Awaited has the jobs whose end will resume the run, which then ends again
 	Phased   Type = "phase"    // Phase, Round, MaxRounds; Awaited in Waiting
 	Model    Type = "model"    // PromptTokens, OutputTokens, MS, PromptMS, OutputMS
 	Tool     Type = "tool"     // Name, Args, and Result or Refused; Tab and Job if it opened one
 	Approval Type = "approval" // Approval, Tab, Text, Decision, Reason, Destructive, Rememberable
+	Keys     Type = "keys"     // Tab, Text, Name (the key): the record of term_send_key, made before it types
 	Job      Type = "job"      // Job, Tab, State, Text, Peer, Background; see Event for the rest
 )
 

@@ -36,11 +36,11 @@ type Scene struct {
 
 const temperature = 0.1
 
-// Fit returns the history folded, or nil if it fits as it is. Squeeze counts
-// the times that the server has found the request too long all the same.
-func (s Scene) Fit(history []Turn, squeeze int) ([]Turn, error) {
+// Fit returns the history folded, or nil if it fits as it is. Squeeze says
+// that the server has found the request too long all the same.
+func (s Scene) Fit(history []Turn, squeeze bool) ([]Turn, error) {
 	room := s.Context - s.replyTokens() - memoryTokens - s.FixedTokens()
-	if squeeze > 0 {
+	if squeeze {
 		room = min(room, size(history)*3/4)
 	}
 	if size(history) <= room {

@@ -68,15 +68,25 @@ func (m *Machine) open(o Opening) {
 	if j.step.Name == tools.MeetingSay {
 		m.address(j)
 	}
+	if j.step.Name == tools.TermSend && o.Text != j.step.Args.Text {
+		m.pending = append(m.pending, news{text: "The user edited your command. What ran is:", body: o.Text})
+	}
 	j.step.opened = true
 	m.jobs = append(m.jobs, j)
 	m.emit(j.event(event.Open))
 }
 
+// Track announces a job that a script has sent. It belongs to no run, and only makes cards.
+func (m *Machine) Track(o Opening) event.Event {
+	j := &job{Opening: o, step: &step{}, role: background}
+	m.jobs = append(m.jobs, j)
+	return j.event(event.Open)
+}
+
 // withdraw keeps a job's end from the model, whose call is about to say why the tab refused it.
 func (m *Machine) withdraw(id bridge.JobID) {
 	for _, j := range m.jobs {
-		if j.Job == id && j.step == m.current {
+		if j.Job == id && j.step == m.current && j.meeting == 0 {
 			j.role, j.step.opened = background, false
 			m.awaits = m.awaits && m.has(holding)
 		}
@@ -90,11 +100,13 @@ func (m *Machine) observe(s bridge.Signal) {
 	}
 	i := slices.IndexFunc(m.jobs, func(j *job) bool { return j.Job == s.Job })
 	j := &job{Opening: Opening{Job: s.Job, Tab: s.Tab, Peer: true}, step: &step{}, role: background}
+	active := m.phase != event.PhaseIdle
 	if i >= 0 {
 		j = m.jobs[i]
 		j.Tab = s.Tab // the user may have renamed it
+	} else if active {
+		j.run = m.id
 	}
-	active := m.phase != event.PhaseIdle
 	heard := j.role <= owed || j.role == loose && active && j.run == m.id
 
 	switch s.Kind {

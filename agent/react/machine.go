@@ -306,7 +306,8 @@ func (m *Machine) abandon() {
 }
 
 func (m *Machine) emit(e event.Event) {
-	if e.Run == "" && (m.phase != event.PhaseIdle || e.Type != event.Message && e.Type != event.Job) {
+	// A job has the run that sent it, and a peer's message belongs to a run only while that is active.
+	if e.Run == "" && e.Type != event.Job && (e.Type != event.Message || m.phase != event.PhaseIdle) {
 		e.Run = m.id
 	}
 	m.effects = append(m.effects, Emit{e})

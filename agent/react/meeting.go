@@ -38,7 +38,7 @@ func (m *Machine) record(run, tab, text string) {
 	m.emit(event.Event{Type: event.Meeting, Run: run, Meeting: m.meeting.id, Topic: m.meeting.topic, Tab: tab, Text: text})
 }
 
-// prompts puts a question to each participant, with what the others said since it last heard.
+// prompts gives each participant what the others said since it last heard.
 func (g *meeting) prompts(args tools.Args) ([]Prompt, error) {
 	if len(g.tabs) == 0 {
 		return nil, errors.New("there is no meeting: start one with meeting_create")
@@ -64,7 +64,7 @@ func (g *meeting) prompts(args tools.Args) ([]Prompt, error) {
 				fmt.Fprintf(&text, "%s said: %s\n\n", r.tab, r.text)
 			}
 		}
-		prompts = append(prompts, Prompt{tab, text.String() + "The moderator asks: " + args.Text})
+		prompts = append(prompts, Prompt{tab, text.String() + "The moderator asks: "})
 	}
 	return prompts, nil
 }

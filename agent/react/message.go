@@ -103,14 +103,15 @@ type Act struct {
 	Prompts []Prompt
 }
 
-// Prompt is one participant's text.
+// Prompt is what one participant hears before the question.
 type Prompt struct{ Tab, Text string }
 
-// Arm sets the timeout for the jobs in Tabs, in place of any earlier one.
+// Arm sets the timeout for the awaited jobs, in place of any earlier one.
 type Arm struct {
 	Ticket   int
 	Patience time.Duration
-	Tabs     []string
+	Jobs     []bridge.JobID
+	Tabs     []string // a peer's job may be queued behind another
 }
 
 // Abort gives up the model call, the tool and the sends that are not yet typed.

@@ -2,7 +2,6 @@ package react
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"agentzero/agent/event"
@@ -39,9 +38,7 @@ func (m *Machine) arm() Arm {
 		if waits < 0 || j.waits < waits {
 			waits = j.waits
 		}
-		if !slices.Contains(arm.Tabs, j.Tab) {
-			arm.Tabs = append(arm.Tabs, j.Tab)
-		}
+		arm.Jobs, arm.Tabs = append(arm.Jobs, j.Job), append(arm.Tabs, j.Tab)
 	}
 	for arm.Patience = m.limits.WaitTimeout; waits > 0 && arm.Patience < longestWait; waits-- {
 		arm.Patience = min(2*arm.Patience, longestWait)
@@ -51,21 +48,22 @@ func (m *Machine) arm() Arm {
 
 // Deadline says when a wait that was armed at start times out, given the
 // awaited tabs as they are now. The caller asks again when that time comes.
-func (a Arm) Deadline(start, now time.Time, tabs []bridge.TabInfo, unattended bool) time.Time {
-	deadline := start.Add(a.Patience)
+// While it is held, by a working peer or a question to the user, the wait starts anew.
+func (a Arm) Deadline(start, now time.Time, tabs []bridge.TabInfo, unattended bool) (deadline time.Time, held bool) {
+	deadline = start.Add(a.Patience)
 	latest := deadline.Add(longestWait)
 	for _, t := range tabs {
 		if t.Peer && t.State == bridge.TabWorking || t.ForUser && !unattended {
-			return now.Add(a.Patience)
+			return now.Add(a.Patience), true
 		}
 		if alive := t.LastOutput.Add(a.Patience); alive.After(deadline) {
 			deadline = alive
 		}
 	}
 	if deadline.After(latest) {
-		return latest
+		return latest, false
 	}
-	return deadline
+	return deadline, false
 }
 
 func (m *Machine) timeOut(s CompletionSignal) {

@@ -31,7 +31,9 @@ const (
 type root struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Window  windowCmd  `cmd:"" default:"withargs" help:"Open the window. This is the default."`
+	Window windowCmd `cmd:"" default:"withargs" help:"Open the window. This is the default."`
+	Run    runCmd    `cmd:"" help:"Reach a goal without a window."`
+	scriptCmds
 	Model   modelCmd   `cmd:"" help:"List, pull, import, export and choose models."`
 	Doctor  doctorCmd  `cmd:"" help:"Check this machine's set-up."`
 	History historyCmd `cmd:"" help:"List, show and export past runs."`

@@ -1,0 +1,266 @@
+// Package agent is the bot: one goroutine that owns the conversation, steps the
+// moderator's machine and does its I/O. It knows no window and no PTY.
+//
+//	window, "run" → inbox → bot → machine → effects
+//	Ask  → a worker that calls the model        → inbox
+//	Act  → a worker that runs a tool on a tab   → inbox
+//	tabs → the stage's signals                  → bot
+//	bot  → the journal and the subscribers, as events
+package agent
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"agentzero/agent/event"
+	"agentzero/agent/llm"
+	"agentzero/agent/policy"
+	"agentzero/agent/prompt"
+	"agentzero/agent/react"
+	"agentzero/bridge"
+	"agentzero/bridge/mailbox"
+)
+
+// maxGoal bounds a goal in bytes. The model's context is usually the lower limit.
+const maxGoal = 256 << 10
+
+// Settings is what the moderator needs of the user's settings.
+type Settings struct {
+	react.Limits
+	RunTimeout  time.Duration
+	PromptCalls int
+	ReplyTokens int
+	Approve     string // ask, safe or all
+	Rules       []policy.Rule
+	Model       string
+	// NoMemory and NoGrammar take parts of the runtime away, so that the harness can measure them.
+	NoMemory, NoGrammar bool
+}
+
+// Host is the app, as the bot needs it.
+type Host interface {
+	Settings() Settings
+	Remember(policy.Rule) error
+	// Provider is called once a run, and again after a failure.
+	Provider(ctx context.Context) (llm.Provider, error)
+}
+
+// Journal keeps events. Nothing is typed before Sync has returned nil.
+type Journal interface {
+	Append(event.Event)
+	Sync() error
+}
+
+// Bot holds a conversation. Its methods may be called from any goroutine, and
+// none but Close and Continue waits for it.
+type Bot struct {
+	stage     *bridge.Stage
+	host      Host
+	journal   Journal
+	log       zerolog.Logger
+	inbox     *mailbox.Box[message]
+	workspace atomic.Int64
+	// conversation is the id that its runs carry.
+	conversation atomic.Pointer[string]
+	moved        chan struct{}
+	workers      sync.WaitGroup
+	done         chan struct{}
+
+	subscribersMu sync.Mutex
+	subscribers   []*func(event.Event)
+
+	moderator // only the bot's goroutine touches it
+}
+
+// message is what the bot's goroutine reads.
+type message interface{ deliver(*Bot) }
+
+// New starts a bot, which is the one reader of the stage's signals.
+func New(stage *bridge.Stage, host Host, journal Journal, log zerolog.Logger) *Bot {
+	b := &Bot{stage: stage, host: host, journal: journal, log: log, inbox: mailbox.New[message](), done: make(chan struct{})}
+	b.machine, b.moved = react.New(), make(chan struct{}, 1)
+	b.conversation.Store(new(newID()))
+	b.renew()
+	go b.loop()
+	return b
+}
+
+func (b *Bot) loop() {
+	defer close(b.done)
+	for !b.closed {
+		select {
+		case <-b.inbox.Ready():
+		case <-b.stage.Signals().Ready():
+		}
+		// Signals go first, so that a reply never concludes a run past a result that has already come.
+		messages := b.inbox.Take()
+		for _, s := range b.stage.Signals().Take() {
+			b.handle(toMachine{react.FromTab(s)})
+		}
+		for _, msg := range messages {
+			if !b.closed {
+				b.handle(msg)
+			}
+		}
+	}
+}
+
+func (b *Bot) handle(msg message) {
+	defer b.survive()
+	msg.deliver(b)
+}
+
+// Subscribe calls f with each event, in order, on the bot's goroutine. It must not block.
+func (b *Bot) Subscribe(f func(event.Event)) (stop func()) {
+	b.subscribersMu.Lock()
+	defer b.subscribersMu.Unlock()
+	b.subscribers = append(b.subscribers, &f)
+	return func() {
+		b.subscribersMu.Lock()
+		defer b.subscribersMu.Unlock()
+		var rest []*func(event.Event)
+		for _, other := range b.subscribers {
+			if other != &f {
+				rest = append(rest, other)
+			}
+		}
+		b.subscribers = rest
+	}
+}
+
+// Submit starts a run, or gives the active one a line for its next model call.
+func (b *Bot) Submit(text string) error {
+	text = strings.TrimSpace(text)
+	switch {
+	case text == "":
+		return errors.New("the goal is empty: say what you want done")
+	case len(text) > maxGoal:
+		return fmt.Errorf("the goal is over %d KB: put the long part in a file, and name the file", maxGoal>>10)
+	}
+	b.inbox.Put(goal{text: text})
+	return nil
+}
+
+// Retry takes up the run that has just failed.
+func (b *Bot) Retry() { b.inbox.Put(goal{retry: true}) }
+
+// Cancel stops the run in any state. Commands that are already running go on.
+func (b *Bot) Cancel() { b.inbox.Put(toMachine{react.CancelReAct{}}) }
+
+// Skip ends a wait. With background, the ends of its jobs will only make cards.
+func (b *Bot) Skip(background bool) {
+	source := react.SourceSkip
+	if background {
+		source = react.SourceSkipBackground
+	}
+	b.inbox.Put(toMachine{react.CompletionSignal{Signal: bridge.Signal{Source: source}}})
+}
+
+// Warm loads a local model and evaluates the conversation so far, while the user is still typing.
+func (b *Bot) Warm() { b.inbox.Put(warmUp{}) }
+
+// SetWorkspace chooses the tabs that the next run sees.
+func (b *Bot) SetWorkspace(id bridge.WorkspaceID) {
+	b.workspace.Store(int64(id))
+	b.move()
+}
+
+// Conversation returns the id that the present conversation's runs carry.
+func (b *Bot) Conversation() string { return *b.conversation.Load() }
+
+// Moved yields, to one reader, when the workspace or the conversation has changed.
+func (b *Bot) Moved() <-chan struct{} { return b.moved }
+
+func (b *Bot) move() {
+	select {
+	case b.moved <- struct{}{}:
+	default:
+	}
+}
+
+// Workspace returns the workspace that the next run sees.
+func (b *Bot) Workspace() bridge.WorkspaceID { return bridge.WorkspaceID(b.workspace.Load()) }
+
+// NewConversation stops any run and forgets what was said.
+func (b *Bot) NewConversation() { b.inbox.Put(reset{conversation: newID()}) }
+
+// Continue makes past events the conversation. It runs nothing.
+func (b *Bot) Continue(events []event.Event) error {
+	conversation, history := replay(events)
+	refusal := make(chan error, 1)
+	b.inbox.Put(reset{conversation: conversation, history: history, refusal: refusal})
+	select {
+	case err := <-refusal:
+		return err
+	case <-b.done:
+		return errors.New("the app is closing")
+	}
+}
+
+// Close ends the bot. A run that it cuts off has no end, so history shows it as interrupted.
+func (b *Bot) Close() {
+	b.inbox.Put(closing{})
+	<-b.done
+	b.workers.Wait()
+}
+
+type toMachine struct{ react.Message }
+
+func (m toMachine) deliver(b *Bot) { b.step(m.Message) }
+
+type goal struct {
+	text  string
+	retry bool
+}
+
+func (g goal) deliver(b *Bot) {
+	if b.machine.Phase() == event.PhaseIdle {
+		b.begin(g.retry)
+	}
+	b.step(react.StartReAct{Run: newID(), Text: g.text, Retry: g.retry, Limits: b.settings.Limits})
+}
+
+type reset struct {
+	conversation string
+	history      []prompt.Turn
+	refusal      chan<- error // if set, an active run refuses the reset instead of ending
+}
+
+func (r reset) deliver(b *Bot) {
+	if r.refusal != nil {
+		defer close(r.refusal)
+		if b.machine.Phase() != event.PhaseIdle {
+			r.refusal <- errors.New("a run is active: stop it first")
+			return
+		}
+	}
+	b.step(react.CancelReAct{})
+	b.machine.Reset(r.history)
+	b.hadPeer, b.warmed = false, time.Time{}
+	b.conversation.Store(&r.conversation)
+	b.move()
+}
+
+type closing struct{}
+
+func (closing) deliver(b *Bot) {
+	b.closed = true
+	b.abort()
+	stopTimer(b.timeout)
+	stopTimer(b.runLimit)
+}
+
+func newID() string {
+	id := make([]byte, 6)
+	_, _ = rand.Read(id) // it never fails
+	return hex.EncodeToString(id)
+}

@@ -1,0 +1,137 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"agentzero/agent/event"
+	"agentzero/agent/prompt"
+	"agentzero/agent/react"
+	"agentzero/agent/tools"
+	"agentzero/bridge"
+)
+
+// moderator is the machine with the I/O that is in flight for it.
+type moderator struct {
+	machine *react.Machine
+	hadPeer bool
+	closed  bool
+
+	// ctx ends when a run is given up, and with it whatever has not been typed yet.
+	ctx   context.Context
+	abort context.CancelFunc
+
+	settings  Settings // as the run began
+	place     bridge.WorkspaceID
+	link      link
+	warmed    time.Time
+	warmModel string
+
+	approvals int64
+	question  *question
+
+	timeout, runLimit *time.Timer
+}
+
+func (b *Bot) renew() { b.ctx, b.abort = context.WithCancel(context.Background()) }
+
+// begin fixes what holds for the length of a run.
+func (b *Bot) begin(retry bool) {
+	settings := b.host.Settings()
+	b.link = link{noTools: b.link.noTools && settings.Model == b.settings.Model}
+	b.settings = settings
+	if !retry {
+		b.place = b.Workspace()
+	}
+	stopTimer(b.runLimit)
+	limit := fmt.Sprintf("Stopped: the run has taken %s. Send a follow-up to go on, or raise run_timeout.", settings.RunTimeout)
+	b.runLimit = time.AfterFunc(settings.RunTimeout, func() { b.inbox.Put(toMachine{react.CancelReAct{Limit: limit}}) })
+}
+
+func (b *Bot) step(msg react.Message) {
+	for _, effect := range b.machine.Step(msg) {
+		switch effect := effect.(type) {
+		case react.Emit:
+			b.publish(effect.Event)
+		case react.Ask:
+			b.ask(effect)
+		case react.Act:
+			b.act(effect)
+		case react.Arm:
+			now := time.Now()
+			b.arm(alarm{effect, now}, effect.Patience)
+		case react.Abort:
+			b.abort()
+			b.renew()
+			b.warmed = time.Time{}
+			b.withdrawQuestion()
+		}
+	}
+}
+
+func (b *Bot) publish(e event.Event) {
+	e.Time = time.Now()
+	if e.Type == event.Goal {
+		e.Conversation, e.Model, e.Dir = b.Conversation(), b.settings.Model, b.look(b.place).Dir
+	}
+	if !e.Partial {
+		b.journal.Append(e)
+	}
+	b.subscribersMu.Lock()
+	subscribers := b.subscribers
+	b.subscribersMu.Unlock()
+	for _, f := range subscribers {
+		(*f)(e)
+	}
+}
+
+// told is an event from a worker. It is dropped if the work was given up.
+type told struct {
+	ticket int
+	event  event.Event
+}
+
+func (t told) deliver(b *Bot) {
+	if b.machine.Current(t.ticket) {
+		t.event.Run = b.machine.Run()
+		b.publish(t.event)
+	}
+}
+
+func (b *Bot) spawn(work func()) {
+	b.workers.Go(func() {
+		defer b.survive()
+		work()
+	})
+}
+
+// survive lets a panic end the run, and not the app with all its terminals.
+func (b *Bot) survive() {
+	if fault := recover(); fault != nil {
+		b.log.Error().Str("panic", fmt.Sprint(fault)).Bytes("stack", debug.Stack()).Msg("moderator")
+		text := fmt.Sprintf("the moderator failed (%v): send the goal again, and report this with the diagnostic log", fault)
+		b.inbox.Put(toMachine{react.CancelReAct{Fault: text}})
+	}
+}
+
+// look returns a workspace as it is now. One that was closed has no tabs.
+func (b *Bot) look(id bridge.WorkspaceID) bridge.WorkspaceInfo {
+	for _, w := range b.stage.Workspaces() {
+		if w.ID == id {
+			return w
+		}
+	}
+	return bridge.WorkspaceInfo{ID: id}
+}
+
+func (b *Bot) scene(settings Settings, place bridge.WorkspaceID) prompt.Scene {
+	tabs := b.look(place).Tabs
+	b.hadPeer = b.hadPeer || slices.ContainsFunc(tabs, func(t bridge.TabInfo) bool { return t.Peer })
+	return prompt.Scene{
+		Offer: tools.Offer{Peers: b.hadPeer, NoWait: settings.NoReAct}, Tabs: tabs,
+		PromptCalls: settings.PromptCalls, ReplyTokens: settings.ReplyTokens, NoMemory: settings.NoMemory,
+	}
+}

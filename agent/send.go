@@ -1,0 +1,96 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+
+	"agentzero/agent/react"
+	"agentzero/bridge"
+)
+
+// recorded has the bot deliver a message, and then says so.
+type recorded struct {
+	message
+	done chan struct{}
+}
+
+func (r recorded) deliver(b *Bot) {
+	defer close(r.done)
+	r.message.deliver(b)
+}
+
+func (b *Bot) deliverNow(msg message) {
+	r := recorded{msg, make(chan struct{})}
+	b.inbox.Put(r)
+	select {
+	case <-r.done:
+	case <-b.done:
+	}
+}
+
+// record returns once the message's events are in the journal and the run still stands.
+func (a *acting) record(msg message) error {
+	a.bot.deliverNow(msg)
+	if err := a.bot.journal.Sync(); err != nil {
+		return fmt.Errorf("it could not be recorded first: %w", err)
+	}
+	return a.ctx.Err()
+}
+
+// opening announces a job, if its call still stands.
+type opening struct {
+	progress react.ReActProgress
+	accepted *bool
+}
+
+func (o opening) deliver(b *Bot) {
+	*o.accepted = b.machine.Current(o.progress.Ticket)
+	b.step(o.progress)
+}
+
+// send announces a job, records it, and only then lets the tab type it. Shown is the job's text on its card.
+func (a *acting) send(tab *bridge.Tab, order bridge.Order, shown string) error {
+	info := tab.Info()
+	order.Job, order.Tab = a.bot.stage.NewJob(), info.Name
+	announced := false
+	job := &react.Opening{Job: order.Job, Tab: info.Name, Text: shown, Peer: info.Peer}
+	err := a.record(opening{outcome{Ticket: a.Ticket, Opened: job}, &announced})
+	if err == nil {
+		err = a.bot.stage.Send(a.ctx, order)
+	}
+	if err != nil && announced {
+		why := err.Error()
+		if a.ctx.Err() != nil {
+			why = "the run ended first"
+		}
+		a.bot.withdraw(order, why)
+	}
+	return err
+}
+
+// withdraw ends a job that was announced and never typed.
+func (b *Bot) withdraw(order bridge.Order, why string) {
+	b.inbox.Put(toMachine{react.CompletionSignal{Withdrawn: true, Signal: bridge.Signal{
+		Kind: bridge.Ended, Job: order.Job, Tab: order.Tab, Source: bridge.SourceUnsent, Summary: why, Failed: true,
+	}}})
+}
+
+type tracked struct{ react.Opening }
+
+func (t tracked) deliver(b *Bot) { b.publish(b.machine.Track(t.Opening)) }
+
+// Send gives a tab a command, or a peer a prompt, from the user's own script.
+// It needs no approval, and the moderator does not hear of it.
+func (b *Bot) Send(tab *bridge.Tab, text string) (bridge.JobID, error) {
+	info := tab.Info()
+	order := bridge.Order{Job: b.stage.NewJob(), Tab: info.Name, Kind: bridge.Command, Text: text}
+	if info.Peer {
+		order.Kind = bridge.Prompt
+	}
+	b.deliverNow(tracked{react.Opening{Job: order.Job, Tab: info.Name, Text: text, Peer: info.Peer}})
+	err := b.stage.Send(context.Background(), order)
+	if err != nil {
+		b.withdraw(order, err.Error())
+	}
+	return order.Job, err
+}

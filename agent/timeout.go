@@ -1,0 +1,60 @@
+package agent
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"agentzero/agent/prompt"
+	"agentzero/agent/react"
+	"agentzero/bridge"
+)
+
+// timeoutLines is how much of each tab the model sees at a timeout.
+const timeoutLines = 20
+
+// alarm goes off when a wait may have timed out. Signs of life are looked up
+// then, so that output costs the bot nothing while it sleeps.
+type alarm struct {
+	react.Arm
+	start time.Time
+}
+
+func (b *Bot) arm(a alarm, after time.Duration) {
+	stopTimer(b.timeout)
+	b.timeout = time.AfterFunc(after, func() { b.inbox.Put(a) })
+}
+
+func (a alarm) deliver(b *Bot) {
+	if !b.machine.Current(a.Ticket) {
+		return
+	}
+	tabs := slices.DeleteFunc(slices.Clone(b.look(b.place).Tabs), func(t bridge.TabInfo) bool {
+		return !slices.Contains(a.Jobs, t.Job) && !slices.Contains(a.Tabs, t.Name)
+	})
+	now := time.Now()
+	deadline, held := a.Deadline(a.start, now, tabs, b.settings.Unattended)
+	if held {
+		a.start = now
+	}
+	if deadline.After(now) {
+		b.arm(a, deadline.Sub(now))
+		return
+	}
+	var shown []string
+	for _, info := range tabs {
+		if tab, err := b.stage.Tab(info.Name); err == nil {
+			shown = append(shown, fmt.Sprintf("Tab %s (%s):\n%s", info.Name, prompt.Standing(info), tab.Screen().Tail(timeoutLines)))
+		}
+	}
+	b.step(react.CompletionSignal{Ticket: a.Ticket, Signal: bridge.Signal{
+		Source: react.SourceTimeout, Summary: strings.Join(shown, "\n"), Duration: now.Sub(a.start),
+	}})
+}
+
+func stopTimer(t *time.Timer) {
+	if t != nil {
+		t.Stop()
+	}
+}

@@ -1,0 +1,169 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"agentzero/agent/event"
+	"agentzero/app/control"
+	"agentzero/app/home"
+)
+
+// scriptCmds drive the running window.
+type scriptCmds struct {
+	Tabs tabsCmd `cmd:"" help:"List the window's tabs."`
+	Send sendCmd `cmd:"" help:"Give a tab a command, or a peer a prompt."`
+	Read readCmd `cmd:"" help:"Print a tab's last lines."`
+	Key  keyCmd  `cmd:"" help:"Press a key in a tab."`
+	Wait waitCmd `cmd:"" help:"Wait for a tab's job, or for the run, and print its result."`
+	Ask  askCmd  `cmd:"" help:"Give the window's moderator a goal, and print its answer."`
+	Stop stopCmd `cmd:"" help:"Stop the window's run, as Esc does."`
+}
+
+type scripted struct {
+	JSON bool `help:"Print JSON, an object a line."`
+}
+
+func (scripted) window() control.Client {
+	dirs, _ := home.Find() // the window has the same stand-ins
+	return control.Dial(dirs.Run)
+}
+
+// show prints a value as JSON, or else its text.
+func show[T any](c *console, asJSON bool, value T, text string) error {
+	if asJSON {
+		return printJSON(c.out, value)
+	}
+	if text == "" {
+		return nil
+	}
+	_, err := fmt.Fprintln(c.out, plain(text))
+	return err
+}
+
+type tabsCmd struct{ scripted }
+
+func (cmd *tabsCmd) Run(c *console) error {
+	tabs, err := cmd.window().Tabs(c.ctx)
+	table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+	for _, t := range tabs {
+		if cmd.JSON {
+			err = printJSON(c.out, t)
+		} else {
+			_, err = fmt.Fprintln(table, plain(strings.Join([]string{t.Name, t.Kind, t.State, t.Workspace, t.Dir}, "\t")))
+		}
+	}
+	return errors.Join(err, table.Flush())
+}
+
+type sendCmd struct {
+	scripted
+	Wait bool     `help:"Wait for the job, and print its result."`
+	Tab  string   `arg:""`
+	Text []string `arg:"" help:"Quote it, or put -- before it."`
+}
+
+func (cmd *sendCmd) Run(c *console) error {
+	sent, err := cmd.window().Send(c.ctx, cmd.Tab, strings.Join(cmd.Text, " "))
+	if err != nil {
+		return err
+	}
+	if cmd.Wait {
+		return (&waitCmd{scripted: cmd.scripted, Job: sent.Job}).Run(c)
+	}
+	return show(c, cmd.JSON, sent, fmt.Sprint(sent.Job))
+}
+
+type readCmd struct {
+	scripted
+	Lines int    `default:"40" help:"How many."`
+	Tab   string `arg:""`
+}
+
+func (cmd *readCmd) Run(c *console) error {
+	if cmd.Lines < 1 {
+		return usage(errors.New("--lines must be 1 or more"))
+	}
+	screen, err := cmd.window().Read(c.ctx, cmd.Tab, cmd.Lines)
+	if err != nil {
+		return err
+	}
+	return show(c, cmd.JSON, screen, screen.Text)
+}
+
+type keyCmd struct {
+	scripted
+	Text string `help:"Text to type before the key."`
+	Tab  string `arg:""`
+	Key  string `arg:"" optional:"" help:"Such as enter, ctrl+c, esc, up or y."`
+}
+
+func (cmd *keyCmd) Run(c *console) error {
+	if cmd.Key == "" && cmd.Text == "" {
+		return usage(errors.New("there is nothing to press: give a key, or --text"))
+	}
+	sent, err := cmd.window().Key(c.ctx, cmd.Tab, cmd.Key, cmd.Text)
+	if err != nil {
+		return err
+	}
+	return show(c, cmd.JSON, sent, "")
+}
+
+type waitCmd struct {
+	scripted
+	Job     int64         `help:"The job that send printed."`
+	Timeout time.Duration `help:"Give up after this long, with status 3."`
+	Tab     string        `arg:"" optional:"" help:"With none, wait for the moderator's run."`
+}
+
+func (cmd *waitCmd) Run(c *console) error {
+	ctx := c.ctx
+	if cmd.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, cmd.Timeout)
+		defer cancel()
+	}
+	end, err := cmd.window().Wait(ctx, cmd.Tab, cmd.Job)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return exitError{exitStopped, fmt.Errorf("it is still running after %s: wait again, or read the tab", cmd.Timeout)}
+	}
+	if err == nil {
+		err = show(c, cmd.JSON, end, end.Summary)
+	}
+	switch {
+	case err != nil:
+		return err
+	case end.Type == event.End:
+		return statusError(end.Status)
+	case end.Failed:
+		return exitError{status: exitFailed}
+	}
+	return nil
+}
+
+type askCmd struct {
+	scripted
+	Goal []string `arg:""`
+}
+
+func (cmd *askCmd) Run(c *console) error {
+	err := cmd.window().Ask(c.ctx, strings.Join(cmd.Goal, " "), (&steps{console: c, json: cmd.JSON}).show)
+	if c.ctx.Err() != nil {
+		_, _ = cmd.window().Stop(context.WithoutCancel(c.ctx)) // Ctrl+C is the outcome either way
+	}
+	return err
+}
+
+type stopCmd struct{ scripted }
+
+func (cmd *stopCmd) Run(c *console) error {
+	stopped, err := cmd.window().Stop(c.ctx)
+	if err != nil {
+		return err
+	}
+	return show(c, cmd.JSON, stopped, "")
+}

@@ -1,0 +1,114 @@
+package control
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"agentzero/agent/event"
+	"agentzero/bridge/ipc"
+)
+
+const raiseWait = 10 * time.Second
+
+// Client drives the window that has the socket in a folder.
+type Client struct{ http *http.Client }
+
+// Dial connects at each request, not now.
+func Dial(dir string) Client { return Client{ipc.Client(socket(dir))} }
+
+func (c Client) post(ctx context.Context, command string, req request) (io.ReadCloser, error) {
+	body, _ := json.Marshal(req) // strings and numbers cannot fail
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://agentzero/"+command, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	resp, err := c.http.Do(post)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, fmt.Errorf(`no AgentZero window answers: open one, or use "agentzero run" (%w)`, errors.Unwrap(err))
+	}
+	if resp.StatusCode != http.StatusOK {
+		defer resp.Body.Close()
+		why, _ := io.ReadAll(resp.Body)
+		return nil, errors.New(strings.TrimSpace(string(why)))
+	}
+	return resp.Body, nil
+}
+
+func call[T any](ctx context.Context, c Client, command string, req request) (value T, err error) {
+	body, err := c.post(ctx, command, req)
+	if err != nil {
+		return value, err
+	}
+	defer body.Close()
+	err = json.NewDecoder(body).Decode(&value)
+	return value, err
+}
+
+// Raise brings the window forward, on the workspace of dir if that is given.
+func (c Client) Raise(dir string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), raiseWait)
+	defer cancel()
+	_, err := call[struct{}](ctx, c, "raise", request{Dir: dir})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("AgentZero is already running and does not answer: quit it, then launch again")
+	}
+	return err
+}
+
+// Tabs lists the tabs of every workspace.
+func (c Client) Tabs(ctx context.Context) ([]Tab, error) {
+	return call[[]Tab](ctx, c, "tabs", request{})
+}
+
+// Send gives a shell a command, or a peer a prompt.
+func (c Client) Send(ctx context.Context, tab, text string) (Sent, error) {
+	return call[Sent](ctx, c, "send", request{Tab: tab, Text: text})
+}
+
+// Read returns a tab's last lines.
+func (c Client) Read(ctx context.Context, tab string, lines int) (Screen, error) {
+	return call[Screen](ctx, c, "read", request{Tab: tab, Lines: lines})
+}
+
+// Key types text, then presses a key.
+func (c Client) Key(ctx context.Context, tab, key, text string) (Sent, error) {
+	return call[Sent](ctx, c, "key", request{Tab: tab, Key: key, Text: text})
+}
+
+// Wait returns the end of the job, else of the tab's last job, else of the run.
+func (c Client) Wait(ctx context.Context, tab string, job int64) (event.Event, error) {
+	return call[event.Event](ctx, c, "wait", request{Tab: tab, Job: job})
+}
+
+// Stop does what Esc does.
+func (c Client) Stop(ctx context.Context) (Stopped, error) {
+	return call[Stopped](ctx, c, "stop", request{})
+}
+
+// Ask gives the moderator a goal, and passes its run's events to show until that says it is over.
+func (c Client) Ask(ctx context.Context, goal string, show func(event.Event) (over bool, err error)) error {
+	body, err := c.post(ctx, "ask", request{Text: goal})
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	for dec := json.NewDecoder(body); ; {
+		var e event.Event
+		if dec.Decode(&e) != nil {
+			return errors.New(`the window closed before the run ended: see "agentzero history"`)
+		}
+		if over, err := show(e); over {
+			return err
+		}
+	}
+}

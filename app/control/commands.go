@@ -1,0 +1,175 @@
+package control
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"path/filepath"
+	"slices"
+
+	"agentzero/agent/event"
+	"agentzero/bridge"
+)
+
+// Tab is a line of "agentzero tabs --json". Its names are a public contract, as are Sent's and Screen's.
+type Tab struct {
+	Name      string `json:"name"`
+	Workspace string `json:"workspace"`
+	Kind      string `json:"kind"` // shell or peer
+	Profile   string `json:"profile,omitempty"`
+	State     string `json:"state"`
+	Dir       string `json:"dir"`
+	Job       int64  `json:"job,omitempty"`
+}
+
+// Sent is a job that a tab has taken.
+type Sent struct {
+	Tab string `json:"tab"`
+	Job int64  `json:"job"`
+}
+
+// Screen is a tab's last lines.
+type Screen struct {
+	Tab  string `json:"tab"`
+	Text string `json:"text"`
+}
+
+// Stopped says whether there was a run to stop.
+type Stopped struct {
+	Stopped bool `json:"stopped"`
+}
+
+func (s *Server) raiseWindow(_ context.Context, req request) (struct{}, error) {
+	if req.Dir != "" {
+		if err := s.enter(req.Dir); err != nil {
+			return struct{}{}, err
+		}
+	}
+	if raise := s.raise.Load(); raise != nil {
+		(*raise)()
+	}
+	return struct{}{}, nil
+}
+
+// enter makes a folder's workspace the present one, and opens it if need be.
+func (s *Server) enter(dir string) error {
+	open := s.stage.Workspaces()
+	if i := slices.IndexFunc(open, func(w bridge.WorkspaceInfo) bool { return w.Dir == dir }); i >= 0 {
+		s.bot.SetWorkspace(open[i].ID)
+		return nil
+	}
+	id, err := s.stage.OpenWorkspace(filepath.Base(dir), dir)
+	if err != nil {
+		return err
+	}
+	s.bot.SetWorkspace(id)
+	_, err = s.stage.OpenTab(bridge.TabSpec{Workspace: id})
+	return err
+}
+
+func (s *Server) tabs(context.Context, request) (tabs []Tab, _ error) {
+	for _, w := range s.stage.Workspaces() {
+		for _, t := range w.Tabs {
+			tab := Tab{Name: t.Name, Workspace: w.Name, Kind: "shell", State: string(t.State), Dir: t.Dir, Job: int64(t.Job)}
+			if t.Peer {
+				tab.Kind, tab.Profile = "peer", t.Profile
+			}
+			tabs = append(tabs, tab)
+		}
+	}
+	return tabs, nil
+}
+
+func (s *Server) send(_ context.Context, req request) (Sent, error) {
+	tab, err := s.stage.Tab(req.Tab)
+	if err != nil {
+		return Sent{}, err
+	}
+	job, err := s.bot.Send(tab, req.Text)
+	return Sent{tab.Info().Name, int64(job)}, err
+}
+
+func (s *Server) read(_ context.Context, req request) (Screen, error) {
+	tab, err := s.stage.Tab(req.Tab)
+	if err != nil {
+		return Screen{}, err
+	}
+	return Screen{tab.Info().Name, tab.Screen().Tail(req.Lines)}, nil
+}
+
+func (s *Server) key(ctx context.Context, req request) (Sent, error) {
+	tab, err := s.stage.Tab(req.Tab)
+	if err != nil {
+		return Sent{}, err
+	}
+	info := tab.Info()
+	return Sent{info.Name, int64(info.Job)}, tab.Press(ctx, req.Key, req.Text)
+}
+
+func (s *Server) stop(context.Context, request) (Stopped, error) {
+	active := s.feed.active()
+	s.bot.Cancel()
+	return Stopped{active}, nil
+}
+
+// wait returns the end of a job, of a tab's last job, or of the run. A tab that
+// is busy with the user's own command ends with no job.
+func (s *Server) wait(ctx context.Context, req request) (event.Event, error) {
+	if req.Job == 0 && req.Tab == "" {
+		return s.feed.runEnd(ctx)
+	}
+	if req.Job != 0 {
+		return s.feed.jobEnd(ctx, req.Job)
+	}
+	tab, err := s.stage.Tab(req.Tab)
+	if err != nil {
+		return event.Event{}, err
+	}
+	changed, stop := s.stage.Watch()
+	defer stop()
+	job, open := s.feed.lastJob(tab.Info().Name)
+	for !open && (tab.Info().State == bridge.TabWorking || tab.Info().State == bridge.TabStarting) {
+		job = 0
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return event.Event{}, ctx.Err()
+		}
+	}
+	if job == 0 {
+		return event.Event{Type: event.Job, State: event.Ended, Tab: tab.Info().Name}, nil
+	}
+	return s.feed.jobEnd(ctx, job)
+}
+
+// ask streams the events of the run that the goal starts or joins.
+func (s *Server) ask(ctx context.Context, req request, w http.ResponseWriter) error {
+	events, stop := s.feed.follow()
+	defer stop()
+	if err := s.bot.Submit(req.Text); err != nil {
+		return err
+	}
+	run := ""
+	for {
+		select {
+		case <-events.Ready():
+		case <-ctx.Done():
+			return nil // the client sees a stream with no end
+		}
+		for _, e := range events.Take() {
+			if run == "" && e.Type == event.Goal {
+				run = e.Run
+			}
+			if run == "" || e.Partial || e.Run != run && e.Type != event.Goal {
+				continue
+			}
+			if e.Run != run { // a new goal has taken over the jobs that the run still awaited
+				e = event.Event{Time: e.Time, Run: run, Type: event.End, Status: event.Complete}
+			}
+			if json.NewEncoder(w).Encode(e) != nil || final(e) {
+				return nil
+			}
+		}
+		_ = http.NewResponseController(w).Flush() // a client that has left ends ctx
+	}
+}

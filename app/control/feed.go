@@ -1,0 +1,122 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"agentzero/agent"
+	"agentzero/agent/event"
+	"agentzero/bridge/mailbox"
+)
+
+// keptEnds is how many ended jobs a late "wait" can still ask for.
+const keptEnds = 32
+
+// feed remembers recent ends, so that a wait that comes after its job loses nothing.
+type feed struct {
+	bot *agent.Bot
+
+	mu      sync.Mutex
+	jobs    []event.Event // the last event of each job, oldest job first
+	running bool
+	lastEnd event.Event
+}
+
+func newFeed(bot *agent.Bot) *feed {
+	f := &feed{bot: bot}
+	bot.Subscribe(f.take)
+	return f
+}
+
+func final(e event.Event) bool { return e.Type == event.End && len(e.Awaited) == 0 }
+
+func (f *feed) take(e event.Event) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	switch {
+	case e.Type == event.Phased:
+		f.running = true
+	case final(e):
+		f.running, f.lastEnd = false, e
+	case e.Type == event.Job && e.Job != 0:
+		if i := f.find(e.Job); i >= 0 {
+			f.jobs[i] = e
+			return
+		}
+		f.jobs = append(f.jobs, e)
+		if i := slices.IndexFunc(f.jobs, ended); i >= 0 && len(f.jobs) > keptEnds {
+			f.jobs = slices.Delete(f.jobs, i, i+1)
+		}
+	}
+}
+
+func ended(e event.Event) bool { return e.State == event.Ended }
+
+func (f *feed) find(job int64) int {
+	return slices.IndexFunc(f.jobs, func(e event.Event) bool { return e.Job == job })
+}
+
+func (f *feed) active() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.running
+}
+
+// lastJob prefers a job that is open to a later one that the busy tab refused.
+func (f *feed) lastJob(tab string) (job int64, open bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, e := range f.jobs {
+		if e.Tab == tab && (!open || !ended(e)) {
+			job, open = e.Job, !ended(e)
+		}
+	}
+	return job, open
+}
+
+func (f *feed) follow() (events *mailbox.Box[event.Event], stop func()) {
+	events = mailbox.New[event.Event]()
+	return events, f.bot.Subscribe(events.Put)
+}
+
+// await looks again after each event. The feed subscribed first, so it has seen that event by then.
+func (f *feed) await(ctx context.Context, look func() (e event.Event, found bool, err error)) (event.Event, error) {
+	events, stop := f.follow()
+	defer stop()
+	for {
+		f.mu.Lock()
+		e, found, err := look()
+		f.mu.Unlock()
+		if found || err != nil {
+			return e, err
+		}
+		select {
+		case <-events.Ready():
+			events.Take()
+		case <-ctx.Done():
+			return e, ctx.Err()
+		}
+	}
+}
+
+func (f *feed) jobEnd(ctx context.Context, job int64) (event.Event, error) {
+	return f.await(ctx, func() (event.Event, bool, error) {
+		i := f.find(job)
+		if i < 0 {
+			return event.Event{}, false, fmt.Errorf("job %d is not among the last %d: read its tab instead", job, keptEnds)
+		}
+		return f.jobs[i], ended(f.jobs[i]), nil
+	})
+}
+
+func (f *feed) runEnd(ctx context.Context) (event.Event, error) {
+	return f.await(ctx, func() (event.Event, bool, error) {
+		if !f.running && f.lastEnd.Run == "" {
+			return event.Event{}, false, errors.New("there is no run to wait for: name a tab")
+		}
+		return f.lastEnd, !f.running, nil
+	})
+}

@@ -1,0 +1,269 @@
+// Package app wires the engine that the window, "agentzero run" and the
+// harness share: settings, log, journal, stage, models and bot.
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/rs/zerolog"
+
+	"agentzero/agent"
+	"agentzero/agent/event"
+	"agentzero/app/config"
+	"agentzero/app/control"
+	"agentzero/app/home"
+	"agentzero/app/journal"
+	"agentzero/app/models"
+	"agentzero/bridge"
+	"agentzero/bridge/peer"
+	"agentzero/ui/prefs"
+)
+
+// Options is what the command line says.
+type Options struct {
+	Dir        string // empty: the current folder, or in the window the last workspace
+	Tabs       []bridge.TabSpec
+	Cols, Rows int
+	// Override applies the flags to the settings. They are not saved.
+	Override func(*prefs.Settings)
+	// Window restores the last session, serves the control socket, and
+	// survives a bad settings file. Without it nobody answers a peer's dialog.
+	Window bool
+}
+
+// UsageError is a mistake in the flags or the settings, as opposed to a failure.
+type UsageError struct{ error }
+
+func (e UsageError) Unwrap() error { return e.error }
+
+// ErrRunning is returned by Start after it has raised the window that is already open.
+var ErrRunning = errors.New("AgentZero is already running")
+
+// Engine is the running app, less its window.
+type Engine struct {
+	Dirs     home.Dirs
+	Log      zerolog.Logger
+	Settings *config.File
+	Journal  *journal.Journal
+	Stage    *bridge.Stage
+	Models   *models.Service
+	Bot      *agent.Bot
+	// Problems were met at the start, and the app runs in spite of them.
+	Problems []error
+	// Restored is the conversation that came back with the last session.
+	Restored []event.Event
+
+	options Options
+	control *control.Server
+	session *session
+	closers []func()
+	closed  sync.Once
+
+	mu       sync.Mutex
+	profiles []peer.Profile
+}
+
+// Start builds the engine and opens its first tabs.
+func Start(options Options) (*Engine, error) {
+	e := &Engine{options: options}
+	if err := e.start(); err != nil {
+		e.Close()
+		return nil, err
+	}
+	for _, problem := range e.Problems {
+		e.Log.Warn().Err(problem).Msg("start")
+	}
+	return e, nil
+}
+
+func (e *Engine) start() (err error) {
+	e.Dirs, err = home.Find()
+	e.note(err)
+	if err := e.readSettings(); err != nil {
+		return err
+	}
+	if e.options.Window {
+		if e.control, err = control.Claim(e.Dirs.Run); errors.Is(err, control.ErrClaimed) {
+			return e.raiseOther()
+		}
+		e.note(err)
+		e.onClose(e.control.Close)
+	}
+
+	log := openLog(e.Dirs.Log)
+	e.Log = log.Logger
+	e.onClose(log.close)
+
+	e.Journal, err = journal.Open(e.Dirs.Journal)
+	e.note(err)
+	e.onClose(func() { _ = e.Journal.Close() })
+
+	e.Models = models.New(e.Settings, e.Dirs, e.Log)
+	e.onClose(e.Models.Close)
+
+	if e.Stage, err = bridge.NewStage(e.stageConfig()); err != nil {
+		return err
+	}
+	e.onClose(e.Stage.Close)
+
+	e.Bot = agent.New(e.Stage, Host{Store: e.Settings, Models: e.Models, Unattended: !e.options.Window}, e.Journal, e.Log)
+	e.Bot.Subscribe(log.record)
+	e.onClose(e.Bot.Close)
+
+	e.prune(e.Settings.Get())
+	e.onClose(e.Settings.Watch(func(s prefs.Settings) {
+		e.Stage.Configure(e.stageConfig())
+		e.prune(s)
+	}))
+
+	if !e.options.Window {
+		return e.openAsked()
+	}
+	e.session = newSession(e)
+	e.session.restore()
+	if err := e.openAsked(); err != nil {
+		return err
+	}
+	e.onClose(e.session.keep())
+	e.control.Serve(e.Stage, e.Bot)
+	return nil
+}
+
+func (e *Engine) readSettings() error {
+	var fileErr, peersErr error
+	e.Settings, fileErr = config.Open(e.Dirs)
+	e.profiles, peersErr = peer.Load(e.Dirs.Peers)
+	if err := errors.Join(fileErr, peersErr); err != nil && !e.options.Window {
+		return UsageError{err}
+	}
+	e.note(fileErr)
+	e.note(peersErr)
+	if e.options.Override != nil {
+		if err := e.Settings.Override(e.options.Override); err != nil {
+			return UsageError{err}
+		}
+	}
+	if e.options.Dir == "" {
+		return nil
+	}
+	if info, err := os.Stat(e.options.Dir); err != nil || !info.IsDir() {
+		return UsageError{fmt.Errorf("there is no folder %q: create it, or pass another to --dir", e.options.Dir)}
+	}
+	var err error
+	e.options.Dir, err = filepath.Abs(e.options.Dir)
+	return err
+}
+
+func (e *Engine) raiseOther() error {
+	if err := control.Dial(e.Dirs.Run).Raise(e.options.Dir); err != nil {
+		return err
+	}
+	return ErrRunning
+}
+
+// openAsked opens the workspace and the tabs of the command line, unless the last session has them.
+func (e *Engine) openAsked() error {
+	dir, workspaces := e.options.Dir, e.Stage.Workspaces()
+	i := slices.IndexFunc(workspaces, func(w bridge.WorkspaceInfo) bool {
+		return w.Dir == dir || dir == "" && w.ID == e.Bot.Workspace()
+	})
+	var workspace bridge.WorkspaceInfo
+	if i >= 0 {
+		workspace = workspaces[i]
+	} else {
+		var err error
+		if dir == "" {
+			if dir, err = e.firstFolder(); err != nil {
+				return err
+			}
+		}
+		if workspace.ID, err = e.Stage.OpenWorkspace(filepath.Base(dir), dir); err != nil {
+			return err
+		}
+	}
+	e.Bot.SetWorkspace(workspace.ID)
+
+	specs := e.options.Tabs
+	if len(specs) == 0 && len(workspace.Tabs) == 0 {
+		specs = []bridge.TabSpec{{}}
+	}
+	for _, spec := range specs {
+		spec.Workspace = workspace.ID
+		if _, err := e.Stage.OpenTab(spec); err != nil && e.options.Window {
+			e.note(err)
+		} else if err != nil {
+			return UsageError{err}
+		}
+	}
+	return nil
+}
+
+// firstFolder is the current one, but home for a window that an icon started in the root.
+func (e *Engine) firstFolder() (string, error) {
+	dir, err := os.Getwd()
+	if e.options.Window && (err != nil || dir == filepath.Dir(dir)) {
+		return os.UserHomeDir()
+	}
+	return dir, err
+}
+
+func (e *Engine) stageConfig() bridge.Config {
+	settings := e.Settings.Get()
+	exe, _ := os.Executable() // without it, tabs only lack bot-chat
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	config := bridge.Config{
+		Shell: settings.Terminal.Shell, Scrollback: settings.Terminal.Scrollback, Cols: e.options.Cols, Rows: e.options.Rows,
+		DataDir: e.Dirs.Data, RunDir: e.Dirs.Run, Exe: exe, Profiles: e.profiles, Log: e.Log,
+	}
+	for _, p := range settings.Providers {
+		if p.KeyEnv != "" {
+			config.HideEnv = append(config.HideEnv, p.KeyEnv)
+		}
+	}
+	return config
+}
+
+func (e *Engine) prune(s prefs.Settings) {
+	if err := e.Journal.Prune(s.History.RetentionDays); err != nil {
+		e.Log.Warn().Err(err).Msg("prune")
+	}
+}
+
+// ReloadPeers takes in changed peer profiles, for the tabs that open from now on.
+func (e *Engine) ReloadPeers() error {
+	profiles, err := peer.Load(e.Dirs.Peers)
+	if err != nil {
+		return err
+	}
+	e.mu.Lock()
+	e.profiles = profiles
+	e.mu.Unlock()
+	e.Stage.Configure(e.stageConfig())
+	return nil
+}
+
+// OnRaise sets what a second launch does, once it has chosen the bot's workspace.
+func (e *Engine) OnRaise(raise func()) { e.control.OnRaise(raise) }
+
+func (e *Engine) note(problem error) {
+	if problem != nil {
+		e.Problems = append(e.Problems, problem)
+	}
+}
+
+func (e *Engine) onClose(f func()) { e.closers = append(e.closers, f) }
+
+// Close saves the session, and ends every tab and child process.
+func (e *Engine) Close() {
+	e.closed.Do(func() {
+		for _, f := range slices.Backward(e.closers) {
+			f()
+		}
+	})
+}
