@@ -20,7 +20,7 @@ func (m *Machine) wait(s *step) {
 			j.waits++
 		}
 	}
-	result := "Nothing is running."
+	result := "There is nothing to wait for."
 	if m.has(holding) {
 		result, m.awaits = "Waited.", true
 	}

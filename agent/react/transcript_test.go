@@ -1,0 +1,181 @@
+package react
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"agentzero/agent/event"
+	"agentzero/agent/llm"
+	"agentzero/agent/prompt"
+	"agentzero/agent/tools"
+	"agentzero/bridge"
+)
+
+var rewrite = flag.Bool("rewrite", false, "write the transcripts' output anew, to be reviewed as a diff")
+
+// TestTranscripts replays each file in testdata. A line that starts with ">" is
+// an input, one with "#" a comment, and the rest are the machine's effects.
+func TestTranscripts(t *testing.T) {
+	files, _ := filepath.Glob("testdata/*.txt")
+	if len(files) == 0 {
+		t.Fatal("no transcripts")
+	}
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			want, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			p := &player{}
+			p.driver = newDriver(p.print)
+			for line := range strings.Lines(string(want)) {
+				if input, ok := strings.CutPrefix(line, "> "); ok {
+					p.out.WriteString(line)
+					p.play(t, strings.TrimSpace(input))
+				} else if !strings.HasPrefix(line, " ") {
+					p.out.WriteString(line)
+				}
+			}
+			if *rewrite {
+				err = os.WriteFile(file, []byte(p.out.String()), 0o644)
+			} else if p.out.String() != string(want) {
+				err = fmt.Errorf("run with -rewrite and read the diff; it now gives:\n%s", p.out.String())
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+type player struct {
+	*driver
+	out   strings.Builder
+	heard int // turns of the history that have been printed
+	runs  int
+}
+
+func (p *player) play(t *testing.T, input string) {
+	verb, rest, _ := strings.Cut(input, " ")
+	first, text, _ := strings.Cut(rest, " ")
+	number, _ := strconv.Atoi(first)
+	job := bridge.JobID(number)
+	switch verb {
+	case "rounds":
+		p.limits.MaxRounds = number
+	case "no-react":
+		p.limits.NoReAct = true
+	case "unattended":
+		p.limits.Unattended = true
+	case "user", "retry":
+		p.runs++
+		p.send(StartReAct{Run: fmt.Sprint("run", p.runs), Text: rest, Limits: p.limits, Retry: verb == "retry"})
+	case "answer":
+		p.reply(ReActProgress{Text: rest})
+	case "provider-fails":
+		p.reply(ReActProgress{Err: errors.New(rest)})
+	case "calls":
+		var calls []tools.Call
+		for call := range strings.SplitSeq(rest, " ; ") {
+			name, args, _ := strings.Cut(call, " ")
+			calls = append(calls, tools.Offer{Peers: true}.Parse(llm.Call{Name: name, Args: []byte(args)}, nil))
+		}
+		p.reply(ReActProgress{Calls: calls})
+	case "announced":
+		p.announce()
+	case "sent":
+		p.announce()
+		p.succeed("Sent.")
+	case "returns":
+		p.succeed(rest)
+	case "refused":
+		p.deny(rest)
+	case "exit0", "exit1":
+		code := int(verb[4] - '0')
+		p.signal(bridge.Signal{Job: job, Source: bridge.SourceShell, ExitCode: &code, Failed: code != 0, Summary: text, Duration: time.Second})
+	case "done", "turn", "quiet", "exit":
+		p.signal(bridge.Signal{Job: job, Source: bridge.Source(verb), Summary: text, Failed: verb == "exit"})
+	case "stray":
+		p.signal(bridge.Signal{Kind: bridge.StrayDone, Tab: first, Summary: text})
+	case "asks", "dialog":
+		p.signal(bridge.Signal{Kind: bridge.Blocked, Job: job, Summary: text, ForUser: verb == "dialog"})
+	case "settled":
+		p.signal(bridge.Signal{Kind: bridge.Settled, Job: job, Summary: text})
+	case "timeout":
+		p.timeout(rest)
+	case "skip", "skip-background":
+		p.send(CompletionSignal{Signal: bridge.Signal{Source: bridge.Source(verb)}})
+	case "cancel":
+		p.send(CancelReAct{Limit: rest})
+	default:
+		t.Fatalf("unknown input %q", input)
+	}
+}
+
+func (p *player) line(words ...string) {
+	fmt.Fprintf(&p.out, "    %s\n", strings.Join(strings.Fields(strings.Join(words, " ")), " "))
+}
+
+func (p *player) print(effect Effect) {
+	switch e := effect.(type) {
+	case Ask:
+		for _, turn := range e.History[p.heard:] {
+			if turn.Kind != prompt.Reply {
+				p.line("model hears:", said(turn))
+			}
+		}
+		p.heard = len(e.History)
+		p.line("ASK")
+	case Act:
+		p.line("ACT", string(e.Call.Name), string(e.Call.Args.JSON()))
+		for _, heard := range e.Prompts {
+			p.line(heard.Tab, "hears:", heard.Text)
+		}
+	case Arm:
+		p.line("ARM", e.Patience.String())
+	case Abort:
+		p.line("ABORT")
+	case Emit:
+		switch {
+		case e.Type == event.Phased:
+			p.line("phase", string(e.Phase), strconv.Itoa(e.Round))
+		case e.Type == event.Job:
+			p.line("job", fmt.Sprint(e.Job), string(e.State), e.Source, "of", cmp.Or(e.Run, "no run"))
+		case e.Type == event.End:
+			p.line("end", e.Run, string(e.Status), strings.Trim(fmt.Sprint(e.Awaited), "[]"))
+		case e.Type != event.Tool || e.Refused != "":
+			p.line(string(e.Type), e.Name, e.Tab, e.Text, e.Refused)
+		}
+	}
+}
+
+func TestDeadline(t *testing.T) {
+	start := time.Unix(1000, 0)
+	at := func(seconds int) time.Time { return start.Add(time.Duration(seconds) * time.Second) }
+	for name, c := range map[string]struct {
+		tab        bridge.TabInfo
+		unattended bool
+		now, want  int
+	}{
+		"silence":                    {bridge.TabInfo{LastOutput: at(-5)}, false, 30, 30},
+		"output puts it off":         {bridge.TabInfo{LastOutput: at(29)}, false, 30, 59},
+		"by five minutes at most":    {bridge.TabInfo{LastOutput: at(329)}, false, 330, 330},
+		"a working peer, no limit":   {bridge.TabInfo{Peer: true, State: bridge.TabWorking}, false, 9000, 9030},
+		"a working shell is no peer": {bridge.TabInfo{State: bridge.TabWorking}, false, 30, 30},
+		"a question to the user":     {bridge.TabInfo{ForUser: true}, false, 9000, 9030},
+		"with nobody to answer it":   {bridge.TabInfo{ForUser: true}, true, 30, 30},
+	} {
+		got, _ := Arm{Patience: 30 * time.Second}.Deadline(start, at(c.now), []bridge.TabInfo{c.tab}, c.unattended)
+		if !got.Equal(at(c.want)) {
+			t.Errorf("%s: times out after %s, want %d s", name, got.Sub(start), c.want)
+		}
+	}
+}
