@@ -178,3 +178,6 @@ type RunInfo struct {
 	Dir          string    `json:"dir,omitempty"`
 	Conversation string    `json:"conversation,omitempty"`
 }
+
+// Final reports whether the event ends its run for good: no open job will resume it.
+func (e Event) Final() bool { return e.Type == End && len(e.Awaited) == 0 }

@@ -28,7 +28,7 @@ func (s *steps) show(e event.Event) (over bool, err error) {
 	if e.Partial {
 		return false, nil
 	}
-	if e.Type == event.End && len(e.Awaited) > 0 {
+	if e.Type == event.End && !e.Final() {
 		s.step("wait", "work is still running; the first answer was: "+s.answer)
 		return false, nil
 	}

@@ -166,7 +166,7 @@ func (s *Server) ask(ctx context.Context, req request, w http.ResponseWriter) er
 			if e.Run != run { // a new goal has taken over the jobs that the run still awaited
 				e = event.Event{Time: e.Time, Run: run, Type: event.End, Status: event.Complete}
 			}
-			if json.NewEncoder(w).Encode(e) != nil || final(e) {
+			if json.NewEncoder(w).Encode(e) != nil || e.Final() {
 				return nil
 			}
 		}

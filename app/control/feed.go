@@ -31,15 +31,13 @@ func newFeed(bot *agent.Bot) *feed {
 	return f
 }
 
-func final(e event.Event) bool { return e.Type == event.End && len(e.Awaited) == 0 }
-
 func (f *feed) take(e event.Event) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	switch {
 	case e.Type == event.Phased:
 		f.running = true
-	case final(e):
+	case e.Final():
 		f.running, f.lastEnd = false, e
 	case e.Type == event.Job && e.Job != 0:
 		if i := f.find(e.Job); i >= 0 {
