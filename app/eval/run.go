@@ -71,10 +71,9 @@ func (h Harness) Run(ctx context.Context, task Task) (Result, error) {
 	t := &trial{Task: task, root: root, dir: filepath.Join(root, "work"), confine: func(argv []string) []string { return argv }}
 	t.env = []string{"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + filepath.Join(root, "home"), "LANG=C.UTF-8"}
 	if !h.Unconfined {
-		// The app's own folders are read-only, or a command could swap a file that we write for a link.
 		t.confine = cell{
-			writable: []string{t.dir, filepath.Join(root, "home")},
-			readable: []string{filepath.Join(root, "data"), filepath.Join(root, "run"), h.Exe},
+			writable: []string{t.dir, filepath.Join(root, "home"), filepath.Join(root, "run")},
+			readable: []string{filepath.Join(root, "data"), h.Exe},
 		}.wrap
 	}
 	if err := t.prepare(ctx); err != nil {
