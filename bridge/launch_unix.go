@@ -4,6 +4,8 @@ package bridge
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -28,4 +30,12 @@ func words(line string, env []string) []string {
 		return []string{"/bin/sh", "-c", line, "sh"}
 	}
 	return argv
+}
+
+func linkBotChat(exe, bin string) error {
+	link := filepath.Join(bin, "bot-chat")
+	if target, _ := os.Readlink(link); target == exe {
+		return nil
+	}
+	return replace(link, func(temp string) error { return os.Symlink(exe, temp) })
 }

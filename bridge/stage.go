@@ -83,6 +83,7 @@ func NewStage(c Config) (*Stage, error) {
 	if c.RunDir != "" {
 		_ = os.MkdirAll(c.RunDir, 0o700) // without it, tabs open with no integration
 	}
+	s.writeBin()
 	if err := s.startPeers(); err != nil {
 		s.login.stop()
 		return nil, err

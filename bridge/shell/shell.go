@@ -25,7 +25,7 @@ import (
 // quit, for when a command names them itself.
 var pagers = []string{
 	"PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "SYSTEMD_PAGER=cat", "GH_PAGER=cat", "AWS_PAGER=cat",
-	"BAT_PAGER=cat", "PSQL_PAGER=cat", "LESS=-EXrf -z999999999 +f", "MORE=-999999999",
+	"BAT_PAGER=cat", "PSQL_PAGER=cat", "LESS=-EXRf~ +r999999999j", "MORE=-999999999",
 }
 
 // dialect is what differs between shells, outside their snippets.
