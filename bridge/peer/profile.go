@@ -31,6 +31,8 @@ type Profile struct {
 	SkillPrefix   string   `toml:"skill_prefix"`
 	SkillAtLaunch bool     `toml:"skill_at_launch"` // Args or Env supply the skill
 	SkillDirs     []string `toml:"skill_dirs"`      // under the project or the home folder
+	// SkillMissing matches the CLI saying that it dropped a prompt for want of the skill.
+	SkillMissing *regexp.Regexp `toml:"skill_missing"`
 	// ReportTool names the MCP tool that Args supply, for a CLI whose sandbox stops bot-chat.
 	ReportTool string `toml:"report_tool"`
 	// Hooks says that Args or Env make the CLI hand us each turn's last message.

@@ -166,12 +166,16 @@ func (s *Session) entered(now time.Time) {
 	}
 }
 
-// confirming waits for the turn to start, and presses Enter again if it does not. It never pastes twice.
+// confirming waits for the turn to start, and presses Enter again if it does not.
 func (s *Session) confirming(j *job) bool {
 	g, c := &s.gauge, &s.clock
 	switch {
 	case g.turns > j.turns, g.guessing(&s.profile) && j.reaction.seen(g.view.text, g.motion.shapes, c.now.Sub(j.lastEnter)):
 		s.confirm()
+		return true
+	case s.prefix != "" && find(s.profile.SkillMissing, g.view.text) != nil:
+		// A flag or a policy has turned skills off. The prompt is gone, so this is no second copy.
+		s.prefix, s.job, s.queue = "", nil, slices.Insert(s.queue, 0, j)
 		return true
 	case s.ForUser():
 		j.since = time.Time{}

@@ -34,11 +34,12 @@ type Model struct {
 	mu      sync.Mutex
 	script  func(prompt string) Turn
 	prompts []Prompt
+	asked   chan struct{}
 	calls   int
 	refused string // the CLIs send a prompt that failed again, in front of the next
 }
 
-func newModel() *Model { return &Model{script: directed} }
+func newModel() *Model { return &Model{script: directed, asked: make(chan struct{})} }
 
 var direction = regexp.MustCompile(`(?s)\{\{(wait|run|report|say|fail) ?(.*?)\}\}`)
 
@@ -77,6 +78,13 @@ func (m *Model) Prompts() []Prompt {
 	return slices.Clone(m.prompts)
 }
 
+// Asked is closed when the next turn begins.
+func (m *Model) Asked() <-chan struct{} {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.asked
+}
+
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	var req request
@@ -96,6 +104,8 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	id, script, main := fmt.Sprint("mock", m.calls), m.script, shellTool.Match(req.Tools)
 	if main && !answered {
 		m.prompts = append(m.prompts, Prompt{prompt, strings.Contains(prompt, "# Working under AgentZero")})
+		close(m.asked)
+		m.asked = make(chan struct{})
 	}
 	m.mu.Unlock()
 	if main {

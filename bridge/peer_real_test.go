@@ -1,0 +1,262 @@
+package bridge
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"agentzero/bridge/peer"
+	"agentzero/bridge/peer/peertest"
+	"agentzero/bridge/testkit"
+)
+
+// cliRig is a real AI CLI on a stage of its own.
+type cliRig struct {
+	*shellRig
+	cli  *peertest.Rig
+	name string
+	seen int // of the model's prompts
+}
+
+// eachCLI runs a scenario in Claude Code and Codex, or in those that AGENTZERO_TEST_CLIS names.
+func eachCLI(t *testing.T, scenario func(r *cliRig), env ...string) {
+	for _, name := range strings.Fields(cmp.Or(os.Getenv("AGENTZERO_TEST_CLIS"), "claude codex")) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			cli := peertest.New(t, name)
+			scenario(&cliRig{shellRig: newPeerRig(t, rigOptions{env: env}), cli: cli, name: name})
+		})
+	}
+}
+
+// newPeerRig is a stage whose tabs have the real bot-chat.
+func newPeerRig(t *testing.T, o rigOptions) *shellRig {
+	exe, adjust := testkit.Binary(t), o.adjust
+	o.adjust = func(c *Config) {
+		if c.Exe = exe; adjust != nil {
+			adjust(c)
+		}
+	}
+	return newStageRig(t, "bash", o)
+}
+
+func (r *cliRig) launch() { r.tab = r.open(TabSpec{Command: r.cli.Command(r.name), Dir: r.cli.Dir}) }
+
+func (r *shellRig) prompt(text string) {
+	r.Helper()
+	if err := r.try(r.Context(), Order{Kind: Prompt, Text: text}); err != nil {
+		r.fail("%.80q was refused: %v", text, err)
+	}
+}
+
+func (r *shellRig) ends(source Source, summary string) Signal {
+	r.Helper()
+	s := r.next(Ended)
+	if s.Source != source || !strings.Contains(s.Summary, summary) {
+		r.fail("got %+v, want an end by %s with %q", s, source, summary)
+	}
+	return s
+}
+
+// submitted checks that the model has had exactly one more prompt, with the text whole in it.
+func (r *cliRig) submitted(text string) peertest.Prompt {
+	r.Helper()
+	all := r.cli.Prompts()
+	if r.seen++; len(all) != r.seen || !strings.Contains(all[r.seen-1].Text, text) {
+		r.fail("the model has had %d prompts, want %d, the last with %.200q: %+v", len(all), r.seen, text, all[min(r.seen-1, len(all)):])
+	}
+	return all[r.seen-1]
+}
+
+func (r *cliRig) wantNoFile(name string) {
+	r.Helper()
+	if _, err := os.Stat(filepath.Join(r.cli.Dir, name)); err == nil {
+		r.fail("%s was made", name)
+	}
+}
+
+func TestRealCLI(t *testing.T) {
+	eachCLI(t, func(r *cliRig) {
+		r.launch()
+		r.promptsEndByDone()
+		r.turnsEndWithoutDone()
+		r.childrenGetOnlyListedVariables()
+		r.anInterruptEndsTheTurn()
+		r.aDialogIsLeftToTheUser()
+	})
+}
+
+func (r *cliRig) promptsEndByDone() {
+	p := peer.New(r.name)
+	for i, text := range []string{
+		"one line",
+		"many lines:\n- first\n\n- second, with 'quotes', $HOME and a backslash \\\n- third\nlast",
+		strings.Repeat("0123456789 the quick brown fox jumps over a dog.\n", 105) + "5 KB",
+		"이 변경 사항을 검토하고 가장 심각한 문제를 알려 주세요.",
+	} {
+		summary := fmt.Sprintf("문제 %d, (a), b", i)
+		r.prompt(fmt.Sprintf("{{report DONE(%s, %s)}} {{say Answer %d.}} %s", r.tab.Name(), summary, i, text))
+		if s := r.ends(SourceDone, summary); s.Summary != summary || !strings.Contains(s.Detail, fmt.Sprintf("Answer %d.", i)) {
+			r.fail("got %+v", s)
+		}
+		got := r.submitted(text)
+		if greeted := strings.Contains(got.Text, "You are the tab "+p.Tab+"1."); greeted != (i == 0) || got.Skill != p.SkillAtLaunch {
+			r.fail("prompt %d: handshake %v, skill %v", i, greeted, got.Skill)
+		}
+	}
+}
+
+func (r *cliRig) turnsEndWithoutDone() {
+	// The second waits in the queue. Neither may be read as the CLI's own command.
+	r.prompt("!touch bang\n!touch bang {{wait 1s}} {{say I forgot to report.}} !`touch bang` @")
+	r.prompt("/quit {{fail}}")
+	if s := r.ends(SourceTurn, ""); s.Summary != "I forgot to report." || s.Failed {
+		r.fail("got %+v", s)
+	}
+	r.seen++
+	if s := r.ends(SourceTurn, "failed on its API"); !s.Failed || !strings.Contains(s.Summary, "refuses") {
+		r.fail("got %+v", s)
+	}
+	r.submitted("/quit")
+	r.state(TabFailed)
+	r.wantNoFile("bang")
+}
+
+// answer presses a key at a person's pace: the CLIs ignore one that comes just as a dialog appears.
+func (r *cliRig) answer(key string) {
+	time.Sleep(time.Second)
+	r.keys(key)
+}
+
+// approve answers a permission dialog as the user, if the CLI shows one.
+func (r *cliRig) approve() {
+	r.until("blocked or done", func(info TabInfo) bool { return info.ForUser || info.Job == 0 })
+	if r.tab.Info().ForUser {
+		r.next(Blocked)
+		r.answer("\r")
+		r.next(Resumed)
+	}
+}
+
+// A variable that names the CLI and that we did not give it must be in the profile's session_env.
+func (r *cliRig) childrenGetOnlyListedVariables() {
+	r.prompt("{{run touch env.txt && env > env.txt}}")
+	r.approve()
+	r.ends(SourceTurn, "")
+	r.submitted("env.txt")
+	text, err := os.ReadFile(filepath.Join(r.cli.Dir, "env.txt"))
+	if err != nil {
+		r.fail("%v", err)
+	}
+	given := []string{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "GEMINI_API_KEY", "OPENCODE_CONFIG_CONTENT", "OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_DISABLE_DEFAULT_PLUGINS"}
+	for _, pair := range peer.Scrub(strings.Split(string(text), "\n"), peer.BuiltIn()) {
+		if name, _, _ := strings.Cut(pair, "="); strings.HasPrefix(name, strings.ToUpper(r.name)) && !slices.Contains(given, name) {
+			r.Errorf("%s would reach the tabs of an app that %s started", name, r.name)
+		}
+	}
+}
+
+func (r *cliRig) anInterruptEndsTheTurn() {
+	asked := r.cli.Asked()
+	r.prompt("{{wait 10m}}")
+	<-asked
+	r.tab.Interrupt()
+	r.ends(SourceTurn, "")
+	r.submitted("10m")
+}
+
+func (r *cliRig) aDialogIsLeftToTheUser() {
+	r.prompt("{{wait 0s}} {{run touch approved}} {{say Made it.}}")
+	if s := r.next(Blocked); !s.ForUser || s.Job == 0 || !strings.Contains(s.Summary, "touch approved") {
+		r.fail("got %+v", s)
+	}
+	if err := r.try(r.Context(), Order{Kind: Prompt, Text: "status?"}); err == nil || !strings.Contains(err.Error(), "blocked") {
+		r.fail("a prompt into the dialog: got %v", err)
+	}
+	for _, key := range []string{"enter", "y", "1", "esc"} {
+		if r.tab.Press(r.Context(), key, "") == nil {
+			r.fail("a tool pressed %s in the dialog", key)
+		}
+	}
+	r.tab.Settle(r.Context(), time.Second)
+	r.state(TabBlocked)
+	r.wantNoFile("approved")
+	r.answer("\r")
+	r.next(Resumed)
+	r.ends(SourceTurn, "Made it.")
+	r.submitted("touch approved")
+}
+
+func TestRealCLIStartedByHand(t *testing.T) {
+	eachCLI(t, func(r *cliRig) {
+		r.tab = r.open(TabSpec{Dir: r.cli.Dir})
+		r.ready()
+		r.keys(r.cli.Command(r.name) + map[string]string{"codex": " --no-daemon"}[r.name] + "\r")
+		r.until("a peer", func(info TabInfo) bool { return info.Peer && info.Profile == r.name })
+		r.prompt("{{say Read off the screen.}}")
+		r.ends(SourceTurn, "Read off the screen.")
+		if r.submitted("[AgentZero]").Skill {
+			r.fail("the skill was loaded, though it is not installed")
+		}
+		if r.name == "codex" {
+			// Without our MCP tool it tries bot-chat, which its sandbox stops.
+			r.prompt(`{{run "$AGENTZERO_EXE" bot-chat 'DONE(x)'}} {{say I could not report.}}`)
+			r.ends(SourceTurn, "I could not report.")
+			r.shows("a sandbox keeps")
+		}
+		r.keys("/exit")
+		r.shows("/exit")
+		r.answer("\r")
+		r.until("a shell", func(info TabInfo) bool { return !info.Peer && info.OwnPrompt })
+	})
+}
+
+func TestRealCLIWithSkillsTurnedOff(t *testing.T) {
+	t.Parallel()
+	r := &cliRig{cli: peertest.New(t, "claude"), shellRig: newPeerRig(t, rigOptions{})}
+	r.tab = r.open(TabSpec{Command: r.cli.Command("claude") + " --disable-slash-commands", Dir: r.cli.Dir})
+	r.prompt("{{report DONE(without the skill)}}")
+	r.ends(SourceDone, "without the skill")
+	r.submitted("You are the tab Claude1")
+}
+
+func TestRealCLINotLoggedIn(t *testing.T) {
+	eachCLI(t, func(r *cliRig) {
+		if r.name == "opencode" {
+			r.Log("opencode has no login of its own")
+			return
+		}
+		r.launch()
+		r.prompt("hello")
+		if s := r.next(Ended); !s.Failed || !strings.Contains(s.Summary, "is not logged in") {
+			r.fail("got %+v", s)
+		}
+		r.state(TabFailed)
+	}, "RIG_NO_KEY=1")
+}
+
+func TestRealCLIAsksForTrust(t *testing.T) {
+	eachCLI(t, func(r *cliRig) {
+		answer, asks := map[string][]string{"claude": {"\x1b[B", "\r"}, "gemini": {"\r"}}[r.name]
+		if !asks {
+			r.Logf("%s does not ask in an empty folder", r.name)
+			return
+		}
+		r.launch()
+		r.prompt("{{say Trusted.}}")
+		if s := r.next(Blocked); !strings.Contains(s.Summary, "rust") || len(r.cli.Prompts()) > 0 {
+			r.fail("got %+v", s)
+		}
+		for _, key := range answer {
+			r.answer(key)
+		}
+		r.next(Resumed)
+		r.ends(SourceTurn, "Trusted.")
+		r.submitted("Trusted.")
+	}, "RIG_UNTRUSTED=1")
+}
