@@ -205,9 +205,11 @@ func TestRealCLIStartedByHand(t *testing.T) {
 		}
 		if r.name == "codex" {
 			// Without our MCP tool it tries bot-chat, which its sandbox stops.
-			r.prompt(`{{run "$AGENTZERO_EXE" bot-chat 'DONE(x)'}} {{say I could not report.}}`)
+			r.prompt(`{{run "$AGENTZERO_EXE" bot-chat 'DONE(x)' 2> why.txt}} {{say I could not report.}}`)
 			r.ends(SourceTurn, "I could not report.")
-			r.shows("a sandbox keeps")
+			if why, _ := os.ReadFile(filepath.Join(r.cli.Dir, "why.txt")); !strings.Contains(string(why), "a sandbox keeps") {
+				r.fail("bot-chat said %q", why)
+			}
 		}
 		r.keys("/exit")
 		r.shows("/exit")

@@ -250,7 +250,7 @@ func (s *Session) finish(how Ending) {
 		end.Summary, end.Detail = j.summary, message
 	case g.view.login:
 		end.Summary, end.Failed = s.notLoggedIn(), true
-	case g.state == Failed || g.told.State == Unknown && find(s.profile.Failure, shown) != nil:
+	case g.state == Failed || g.told.State == Unknown && find(s.profile.Failure, message) != nil:
 		end.Summary, end.Failed = s.failure(cmp.Or(j.message, g.told.Message, shown)), true
 	default:
 		end.Summary = message
