@@ -36,6 +36,10 @@ type Rule struct {
 	Command string
 }
 
+// AnyPrompt, followed by a profile's name, is the Command of a Rule that covers
+// all prompts to that AI CLI in the workspace Dir.
+const AnyPrompt = "# any prompt to "
+
 // Verdict is the policy's word on a command.
 type Verdict struct {
 	Ask          bool

@@ -1,0 +1,97 @@
+package settings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"agentzero/bridge/peer"
+	"agentzero/ui/look"
+	"agentzero/ui/words"
+)
+
+func (s *screen) peers() fyne.CanvasObject {
+	page := container.NewVBox()
+	s.showPeers(page, "")
+	return page
+}
+
+// showPeers fills the page, with the named profile chosen, or else the first.
+func (s *screen) showPeers(page *fyne.Container, chosen string) {
+	profiles, err := peer.Load(s.deps.PeersDir)
+	profiles = slices.DeleteFunc(profiles, func(p peer.Profile) bool { return p.Name == peer.Generic })
+	form, list := container.NewVBox(), widget.NewSelect(nil, nil)
+	for _, p := range profiles {
+		list.Options = append(list.Options, p.Name)
+	}
+	list.OnChanged = func(string) {
+		form.Objects = s.profile(&profiles[list.SelectedIndex()])
+		form.Refresh()
+	}
+	list.SetSelectedIndex(max(0, slices.Index(list.Options, chosen)))
+
+	add := s.text(words.T("Add a CLI"), words.T("Type its program's name, then Enter."), "", "aider", wide, func(name string) error {
+		p := peer.New(name)
+		if slices.Contains(list.Options, p.Name) {
+			return fmt.Errorf("%s has a profile already", p.Name)
+		}
+		p.Command = name
+		if err := s.savePeer(p); err != nil {
+			return err
+		}
+		s.showPeers(page, p.Name)
+		return nil
+	})
+	page.Objects = []fyne.CanvasObject{
+		newRow(words.T("Profile"), words.T("A peer is a tab that runs an AI CLI. Changes apply to new tabs."), list, wide).Container,
+		form, widget.NewSeparator(), add,
+		look.Hint(words.T("Arguments and state rules are in each profile's file. Delete the file to undo your changes: %s", s.deps.PeersDir)),
+	}
+	if err != nil {
+		mistake := look.Hint(words.Message(err.Error()))
+		mistake.Importance = widget.DangerImportance
+		page.Objects = append(page.Objects, mistake)
+	}
+	page.Refresh()
+}
+
+func (s *screen) profile(p *peer.Profile) []fyne.CanvasObject {
+	edit := func(title, hint, value string, width float32, change func(*peer.Profile, string) error) fyne.CanvasObject {
+		return s.text(title, hint, value, "", width, func(text string) error {
+			next := *p
+			if err := change(&next, text); err != nil {
+				return err
+			}
+			if err := s.savePeer(next); err != nil {
+				return err
+			}
+			*p = next
+			return nil
+		})
+	}
+	return []fyne.CanvasObject{
+		edit(words.T("Label"), words.T("As the + menu shows it."), p.Label, wide,
+			func(p *peer.Profile, text string) error { p.Label = text; return nil }),
+		edit(words.T("Command line"), words.T("It starts the CLI."), p.Command, wide,
+			func(p *peer.Profile, text string) error { p.Command = text; return nil }),
+		edit(words.T("Tab name"), words.T("A number is added to it."), p.Tab, wide,
+			func(p *peer.Profile, text string) error { p.Tab = text; return nil }),
+		edit(words.T("Pause before Enter"), words.T("Raise it if prompts are pasted but not sent."), p.EnterDelay.String(), narrow,
+			func(p *peer.Profile, text string) error {
+				return p.EnterDelay.UnmarshalText([]byte(strings.ToLower(text)))
+			}),
+	}
+}
+
+func (s *screen) savePeer(p peer.Profile) error {
+	if err := peer.Save(s.deps.PeersDir, p); err != nil {
+		return err
+	}
+	// A mistake in some other profile's file is shown with the page.
+	_ = s.deps.OnPeers()
+	return nil
+}
