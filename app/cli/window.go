@@ -1,3 +1,5 @@
 package cli
 
-type windowCmd struct{}
+type windowCmd struct {
+	sessionFlags
+}

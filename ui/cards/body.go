@@ -95,7 +95,12 @@ func (p *pen) approval() {
 		p.text(policy.Visible(e.Text), code.In(look.Muted), 3, head)
 		return
 	}
-	p.lines(sketch.Wrap([]sketch.Span{{Text: policy.Visible(e.Text), Style: code}}, p.width-16, true), code)
+	// The mark tells the start of another command from a line that only wrapped.
+	var spans []sketch.Span
+	for line := range strings.SplitSeq(policy.Visible(e.Text), "\n") {
+		spans = append(spans, sketch.Span{Text: line, Style: code}, sketch.Span{Text: "¶\n", Style: code.In(look.NeedsUser)})
+	}
+	p.lines(sketch.Wrap(spans[:len(spans)-1], p.width-16, true), code)
 	p.say(words.Message(e.Reason), prose)
 	hue := look.NeedsUser
 	if e.Destructive {

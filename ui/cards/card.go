@@ -1,6 +1,6 @@
 // Package cards turns the event stream into what the user sees of a run. A Deck
 // folds events into cards, the same way for a live run and for history. A Field
-// shows the cards, and a Strip the run's state and timeline. It sends nothing
+// shows the cards, and the strip above them the run's state and timeline. It sends nothing
 // itself: buttons call the Actions that the window gives it.
 package cards
 
@@ -52,7 +52,7 @@ type Job struct {
 	// Past marks a job of an earlier launch, whose number now means another.
 	Past bool
 
-	card *Card
+	card, question *Card
 }
 
 func (j *Job) open() bool { return j.Ended == nil && !j.Past }

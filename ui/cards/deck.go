@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentzero/agent/event"
+	"agentzero/bridge"
 )
 
 // Deck is the cards that a sequence of events makes. It reads no clock, and the
@@ -26,6 +27,8 @@ type Deck struct {
 	// above the cards that came meanwhile, of which there are passed.
 	pinned *Card
 	passed int
+	// explained is set when a card already says why the next call is refused.
+	explained bool
 	// changes counts the events that may have changed a card that is not live.
 	changes int
 }
@@ -71,16 +74,21 @@ func (d *Deck) Approval() *Card {
 // NeedsUser reports whether the run cannot go on without the user.
 func (d *Deck) NeedsUser() bool {
 	for _, c := range d.blocked {
-		if c.Event.ForUser {
+		if c.Live && c.Event.ForUser {
 			return true
 		}
 	}
 	return d.Approval() != nil
 }
 
-// Holds reports whether the active run has a job open in the tab.
+// Stoppable reports whether a run is active, or a job's end would resume one.
+func (d *Deck) Stoppable() bool {
+	return d.Run.Active() || d.Run != nil && slices.ContainsFunc(d.Run.owed, func(id int64) bool { return d.jobs[id] != nil })
+}
+
+// Holds reports whether a run that can be stopped has a job open in the tab.
 func (d *Deck) Holds(tab string) bool {
-	return d.Run.Active() && slices.ContainsFunc(d.Run.openJobs(), func(j *Job) bool {
+	return d.Stoppable() && slices.ContainsFunc(d.Run.openJobs(), func(j *Job) bool {
 		return strings.EqualFold(j.Opened.Tab, tab)
 	})
 }
@@ -95,6 +103,7 @@ func (d *Deck) Add(e event.Event) {
 	}
 	d.changes++
 	run := d.runOf(e)
+	defer d.noteCause(e)
 	switch e.Type {
 	case event.Phased:
 		d.phase(run, e)
@@ -211,6 +220,10 @@ func (d *Deck) thought(e event.Event) {
 		d.push(Thinking, e)
 		return
 	}
+	// A model's reasoning may be followed by its words.
+	if was := d.thinking.Event; !was.Partial && was.Text != "" {
+		e.Text = was.Text + "\n" + e.Text
+	}
 	d.thinking.Event.Text, d.thinking.Event.Partial = e.Text, false
 }
 
@@ -239,8 +252,18 @@ func (d *Deck) model(run *Run, e event.Event) {
 	}
 }
 
+func (d *Deck) noteCause(e event.Event) {
+	switch {
+	case e.Decision == event.Deny, e.Type == event.Guard && e.Name == "repeat", e.Source == string(bridge.SourceUnsent):
+		d.explained = true
+	case e.Type == event.Tool, e.Type == event.Goal, e.Phase == event.PhaseThinking:
+		d.explained = false
+	}
+}
+
 func (d *Deck) tool(e event.Event) {
 	switch {
+	case e.Refused != "" && d.explained:
 	case e.Refused != "":
 		e.Text = e.Refused
 		d.push(Guard, e)

@@ -54,7 +54,10 @@ func (c *Card) face(now time.Time) face {
 	case Minutes:
 		return face{icon: sketch.People, hue: look.Peer, title: words.T("Minutes")}
 	case Guard:
-		return face{icon: sketch.Shield, hue: look.Waiting, title: words.T("Guard"), note: e.Name}
+		if e.Refused != "" {
+			return face{icon: sketch.Shield, hue: look.Waiting, title: words.T("Not run"), note: e.Name}
+		}
+		return face{icon: sketch.Shield, hue: look.Waiting, title: words.T("Guard")}
 	case Notice:
 		return face{icon: sketch.Info, hue: look.Muted, title: words.T("Notice")}
 	case Answer:
@@ -127,7 +130,7 @@ func (c *Card) resultFace() face {
 		f.icon, f.hue = sketch.Cross, look.Bad
 	}
 	f.state = state{hue: f.hue, text: words.T("message")}
-	if e.Type == event.Job {
+	if e.Source != "" {
 		f.state.text = source(e)
 	}
 	return f

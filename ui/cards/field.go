@@ -42,16 +42,16 @@ type Actions interface {
 	Interrupt(tabs []string)
 	SaveMinutes(meeting []event.Event)
 	Minutes(meeting []event.Event) string
+	// InView is told the run of the last card in view.
+	InView(*Run)
+	// DrawEmpty draws the field when there is no card.
+	DrawEmpty(*sketch.Sketch, fyne.Size)
 }
 
 // Field shows a deck. It keeps its place as a card and an offset into it, so it
 // lays out only the cards in view and never needs the height of the rest.
 type Field struct {
 	sketch.Board
-	// Empty draws the field when there is no card.
-	Empty func(*sketch.Sketch, fyne.Size)
-	// OnRun is told the run of the last card in view, when that changes.
-	OnRun func(*Run)
 
 	actions Actions
 	deck    *Deck
@@ -61,7 +61,6 @@ type Field struct {
 	offset float32
 	follow bool // stay at the end
 	shown  []placed
-	run    *Run
 
 	laid     map[*Card]*layout
 	laidFor  layoutKey
@@ -108,6 +107,12 @@ func (f *Field) SetDeck(deck *Deck) {
 	f.ToEnd()
 }
 
+// Reword draws the cards again after a change of language.
+func (f *Field) Reword() {
+	clear(f.laid)
+	f.Refresh()
+}
+
 // ToEnd scrolls to the latest card, and keeps it in view.
 func (f *Field) ToEnd() {
 	f.follow = true
@@ -123,6 +128,9 @@ func (f *Field) ToTop() {
 // Choose answers an approval card. One that is not in view, or has only just
 // come into view, is shown instead of being run.
 func (f *Field) Choose(c *Card, choice Choice) {
+	if choice == RunAlways && !c.Event.Rememberable {
+		return
+	}
 	runs := choice == RunOnce || choice == RunAlways
 	if runs && (f.approval != c || time.Since(f.seen) < armDelay) {
 		f.ToEnd()
@@ -194,7 +202,7 @@ func (f *Field) arrange(height float32) {
 func (f *Field) draw(s *sketch.Sketch, size fyne.Size) {
 	if len(f.deck.Cards) == 0 {
 		f.shown = nil
-		f.Empty(s, size)
+		f.actions.DrawEmpty(s, size)
 		return
 	}
 	// What is kept is what the last frame showed, less what may have changed since.
@@ -228,9 +236,8 @@ func (f *Field) noteLast(c *Card) {
 	} else if f.approval != c {
 		f.approval, f.seen, f.button = c, time.Now(), -1
 	}
-	if c.Run != nil && c.Run != f.run {
-		f.run = c.Run
-		f.OnRun(c.Run)
+	if c.Run != nil {
+		f.actions.InView(c.Run)
 	}
 }
 

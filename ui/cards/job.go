@@ -6,6 +6,7 @@ func (d *Deck) job(run *Run, e event.Event) {
 	j := d.jobs[e.Job]
 	if j != nil {
 		run = j.card.Run
+		j.question.finish(e.Time) // its tab may have been renamed
 	}
 	d.blocked[e.Tab].finish(e.Time)
 	delete(d.blocked, e.Tab)
@@ -25,7 +26,7 @@ func (d *Deck) job(run *Run, e event.Event) {
 		c := d.push(Blocked, e)
 		c.Live, d.blocked[e.Tab] = true, c
 		if j != nil {
-			j.Blocked, c.Jobs = true, []*Job{j}
+			j.Blocked, j.question, c.Jobs = true, c, []*Job{j}
 			run.begin(j.who(), asked, e.Time)
 		}
 	case event.Ended:
@@ -33,10 +34,13 @@ func (d *Deck) job(run *Run, e event.Event) {
 	}
 }
 
-// jobEnded also takes a DONE that found no job, for which j is nil.
 func (d *Deck) jobEnded(run *Run, j *Job, e event.Event) {
-	if j == nil {
-		d.push(Reply, e)
+	kind := Result
+	if e.Peer {
+		kind = Reply
+	}
+	if j == nil { // it was opened in another conversation
+		d.push(kind, e)
 		return
 	}
 	delete(d.jobs, e.Job)
@@ -47,10 +51,6 @@ func (d *Deck) jobEnded(run *Run, j *Job, e event.Event) {
 	// A tab that has only opened has nothing to report.
 	if j.Opened.Text == "" && !e.Failed {
 		return
-	}
-	kind := Result
-	if j.Opened.Peer {
-		kind = Reply
 	}
 	d.push(kind, e).Jobs = []*Job{j}
 }

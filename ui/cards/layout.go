@@ -31,7 +31,7 @@ var (
 	strong = sketch.Style{Size: look.Body, Color: look.Text, Bold: true}
 	aside  = sketch.Style{Size: 13, Color: look.Muted}
 	small  = sketch.Style{Size: look.Small, Color: look.Muted}
-	code   = sketch.Style{Size: 13, Color: look.Text, Mono: true}
+	code   = sketch.Style{Size: look.Body, Color: look.Text, Mono: true}
 )
 
 // fold is how much of a card the user wants to see.

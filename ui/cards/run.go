@@ -20,6 +20,7 @@ type Run struct {
 	last  time.Time // of the latest event, or of the end
 	lanes []*lane
 	jobs  []*Job
+	owed  []int64 // the jobs whose end resumes it
 }
 
 // who is a lane's owner: the moderator, the user or a tab.
@@ -82,7 +83,7 @@ func (r *Run) enter(e event.Event) {
 }
 
 func (r *Run) end(e event.Event) {
-	r.Status, r.Phase = e.Status, event.PhaseIdle
+	r.Status, r.Phase, r.owed = e.Status, event.PhaseIdle, e.Awaited
 	r.stop(moderator, e.Time)
 	r.stop(user, e.Time)
 }

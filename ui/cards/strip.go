@@ -21,7 +21,7 @@ const (
 	mostLanes      = 6
 )
 
-// StripHeight is the height of what DrawStrip draws for a run, which may be nil.
+// StripHeight is the height of the state and the timeline of a run, which may be nil.
 func StripHeight(r *Run) float32 {
 	if r == nil {
 		return stateHeight
@@ -29,24 +29,31 @@ func StripHeight(r *Run) float32 {
 	return stateHeight + timelineHeight + 2*gap
 }
 
-// DrawStrip draws a run's state, its round, and under them who worked when.
-func DrawStrip(s *sketch.Sketch, width float32, r *Run, now time.Time) {
-	s.Fill(sketch.R(0, 0, width, stateHeight), look.Chrome, 0)
-	right := width - margin
+// DrawState draws the moderator's state and its round, as far as right.
+func DrawState(s *sketch.Sketch, right float32, r *Run) {
+	right -= gap
 	switch {
 	case r.Active():
-		right -= s.TextRight(sketch.R(0, 0, right, stateHeight), fmt.Sprintf("%d/%d", r.Round, r.MaxRounds), strong)
-		s.Spot(sketch.Spot{Rect: sketch.R(right, 0, width-right, stateHeight), Quiet: true, Hint: words.T("Round %d of %d", r.Round, r.MaxRounds)})
+		width := s.TextRight(sketch.R(0, 0, right, stateHeight), fmt.Sprintf("%d/%d", r.Round, r.MaxRounds), strong)
+		right -= width
+		s.Spot(sketch.Spot{Rect: sketch.R(right, 0, width, stateHeight), Quiet: true, Hint: words.T("Round %d of %d", r.Round, r.MaxRounds)})
 	case r != nil:
 		st := endState(r.Status)
 		right -= s.Pill(right, (stateHeight-sketch.PillHeight)/2, st.icon, st.text, st.hue, true)
+	}
+	drawPhases(s, right, r)
+}
+
+// DrawTimeline draws, under the state, who worked when.
+func DrawTimeline(s *sketch.Sketch, width float32, r *Run, now time.Time) {
+	if r == nil {
+		return
+	}
+	if !r.Active() {
 		now = r.last
 	}
-	drawPhases(s, right-gap, r)
-	if r != nil {
-		r.drawTimeline(s, sketch.R(margin, stateHeight+gap, width-2*margin, timelineHeight), now)
-		s.Fill(sketch.R(0, StripHeight(r)-1, width, 1), look.Line, 0)
-	}
+	r.drawLanes(s, sketch.R(margin, stateHeight+gap, width-2*margin, timelineHeight), now)
+	s.Fill(sketch.R(0, StripHeight(r)-1, width, 1), look.Line, 0)
 }
 
 func drawPhases(s *sketch.Sketch, right float32, r *Run) {
@@ -78,7 +85,7 @@ func drawPhases(s *sketch.Sketch, right float32, r *Run) {
 	}
 }
 
-func (r *Run) drawTimeline(s *sketch.Sketch, area sketch.Rect, now time.Time) {
+func (r *Run) drawLanes(s *sketch.Sketch, area sketch.Rect, now time.Time) {
 	const axis = 14
 	lanes := r.lanes
 	if len(lanes) > mostLanes {

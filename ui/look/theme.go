@@ -3,12 +3,16 @@
 package look
 
 import (
+	"bytes"
+	"encoding/binary"
 	"image/color"
+	"sync"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
 	"agentzero/assets"
+	"agentzero/assets/fonts"
 )
 
 // Colours beyond Fyne's own. They work wherever a theme colour's name does.
@@ -45,12 +49,12 @@ var palette = map[fyne.ThemeColorName][2]uint32{
 	Muted:     {0x939cb0ff, 0x5d6472ff},
 	OnColor:   {0x0c0e14ff, 0xffffffff},
 	Thinking:  {0xa98bffff, 0x6a43d6ff},
-	Acting:    {0x3fc9e6ff, 0x00738cff},
-	Waiting:   {0xffbe45ff, 0x9a5f00ff},
+	Acting:    {0x3fc9e6ff, 0x006d85ff},
+	Waiting:   {0xffbe45ff, 0x915800ff},
 	Peer:      {0x7ea6ffff, 0x2a5bd0ff},
 	NeedsUser: {0xff85c2ff, 0xbf2479ff},
-	Good:      {0x56d696ff, 0x137a48ff},
-	Bad:       {0xff7070ff, 0xc62f2fff},
+	Good:      {0x56d696ff, 0x107443ff},
+	Bad:       {0xff7070ff, 0xbf2b2bff},
 
 	theme.ColorNameButton:              {0x272e3dff, 0xe4e2dbff},
 	theme.ColorNameDisabledButton:      {0x1b202bff, 0xecebe6ff},
@@ -65,7 +69,7 @@ var palette = map[fyne.ThemeColorName][2]uint32{
 	theme.ColorNamePressed:             {0xffffff29, 0x0000001f},
 	theme.ColorNameFocus:               {0x3fc9e655, 0x00738c40},
 	theme.ColorNameSelection:           {0x3fc9e638, 0x00738c2b},
-	theme.ColorNameHyperlink:           {0x3fc9e6ff, 0x00738cff},
+	theme.ColorNameHyperlink:           {0x3fc9e6ff, 0x006d85ff},
 	theme.ColorNameScrollBar:           {0xffffff40, 0x00000047},
 	theme.ColorNameScrollBarBackground: {0x00000000, 0x00000000},
 	theme.ColorNameShadow:              {0x00000066, 0x0000002b},
@@ -96,6 +100,16 @@ var (
 	regular = fyne.NewStaticResource("Pretendard-Regular.otf", assets.TextRegular)
 	bold    = fyne.NewStaticResource("Pretendard-SemiBold.otf", assets.TextBold)
 )
+
+// mono is the first font of the terminal's Hangul collection. Unlike its Latin
+// font, this has no ligatures to change how a command reads. Fyne cannot open a
+// collection, but the font's own header, moved to the front, makes it a plain font.
+var mono = sync.OnceValue(func() fyne.Resource {
+	data := bytes.Clone(fonts.Hangul)
+	first, second := binary.BigEndian.Uint32(data[12:]), binary.BigEndian.Uint32(data[16:])
+	copy(data, data[first:second])
+	return fyne.NewStaticResource("D2Coding.ttf", data)
+})
 
 // Theme is the app's theme for the setting of that name: "dark", "light", or
 // anything else to follow the system.
@@ -129,7 +143,9 @@ func (t Theme) Color(name fyne.ThemeColorName, system fyne.ThemeVariant) color.C
 // Font implements fyne.Theme. Hangul has no italics, so neither has the theme.
 func (Theme) Font(style fyne.TextStyle) fyne.Resource {
 	switch {
-	case style.Monospace, style.Symbol:
+	case style.Monospace:
+		return mono()
+	case style.Symbol:
 		return theme.DefaultTheme().Font(style)
 	case style.Bold:
 		return bold

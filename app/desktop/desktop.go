@@ -1,0 +1,86 @@
+// Package desktop puts the window on the screen and wires it to the engine. It
+// is the only part of app that knows Fyne.
+package desktop
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+	"os"
+
+	"fyne.io/fyne/v2"
+	fyneapp "fyne.io/fyne/v2/app"
+
+	"agentzero/app"
+	_ "agentzero/app/desktop/hush" // for its init
+	"agentzero/assets"
+	"agentzero/ui"
+)
+
+// Run shows the window until the user quits or ctx ends. It must be called on the
+// main goroutine. If a window is open already, it raises that one and returns.
+func Run(ctx context.Context, options app.Options, version string) error {
+	options.Window = true
+	// The shells start while the display is being opened.
+	var engine *app.Engine
+	started := make(chan error)
+	go func() {
+		var err error
+		engine, err = app.Start(options)
+		started <- err
+	}()
+	noDisplay := openDisplay()
+	if err := <-started; errors.Is(err, app.ErrRunning) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer engine.Close()
+	if noDisplay != nil {
+		return noDisplay
+	}
+
+	a := newApp(version)
+	win := a.NewWindow("AgentZero")
+	win.SetMaster()
+	h := &host{Engine: engine, win: win}
+	h.window = ui.New(a, win, ui.Deps{
+		Host: h, Stage: engine.Stage, Bot: engine.Bot, Settings: engine.Settings,
+		Restored: engine.Restored, Problems: engine.Problems,
+	})
+	defer h.window.Close()
+	if !engine.Models.Status().Ready && len(engine.Restored) == 0 && len(engine.Problems) == 0 {
+		h.window.ShowSetup()
+	}
+	log.SetOutput(io.MultiWriter(engine.Log, os.Stderr)) // Fyne reports its faults there
+	win.Show()
+	takeKeys(win, h.window.Key)
+	a.Lifecycle().SetOnStarted(func() {
+		engine.OnRaise(h.window.Raise)
+		context.AfterFunc(ctx, func() { fyne.Do(a.Quit) })
+	})
+	a.Run()
+	return nil
+}
+
+func newApp(version string) fyne.App {
+	const id = "io.github.agentzero"
+	fyneapp.SetMetadata(fyne.AppMetadata{
+		ID: id, Name: "AgentZero", Version: version, Icon: fyne.NewStaticResource("icon.png", assets.Icon),
+		Migrations: map[string]bool{"fyneDo": true},
+	})
+	a := stillApp{fyneapp.NewWithID(id)}
+	fyne.SetCurrentApp(a)
+	return a
+}
+
+// stillApp turns Fyne's animations off. A blinking cursor alone would repaint the
+// whole window many times a second for as long as the prompt box has the focus.
+type stillApp struct{ fyne.App }
+
+func (a stillApp) Settings() fyne.Settings { return stillSettings{a.App.Settings()} }
+
+type stillSettings struct{ fyne.Settings }
+
+func (stillSettings) ShowAnimations() bool { return false }

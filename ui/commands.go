@@ -1,0 +1,204 @@
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"agentzero/bridge"
+	"agentzero/ui/cards"
+	"agentzero/ui/look"
+	"agentzero/ui/sketch"
+	"agentzero/ui/words"
+)
+
+// command is one thing that the user can do by menu, palette or key.
+type command struct {
+	name    string
+	key     key
+	run     func()
+	repeats bool // while its key is held
+}
+
+type commandID int
+
+const (
+	cmdNewTab commandID = iota
+	cmdSSH
+	cmdOtherCLI
+	cmdRenameTab
+	cmdCloseTab
+	cmdNextTab
+	cmdPreviousTab
+	cmdCopy
+	cmdPaste
+	cmdFind
+
+	cmdOpenFolder
+	cmdRenameWorkspace
+	cmdCloseWorkspace
+	cmdNextWorkspace
+	cmdPreviousWorkspace
+
+	cmdNewConversation
+	cmdApprove
+	cmdAlways
+	cmdEdit
+	cmdDeny
+	cmdSkip
+	cmdBackground
+	cmdRetry
+	cmdStop
+
+	cmdFocus
+	cmdCards
+	cmdTile
+	cmdSidebar
+	cmdZoomIn
+	cmdZoomOut
+	cmdZoomReset
+
+	cmdPalette
+	cmdHistory
+	cmdSetup
+	cmdSettings
+	cmdQuit
+)
+
+func (w *Window) setCommands() {
+	bot := w.deps.Bot
+	inTab := func(f func(*pane)) func() {
+		return func() {
+			if p := w.current(); p != nil {
+				f(p)
+			}
+		}
+	}
+	inWorkspace := func(f func(bridge.WorkspaceInfo)) func() {
+		return func() {
+			if ws := w.workspace(); ws.ID != 0 {
+				f(ws)
+			}
+		}
+	}
+	// A Mac keeps Cmd+H for itself, and an approval should take more than a slip.
+	shifted := primary | fyne.KeyModifierShift
+	w.commands = []command{
+		cmdNewTab:      {name: words.T("New shell tab"), key: key{fyne.KeyT, primary}, run: func() { w.openTab(bridge.TabSpec{}) }},
+		cmdSSH:         {name: words.T("New SSH tab…"), run: w.openSSH},
+		cmdOtherCLI:    {name: words.T("New tab with another AI CLI…"), run: w.openOtherCLI},
+		cmdRenameTab:   {name: words.T("Rename tab…"), key: key{fyne.KeyR, primary}, run: inTab(w.renameTab)},
+		cmdCloseTab:    {name: words.T("Close tab"), key: key{fyne.KeyW, primary}, run: inTab(w.closeTab)},
+		cmdNextTab:     {name: words.T("Next tab"), key: key{fyne.KeyTab, fyne.KeyModifierControl}, run: func() { w.stepTab(1) }},
+		cmdPreviousTab: {name: words.T("Previous tab"), key: key{fyne.KeyTab, fyne.KeyModifierControl | fyne.KeyModifierShift}, run: func() { w.stepTab(-1) }},
+		cmdCopy:        {name: words.T("Copy"), key: key{fyne.KeyC, primary}, run: func() { w.edit(&fyne.ShortcutCopy{Clipboard: w.app.Clipboard()}) }},
+		cmdPaste:       {name: words.T("Paste"), key: key{fyne.KeyV, primary}, run: func() { w.edit(&fyne.ShortcutPaste{Clipboard: w.app.Clipboard()}) }},
+		cmdFind: {name: words.T("Find in terminal"), key: key{fyne.KeyF, primary}, run: inTab(func(p *pane) {
+			w.enter(p)
+			p.view.Find()
+		})},
+
+		cmdOpenFolder:        {name: words.T("Open folder…"), key: key{fyne.KeyO, primary}, run: w.openFolder},
+		cmdRenameWorkspace:   {name: words.T("Rename workspace…"), run: inWorkspace(w.renameWorkspace)},
+		cmdCloseWorkspace:    {name: words.T("Close workspace"), run: inWorkspace(w.closeWorkspace)},
+		cmdNextWorkspace:     {name: words.T("Next workspace"), key: key{fyne.KeyPageDown, primary}, run: func() { w.stepWorkspace(1) }},
+		cmdPreviousWorkspace: {name: words.T("Previous workspace"), key: key{fyne.KeyPageUp, primary}, run: func() { w.stepWorkspace(-1) }},
+
+		cmdNewConversation: {name: words.T("New conversation"), key: key{fyne.KeyN, primary}, run: w.newConversation},
+		cmdApprove:         {name: words.T("Approval: run"), key: key{fyne.KeyY, shifted}, run: func() { w.choose(cards.RunOnce) }},
+		cmdAlways:          {name: words.T("Approval: always allow here"), run: func() { w.choose(cards.RunAlways) }},
+		cmdEdit:            {name: words.T("Approval: edit"), key: key{fyne.KeyE, shifted}, run: func() { w.choose(cards.Edit) }},
+		cmdDeny:            {name: words.T("Approval: deny"), key: key{fyne.KeyD, shifted}, run: func() { w.choose(cards.Deny) }},
+		cmdSkip:            {name: words.T("Skip the wait"), key: key{fyne.KeyS, primary}, run: func() { bot.Skip(false) }},
+		cmdBackground:      {name: words.T("Leave in background"), run: func() { bot.Skip(true) }},
+		cmdRetry:           {name: words.T("Retry"), run: bot.Retry},
+		cmdStop:            {name: words.T("Stop the run"), key: key{fyne.KeyEscape, fyne.KeyModifierShift}, run: bot.Cancel},
+
+		cmdFocus: {name: words.T("Go to the prompt box or the terminal"), key: key{fyne.KeyL, primary}, run: w.swapFocus},
+		cmdCards: {name: words.T("Go to the cards"), key: key{fyne.KeyK, primary}, run: w.focusCards},
+		cmdTile:  {name: words.T("Tile the tabs"), key: key{fyne.KeyG, primary}, run: w.toggleTiles},
+		cmdSidebar: {name: words.T("Widen or narrow the sidebar"), key: key{fyne.KeyB, primary}, run: func() {
+			w.state.Compact = !w.state.Compact
+			w.redraw()
+			w.save()
+		}},
+		cmdZoomIn:    {name: words.T("Zoom in"), key: key{fyne.KeyEqual, bare}, run: func() { w.zoom(1) }, repeats: true},
+		cmdZoomOut:   {name: words.T("Zoom out"), key: key{fyne.KeyMinus, bare}, run: func() { w.zoom(-1) }, repeats: true},
+		cmdZoomReset: {name: words.T("Reset zoom"), key: key{fyne.Key0, bare}, run: func() { w.zoom(0) }},
+
+		cmdPalette:  {name: words.T("Command palette"), key: key{fyne.KeyP, primary}, run: w.showPalette},
+		cmdHistory:  {name: words.T("History"), key: key{fyne.KeyH, shifted}, run: func() { w.togglePage(HistoryPage) }},
+		cmdSetup:    {name: words.T("Choose a model…"), run: w.ShowSetup},
+		cmdSettings: {name: words.T("Settings"), key: key{fyne.KeyComma, bare}, run: func() { w.togglePage(SettingsPage) }},
+		cmdQuit:     {name: words.T("Quit"), key: key{fyne.KeyQ, primary}, run: w.quit},
+	}
+	// Elsewhere, Fyne's menu bar would take Alt from the terminal.
+	if mac {
+		w.win.SetMainMenu(fyne.NewMainMenu(append(w.menus(), fyne.NewMenu(words.T("Go"), w.items(cmdPalette, cmdSettings)...))...))
+	}
+}
+
+func (w *Window) command(id commandID) command { return w.commands[id] }
+
+// edit copies or pastes wherever the user's keys go.
+func (w *Window) edit(s fyne.Shortcut) {
+	focused, p := w.win.Canvas().Focused(), w.current()
+	if focused == nil {
+		focused = w.focus
+	}
+	_, paste := s.(*fyne.ShortcutPaste)
+	inTerminal := p != nil && (focused == p.view || focused == w.prompt && w.prompt.mode == modeKey)
+	switch target, ok := focused.(fyne.Shortcutable); {
+	case inTerminal && paste:
+		p.view.Paste()
+	case inTerminal:
+		p.view.Copy()
+	case ok:
+		target.TypedShortcut(s)
+	}
+}
+
+func (c command) hint() string {
+	if c.key.name == "" {
+		return c.name
+	}
+	return c.name + "  (" + c.key.String() + ")"
+}
+
+func (c command) item() *fyne.MenuItem {
+	item := fyne.NewMenuItem(c.name, c.run)
+	if c.key.name != "" {
+		item.Shortcut = &desktop.CustomShortcut{KeyName: c.key.name, Modifier: c.key.mod}
+	}
+	return item
+}
+
+func (w *Window) button(id commandID) sketch.Button {
+	c := w.command(id)
+	return sketch.Button{Label: c.name, Hint: c.hint(), Hue: look.Acting, Tap: c.run}
+}
+
+func (w *Window) items(first, last commandID) []*fyne.MenuItem {
+	var items []*fyne.MenuItem
+	for _, c := range w.commands[first : last+1] {
+		items = append(items, c.item())
+	}
+	return items
+}
+
+func (w *Window) menus() []*fyne.Menu {
+	return []*fyne.Menu{
+		fyne.NewMenu(words.T("Tab"), w.items(cmdNewTab, cmdFind)...),
+		fyne.NewMenu(words.T("Workspace"), w.items(cmdOpenFolder, cmdPreviousWorkspace)...),
+		fyne.NewMenu(words.T("Run"), w.items(cmdNewConversation, cmdStop)...),
+		fyne.NewMenu(words.T("View"), w.items(cmdFocus, cmdZoomReset)...),
+	}
+}
+
+func (w *Window) showMenu() {
+	var items []*fyne.MenuItem
+	for _, menu := range w.menus() {
+		items = append(items, &fyne.MenuItem{Label: menu.Label, ChildMenu: menu})
+	}
+	items = append(items, fyne.NewMenuItemSeparator())
+	w.popUp(fyne.NewPos(6, barHeight), append(items, w.items(cmdPalette, cmdQuit)...)...)
+}

@@ -1,0 +1,160 @@
+package ui
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	filedialog "fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/storage"
+	"fyne.io/fyne/v2/widget"
+
+	"agentzero/ui/look"
+	"agentzero/ui/words"
+)
+
+// dialog is whatever of ours lies over the window. Fyne's own take no keys.
+type dialog struct {
+	hide     func()
+	key      func(k key, repeat bool) bool
+	approval int64 // the one that it edits
+}
+
+// question is a small dialog. With no yes, it only informs.
+type question struct {
+	title, text, yes string
+	danger           bool
+	input            *input
+	approval         int64
+	// do is given the input. An error keeps the dialog open.
+	do func(text string) error
+}
+
+type input struct {
+	text, placeholder string
+	code, folder      bool
+}
+
+func (w *Window) dismiss() {
+	if d := w.dialog; d != nil {
+		w.dialog = nil
+		d.hide()
+		if w.dialog == nil && w.page == NoPage {
+			w.setFocus(w.focus)
+		}
+	}
+}
+
+func (w *Window) ask(q question) {
+	w.dismiss()
+	width := float32(440)
+	body := container.NewVBox(look.Heading(q.title))
+	if q.text != "" {
+		body.Add(look.Hint(q.text))
+	}
+	entry := widget.NewEntry()
+	if q.input != nil {
+		body.Add(look.Inset(2, 8, w.inputRow(entry, *q.input)))
+		if q.input.code {
+			width = 640
+		}
+	}
+	fault := look.Hint("")
+	fault.Importance, fault.Hidden = widget.DangerImportance, true
+	popUp := widget.NewModalPopUp(look.Inset(8, 8, body), w.win.Canvas())
+	fit := func() {
+		// Wrapped text knows its height only once it has its width.
+		for range 2 {
+			popUp.Resize(fyne.NewSize(width, popUp.MinSize().Height))
+		}
+	}
+
+	d := &dialog{hide: popUp.Hide, approval: q.approval}
+	confirm := func() {
+		if q.input != nil && strings.TrimSpace(entry.Text) == "" {
+			return
+		}
+		if err := q.do(entry.Text); err != nil {
+			fault.Hidden = false
+			fault.SetText(words.Message(err.Error()))
+			fit()
+		} else if w.dialog == d {
+			w.dismiss()
+		}
+	}
+	no := widget.NewButton(words.T("Cancel"), w.dismiss)
+	buttons := container.NewHBox(layout.NewSpacer(), no)
+	if q.yes == "" {
+		no.Text, confirm = words.T("OK"), w.dismiss
+	} else {
+		yes := &widget.Button{Text: q.yes, OnTapped: confirm, Importance: widget.HighImportance}
+		if q.danger {
+			yes.Importance = widget.DangerImportance
+		}
+		buttons.Add(yes)
+	}
+	body.Add(fault)
+	body.Add(look.Inset(6, 8, buttons))
+	d.key = func(k key, repeat bool) bool {
+		switch button, onButton := w.win.Canvas().Focused().(*widget.Button); {
+		case k.name == fyne.KeyEscape:
+			w.dismiss()
+		case k != key{name: fyne.KeyReturn}:
+			return false
+		case repeat:
+		case onButton:
+			button.OnTapped()
+		default:
+			confirm()
+		}
+		return true
+	}
+	w.dialog = d
+	popUp.Show()
+	fit()
+	if q.input != nil {
+		w.win.Canvas().Focus(entry)
+		entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
+		if !q.input.code {
+			entry.TypedShortcut(&fyne.ShortcutSelectAll{})
+		}
+	}
+}
+
+func (w *Window) inputRow(entry *widget.Entry, in input) fyne.CanvasObject {
+	entry.Text, entry.PlaceHolder = in.text, in.placeholder
+	if in.code {
+		entry.MultiLine, entry.Wrapping, entry.TextStyle.Monospace = true, fyne.TextWrapBreak, true
+		entry.SetMinRowsVisible(6)
+	}
+	if !in.folder {
+		return entry
+	}
+	return container.NewBorder(nil, nil, nil, widget.NewButton(words.T("Browse…"), func() {
+		w.showFiles(filedialog.NewFolderOpen(func(dir fyne.ListableURI, _ error) {
+			if dir != nil {
+				entry.SetText(dir.Path())
+				w.win.Canvas().Focus(entry)
+			}
+		}, w.win))
+	}), entry)
+}
+
+// showFiles shows one of Fyne's file dialogs, at the workspace, and lets Esc close it.
+func (w *Window) showFiles(files *filedialog.FileDialog) {
+	if dir, err := storage.ListerForURI(storage.NewFileURI(w.workspace().Dir)); err == nil {
+		files.SetLocation(dir)
+	}
+	under := w.dialog
+	files.SetOnClosed(func() { w.dialog = under })
+	files.SetDismissText(words.T("Cancel"))
+	w.dialog = &dialog{hide: files.Hide, key: func(k key, _ bool) bool {
+		if k.name == fyne.KeyEscape {
+			files.Hide()
+		}
+		return k.name == fyne.KeyEscape
+	}}
+	files.Show()
+	files.Resize(fyne.NewSize(760, 480))
+}

@@ -1,0 +1,135 @@
+package ui
+
+import (
+	"runtime"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"agentzero/bridge"
+	"agentzero/ui/term"
+)
+
+const mac = runtime.GOOS == "darwin"
+
+// A terminal needs Ctrl with every letter, so commands take Ctrl+Shift, and plain
+// Ctrl only with keys that it has no code for. On a Mac, Cmd is free.
+var primary, bare = func() (fyne.KeyModifier, fyne.KeyModifier) {
+	if mac {
+		return fyne.KeyModifierSuper, fyne.KeyModifierSuper
+	}
+	return fyne.KeyModifierControl | fyne.KeyModifierShift, fyne.KeyModifierControl
+}()
+
+type key struct {
+	name fyne.KeyName
+	mod  fyne.KeyModifier
+}
+
+func (k key) String() string {
+	var text strings.Builder
+	for _, m := range []struct {
+		mod  fyne.KeyModifier
+		name string
+	}{{fyne.KeyModifierControl, "Ctrl+"}, {fyne.KeyModifierSuper, "Cmd+"}, {fyne.KeyModifierShift, "Shift+"}} {
+		if k.mod&m.mod != 0 {
+			text.WriteString(m.name)
+		}
+	}
+	return text.String() + strings.NewReplacer("Escape", "Esc", "Prior", "PgUp", "Next", "PgDn").Replace(string(k.name))
+}
+
+// Key is given each key before any widget, and reports whether it has used it.
+// A repeat comes from a key that is held down.
+func (w *Window) Key(name fyne.KeyName, mod fyne.KeyModifier, repeat bool) bool {
+	k, canvas := key{name, mod}, w.win.Canvas()
+	if k == w.command(cmdStop).key {
+		w.deps.Bot.Cancel()
+		return true
+	}
+	if top := canvas.Overlays().Top(); top != nil {
+		return w.dialog != nil && w.dialog.key(k, repeat)
+	}
+	w.refocus()
+	for _, c := range w.commands {
+		if c.key == k && k.name != "" {
+			if !repeat || c.repeats {
+				c.run()
+			}
+			return true
+		}
+	}
+	switch focused := canvas.Focused(); {
+	case k == key{name: fyne.KeyEscape}:
+		return w.pressEscape()
+	case focused == w.prompt:
+		return w.prompt.key(k)
+	case focused == w.field && name == fyne.KeyTab:
+		w.setFocus(w.prompt)
+		return true
+	}
+	return false
+}
+
+// escape says whether Esc stops the run now, and which tab it is typed into, if any.
+func (w *Window) escape() (stops bool, to *pane) {
+	focused, p := w.win.Canvas().Focused(), w.current()
+	if focused == nil && w.page == NoPage {
+		focused = w.focus
+	}
+	keyMode := focused == w.prompt && w.prompt.mode == modeKey
+	switch {
+	case w.searching():
+		return false, nil
+	case p == nil || !keyMode && focused != p.view:
+		return w.deck.Stoppable(), nil
+	case keyMode || p.info.FullScreen || p.info.Peer && p.info.State != bridge.TabExited:
+		return w.deck.Holds(p.info.Name), p
+	case w.deck.Stoppable():
+		return true, nil
+	}
+	return false, p
+}
+
+// searching reports whether a terminal's search bar has the keys, as the only other
+// thing there that takes any.
+func (w *Window) searching() bool {
+	focused := w.win.Canvas().Focused()
+	_, inTerminal := focused.(*term.View)
+	return w.page == NoPage && !w.settingUp() && focused != nil && !inTerminal && focused != w.prompt && focused != w.field
+}
+
+func (w *Window) pressEscape() (used bool) {
+	stops, to := w.escape()
+	switch {
+	case stops:
+		w.deps.Bot.Cancel()
+	case to != nil:
+	case w.searching():
+		return false
+	case w.page != NoPage:
+		w.openPage(NoPage)
+	case w.win.Canvas().Focused() == w.field:
+		w.setFocus(w.prompt)
+	default:
+		// The goal may have been sent so recently that no event has told of it.
+		w.deps.Bot.Cancel()
+		return false
+	}
+	return to == nil
+}
+
+func (w *Window) focusCards() {
+	if !w.settingUp() {
+		w.setFocus(w.field)
+	}
+}
+
+// swapFocus goes between the prompt box and the terminal.
+func (w *Window) swapFocus() {
+	if w.win.Canvas().Focused() != w.prompt {
+		w.setFocus(w.prompt)
+	} else if p := w.current(); p != nil {
+		w.enter(p)
+	}
+}

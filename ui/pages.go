@@ -1,0 +1,149 @@
+package ui
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"agentzero/agent/event"
+	"agentzero/ui/cards"
+	"agentzero/ui/look"
+	"agentzero/ui/sketch"
+	"agentzero/ui/words"
+)
+
+// Page is a screen that the host builds when it is first wanted.
+type Page int
+
+// Settings and history cover the terminal, so a run stays in view. First launch
+// stands in for the cards, so the terminal works meanwhile.
+const (
+	NoPage Page = iota
+	SettingsPage
+	HistoryPage
+	SetupPage
+)
+
+func (w *Window) openPage(page Page) {
+	was := w.page
+	w.page, w.screen = page, nil
+	if page != NoPage {
+		w.screen = container.NewClip(w.deps.Host.Screen(page))
+	}
+	if was == HistoryPage && page != HistoryPage && w.past != nil {
+		w.showLive()
+	}
+	w.redraw()
+	switch {
+	case page != NoPage:
+		// The page's first field is the first that takes the focus in the whole window.
+		w.win.Canvas().Unfocus()
+		w.win.Canvas().FocusNext()
+	case was != NoPage:
+		w.setFocus(w.prompt)
+	}
+}
+
+func (w *Window) togglePage(page Page) {
+	if w.page == page {
+		page = NoPage
+	}
+	w.openPage(page)
+}
+
+func (w *Window) drawPageTitle(s *sketch.Sketch, size fyne.Size) {
+	title := words.T("Settings")
+	if w.page == HistoryPage {
+		title = words.T("History")
+	}
+	s.Text(sketch.R(16, 0, size.Width-60, size.Height), title, sketch.Style{Size: 15, Bold: true, Color: look.Text})
+	s.IconButton(sketch.R(size.Width-40, 6, 28, 28), sketch.Cross, look.Muted, words.T("Back to the terminal"), func() { w.openPage(NoPage) })
+}
+
+// ShowSetup puts the first-launch screen in place of the cards, until a run starts.
+func (w *Window) ShowSetup() {
+	w.setup = container.NewClip(w.deps.Host.Screen(SetupPage))
+	w.redraw()
+}
+
+func (w *Window) settingUp() bool { return w.setup != nil && w.past == nil }
+
+// Suggest puts a goal in the prompt box, for the user to change or send.
+func (w *Window) Suggest(goal string) {
+	w.prompt.setMode(modeAI)
+	w.prompt.replace(goal)
+	w.setFocus(w.prompt)
+}
+
+// ShowRun shows a past run in the card field, in place of the conversation.
+func (w *Window) ShowRun(events []event.Event) {
+	deck := cards.NewDeck(events...)
+	w.past, w.run = events, deck.Run
+	w.field.SetDeck(deck)
+	w.redraw()
+	w.field.ToTop()
+}
+
+// Continue makes past events the conversation.
+func (w *Window) Continue(events []event.Event) {
+	if err := w.deps.Bot.Continue(events); err != nil {
+		w.complain(err)
+		return
+	}
+	w.deck, w.setup = cards.NewDeck(events...), nil
+	w.showLive()
+	w.openPage(NoPage)
+}
+
+func (w *Window) newConversation() {
+	start := func(string) error {
+		w.deps.Bot.NewConversation()
+		w.deck = cards.NewDeck()
+		w.showLive()
+		w.Suggest(w.prompt.Text)
+		return nil
+	}
+	if !w.deck.Stoppable() {
+		_ = start("")
+		return
+	}
+	w.ask(question{title: words.T("Start a new conversation?"), text: words.T("This stops the run."), yes: words.T("Start"), danger: true, do: start})
+}
+
+func (w *Window) showLive() {
+	w.past, w.run = nil, w.deck.Run
+	w.field.SetDeck(w.deck)
+	w.redraw()
+}
+
+func (w *Window) stripHeight() float32 {
+	if w.settingUp() {
+		return barHeight
+	}
+	return cards.StripHeight(w.run)
+}
+
+func (w *Window) drawStrip(s *sketch.Sketch, size fyne.Size) {
+	bar := sketch.R(0, 0, size.Width, barHeight)
+	s.Fill(bar, look.Chrome, 0)
+	tool := sketch.R(size.Width-36, 6, 28, 28)
+	title := func(text string) { s.Text(sketch.R(inset+4, 0, size.Width-60, barHeight), text, bold) }
+	switch {
+	case w.settingUp():
+		title(words.T("Set up a model"))
+		s.IconButton(tool, sketch.Cross, look.Muted, words.T("Later"), func() {
+			w.setup = nil
+			w.redraw()
+		})
+		return
+	case w.past != nil:
+		title(words.T("From history, %s", w.past[0].Time.Local().Format("2006-01-02 15:04")))
+		s.IconButton(tool, sketch.Cross, look.Muted, words.T("Back to the conversation"), w.showLive)
+	default:
+		cards.DrawState(s, tool.X, w.deck.Run)
+		c := w.command(cmdNewConversation)
+		s.IconButton(tool, sketch.Plus, look.Muted, c.hint(), c.run)
+	}
+	cards.DrawTimeline(s, size.Width, w.run, time.Now())
+}

@@ -1,0 +1,116 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"agentzero/ui/look"
+	"agentzero/ui/sketch"
+	"agentzero/ui/words"
+)
+
+const (
+	paletteWidth = 560
+	paletteRows  = 10
+	paletteRow   = 32
+)
+
+// palette finds a command, a tab or a workspace by a few letters of its name.
+type palette struct {
+	sketch.Board
+	w             *Window
+	all, found    []command
+	first, chosen int
+}
+
+var _ fyne.Scrollable = (*palette)(nil)
+
+func (w *Window) showPalette() {
+	p := &palette{w: w}
+	p.all = slices.Concat(w.commands[:cmdSSH], w.peerCommands(), w.commands[cmdSSH:], w.providerCommands())
+	for _, ws := range w.workspaces {
+		p.all = append(p.all, command{name: words.T("Go to workspace %s", ws.Name), run: func() { w.showWorkspace(ws.ID) }})
+		for _, pane := range w.panesOf(ws) {
+			p.all = append(p.all, command{name: words.T("Go to %s", pane.info.Name), run: func() { w.enter(pane) }})
+		}
+	}
+	p.found, p.Draw, p.Frame = p.all, p.draw, actions{w}
+	p.ExtendBaseWidget(p)
+
+	search := widget.NewEntry()
+	search.PlaceHolder, search.OnChanged = words.T("Type a command, a tab or a workspace"), p.filter
+	list := container.NewGridWrap(fyne.NewSize(paletteWidth, paletteRows*paletteRow), p)
+	popUp := widget.NewPopUp(look.Inset(4, 4, container.NewVBox(search, list)), w.win.Canvas())
+	// A click outside closes the pop-up without a word, so later keys may be for another.
+	w.dialog = &dialog{hide: popUp.Hide, key: func(k key, _ bool) bool { return popUp.Visible() && p.key(k) }}
+	popUp.ShowAtPosition(fyne.NewPos(float32(int(w.root.Size().Width-paletteWidth)/2), 64))
+	w.win.Canvas().Focus(search)
+}
+
+func (p *palette) filter(text string) {
+	parts := strings.Fields(strings.ToLower(text))
+	p.found = slices.DeleteFunc(slices.Clone(p.all), func(c command) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(strings.ToLower(c.name), part) })
+	})
+	p.chosen = 0
+	p.move(0)
+}
+
+func (p *palette) move(by int) {
+	p.chosen = max(min(p.chosen+by, len(p.found)-1), 0)
+	p.first = max(min(p.first, p.chosen), p.chosen-paletteRows+1)
+	p.Refresh()
+}
+
+func (p *palette) pick(i int) {
+	if i < len(p.found) {
+		p.w.dismiss()
+		p.found[i].run()
+	}
+}
+
+func (p *palette) key(k key) bool {
+	switch k.name {
+	case fyne.KeyEscape:
+		p.w.dismiss()
+	case fyne.KeyUp:
+		p.move(-1)
+	case fyne.KeyDown:
+		p.move(1)
+	case fyne.KeyReturn:
+		p.pick(p.chosen)
+	default:
+		return false
+	}
+	return true
+}
+
+// Scrolled implements fyne.Scrollable.
+func (p *palette) Scrolled(e *fyne.ScrollEvent) {
+	if e.Scrolled.DY > 0 {
+		p.move(-1)
+	} else {
+		p.move(1)
+	}
+}
+
+func (p *palette) draw(s *sketch.Sketch, size fyne.Size) {
+	if len(p.found) == 0 {
+		s.Text(sketch.R(inset, 0, size.Width, paletteRow), words.T("Nothing has that name."), label.In(look.Muted))
+	}
+	for i := p.first; i < min(p.first+paletteRows, len(p.found)); i++ {
+		c, r := p.found[i], sketch.R(0, float32(i-p.first)*paletteRow, size.Width, paletteRow)
+		if i == p.chosen {
+			s.Fill(r, theme.ColorNameSelection, 6)
+		}
+		text := sketch.R(inset, r.Y, r.W-2*inset, r.H)
+		text.W -= s.TextRight(text, c.key.String(), caption)
+		s.Text(text, c.name, sketch.Style{Size: look.Body, Color: look.Text})
+		s.Spot(sketch.Spot{Rect: r, Tap: func() { p.pick(i) }})
+	}
+}

@@ -1,0 +1,285 @@
+package ui
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"agentzero/bridge"
+	"agentzero/ui/look"
+	"agentzero/ui/prefs"
+	"agentzero/ui/sketch"
+	"agentzero/ui/term"
+	"agentzero/ui/words"
+)
+
+// pane is a tab as the window shows it.
+type pane struct {
+	tab       *bridge.Tab
+	view      *term.View
+	info      bridge.TabInfo
+	workspace bridge.WorkspaceID
+	shown     bool
+	// rang and printed are what happened while it was out of sight.
+	rang, printed bool
+}
+
+// sync brings the panes in line with the stage.
+func (w *Window) sync() {
+	before := w.workspace().Tabs
+	w.workspaces = w.deps.Stage.Workspaces()
+	alive := map[bridge.TabID]bool{}
+	for _, ws := range w.workspaces {
+		for _, info := range ws.Tabs {
+			if p := w.pane(ws.ID, info); p != nil {
+				p.rang = p.rang || info.Bells > p.info.Bells && !p.shown
+				p.info, alive[info.ID] = info, true
+			}
+		}
+	}
+	lostFocus := false
+	for id, p := range w.panes {
+		if !alive[id] {
+			lostFocus = lostFocus || w.focus == p.view
+			p.view.Close()
+			delete(w.panes, id)
+		}
+	}
+	for _, ws := range w.workspaces {
+		if id := w.active[ws.ID]; !alive[id] && len(ws.Tabs) > 0 {
+			// The neighbour takes the place of a tab that has gone.
+			at := slices.IndexFunc(before, func(t bridge.TabInfo) bool { return t.ID == id })
+			w.active[ws.ID] = ws.Tabs[min(max(at, 0), len(ws.Tabs)-1)].ID
+		}
+	}
+	if w.workspace().ID == 0 && len(w.workspaces) > 0 {
+		w.deps.Bot.SetWorkspace(w.workspaces[0].ID)
+	}
+	if title := w.title(); title != w.win.Title() {
+		w.win.SetTitle(title)
+	}
+	w.redraw()
+	if lostFocus {
+		w.focusTerminal()
+	}
+}
+
+func (w *Window) title() string {
+	if name := w.workspace().Name; name != "" {
+		return name + " — AgentZero"
+	}
+	return "AgentZero"
+}
+
+// pane returns a tab's pane, made if need be, or nil if the tab has just gone.
+func (w *Window) pane(workspace bridge.WorkspaceID, info bridge.TabInfo) *pane {
+	if p := w.panes[info.ID]; p != nil {
+		return p
+	}
+	tab, err := w.deps.Stage.Tab(info.Name)
+	if err != nil {
+		return nil
+	}
+	p := &pane{tab: tab, info: info, workspace: workspace, shown: true, view: term.New(tab, w.terminalOptions())}
+	p.view.OnZoom = w.zoom
+	p.view.OnActivity = func() {
+		// A first prompt is not news.
+		if p.printed = !p.shown && p.info.State != bridge.TabStarting; p.printed {
+			w.tabs.Refresh()
+		}
+	}
+	p.view.OnFocus = func(focused bool) {
+		if focused {
+			w.focus, w.active[p.workspace] = p.view, p.info.ID
+			w.redraw()
+		}
+	}
+	w.panes[info.ID] = p
+	return p
+}
+
+func (w *Window) terminalOptions() term.Options {
+	t := w.prefs.Terminal
+	return term.Options{Painter: t.Painter, Font: t.Font, FontSize: float32(t.FontSize), Dark: look.Dark()}
+}
+
+func (w *Window) styleTerminals() {
+	for _, p := range w.panes {
+		p.view.SetOptions(w.terminalOptions())
+	}
+}
+
+// zoom changes the terminals' font by steps, or for 0 resets it.
+func (w *Window) zoom(steps int) {
+	const least, most = 6, 48
+	w.complain(w.deps.Settings.Update(func(s *prefs.Settings) {
+		s.Terminal.FontSize = min(max(s.Terminal.FontSize+float64(steps), least), most)
+		if steps == 0 {
+			s.Terminal.FontSize = prefs.Defaults().Terminal.FontSize
+		}
+	}))
+}
+
+// workspace returns the one in view, which is zero if there is none.
+func (w *Window) workspace() bridge.WorkspaceInfo {
+	for _, ws := range w.workspaces {
+		if ws.ID == w.deps.Bot.Workspace() {
+			return ws
+		}
+	}
+	return bridge.WorkspaceInfo{}
+}
+
+// current returns the active pane, or nil.
+func (w *Window) current() *pane { return w.panes[w.active[w.workspace().ID]] }
+
+// panesOf returns a workspace's panes in the order of its tabs.
+func (w *Window) panesOf(ws bridge.WorkspaceInfo) []*pane {
+	var panes []*pane
+	for _, info := range ws.Tabs {
+		if p := w.panes[info.ID]; p != nil {
+			panes = append(panes, p)
+		}
+	}
+	return panes
+}
+
+// named returns the pane of the tab with this name, or nil.
+func (w *Window) named(name string) *pane {
+	tab, err := w.deps.Stage.Tab(name)
+	if err != nil {
+		return nil
+	}
+	if w.panes[tab.Info().ID] == nil {
+		w.sync()
+	}
+	return w.panes[tab.Info().ID]
+}
+
+// activate brings a pane into view. The focus follows if a terminal had it.
+func (w *Window) activate(p *pane) {
+	_, inTerminal := w.focus.(*term.View)
+	w.active[p.workspace] = p.info.ID
+	w.deps.Bot.SetWorkspace(p.workspace)
+	w.openPage(NoPage)
+	w.sync()
+	if inTerminal {
+		w.focusTerminal()
+	}
+	w.save()
+}
+
+func (w *Window) enter(p *pane) {
+	w.activate(p)
+	w.focusTerminal()
+}
+
+func (w *Window) focusTerminal() {
+	if p := w.current(); p != nil && p.shown {
+		w.setFocus(p.view)
+	} else {
+		w.setFocus(w.prompt)
+	}
+}
+
+func (w *Window) tiled() bool { return slices.Contains(w.state.Tiled, w.workspace().Dir) }
+
+func (w *Window) toggleTiles() {
+	dir := w.workspace().Dir
+	if at := slices.Index(w.state.Tiled, dir); at >= 0 {
+		w.state.Tiled = slices.Delete(w.state.Tiled, at, at+1)
+	} else {
+		w.state.Tiled = append(w.state.Tiled, dir)
+	}
+	w.openPage(NoPage)
+	w.save()
+}
+
+const tileHeader = 26
+
+// grid shares out an area, in as many columns as stay wide enough to use. A short
+// last row is stretched.
+func grid(n int, size fyne.Size) []sketch.Rect {
+	const narrowest = 320
+	columns := min(n, max(int(size.Width/narrowest), 1))
+	rows := (n + columns - 1) / columns
+	columns = (n + rows - 1) / rows
+	tiles := make([]sketch.Rect, n)
+	for i := range tiles {
+		row := i / columns
+		width, height := float32(int(size.Width)/min(columns, n-row*columns)), float32(int(size.Height)/rows)
+		tiles[i] = sketch.R(float32(i%columns)*width, float32(row)*height, width, height)
+	}
+	return tiles
+}
+
+func (w *Window) arrangePanes(area sketch.Rect, put func(fyne.CanvasObject, sketch.Rect)) {
+	const edge = 6
+	within := func(r sketch.Rect, top float32) sketch.Rect {
+		return sketch.R(area.X+r.X+edge, area.Y+r.Y+top+edge, r.W-edge-1, max(r.H-top-edge, 1))
+	}
+	full := within(sketch.R(0, 0, area.W, area.H), 0)
+	places := map[*pane]sketch.Rect{}
+	panes := w.panesOf(w.workspace())
+	switch {
+	case w.page != NoPage || w.current() == nil:
+	case w.tiled():
+		for i, tile := range grid(len(panes), fyne.NewSize(area.W, area.H)) {
+			places[panes[i]] = within(tile, tileHeader)
+		}
+	default:
+		places[w.current()] = full
+	}
+	for _, p := range panes {
+		if r, ok := places[p]; ok {
+			put(p.view, r)
+		}
+	}
+	for _, p := range w.panes {
+		// A new tab needs a size even out of sight. Others reflow when they are next shown.
+		if p.view.Size().IsZero() {
+			p.view.Resize(fyne.NewSize(full.W, full.H))
+		}
+		_, shown := places[p]
+		if shown != p.shown {
+			p.shown, p.rang, p.printed = shown, false, false
+			p.view.SetActive(shown)
+		}
+	}
+}
+
+// drawTiles draws what lies under the terminals: the tiles' headers, or why there is none.
+func (w *Window) drawTiles(s *sketch.Sketch, size fyne.Size) {
+	panes := w.panesOf(w.workspace())
+	switch {
+	case len(w.workspaces) == 0:
+		drawVacancy(s, size, words.T("No workspace is open"), words.T("A workspace is a folder with its tabs."), w.button(cmdOpenFolder))
+	case len(panes) == 0:
+		drawVacancy(s, size, words.T("No tab is open"), words.T("A tab runs a shell or an AI CLI, for you and for the model."), w.button(cmdNewTab))
+	case w.tiled():
+		for i, tile := range grid(len(panes), size) {
+			p, header, st := panes[i], sketch.R(tile.X, tile.Y, tile.W, tileHeader), label.In(look.Muted)
+			s.Fill(header, look.Surface, 0)
+			if p == w.current() {
+				s.Fill(sketch.R(tile.X, tile.Y+tileHeader-2, tile.W, 2), look.Acting, 0)
+				st = bold
+			}
+			m := p.mark()
+			s.Icon(sketch.R(tile.X+6, tile.Y, 18, tileHeader), 13, m.icon, m.hue)
+			taken := s.Text(sketch.R(tile.X+28, tile.Y, tile.W-36, tileHeader), p.info.Name, st) + 36
+			s.Text(sketch.R(tile.X+taken, tile.Y, tile.W-taken-8, tileHeader), m.word, caption.In(m.hue))
+			s.Spot(sketch.Spot{Rect: header, Quiet: true, Tap: func() { w.enter(p) }, Double: w.toggleTiles, Menu: w.tabMenu(p)})
+			if tile.X > 0 {
+				s.Fill(sketch.R(tile.X, tile.Y, 1, tile.H), look.Line, 0)
+			}
+		}
+	}
+}
+
+func drawVacancy(s *sketch.Sketch, size fyne.Size, title, text string, button sketch.Button) {
+	const width = 300
+	x, y := (size.Width-width)/2, float32(int(size.Height/2-60))
+	y += s.Paragraph(x, y, width, title, heading) + 6
+	y += s.Paragraph(x, y, width, text, label.In(look.Muted)) + 14
+	s.ButtonRow(x, y, width, button)
+}

@@ -1,0 +1,274 @@
+package ui
+
+import (
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"agentzero/ui/look"
+	"agentzero/ui/sketch"
+	"agentzero/ui/words"
+)
+
+const (
+	inset           = 12
+	promptBarHeight = 40
+	// commitDelay lets an input method hand over its last syllable, which arrives
+	// after the Enter that ended it.
+	commitDelay = 40 * time.Millisecond
+	// enterDelay keeps an AI CLI from taking Enter as part of a paste.
+	enterDelay = 300 * time.Millisecond
+)
+
+// mode is where the prompt box's text goes.
+type mode int
+
+const (
+	modeAI   mode = iota // to the moderator
+	modeChat             // as a line to the active tab
+	modeKey              // key by key to the active tab
+	modes
+)
+
+// prompt is the prompt box, with the bar of modes under it.
+type prompt struct {
+	widget.Entry
+	w    *Window
+	bar  *sketch.Board
+	mode mode
+	// fault says why the text was not taken, until it changes.
+	fault   string
+	sending bool
+	recall  recall
+}
+
+func newPrompt(w *Window) *prompt {
+	p := &prompt{w: w}
+	p.MultiLine, p.Wrapping = true, fyne.TextWrapWord
+	p.ExtendBaseWidget(p)
+	p.bar = sketch.NewBoard(actions{w}, p.drawBar)
+	p.setMode(modeAI)
+	p.OnChanged = func(string) {
+		p.fault = ""
+		w.arrange(w.root.Size())
+		p.bar.Refresh()
+	}
+	return p
+}
+
+func (p *prompt) height(width float32) float32 {
+	const least, most, enough = 2, 8, 4000
+	st, padding := sketch.Style{Size: look.Body}, theme.InnerPadding()
+	rows := len(sketch.Wrap([]sketch.Span{{Text: p.Text[:min(len(p.Text), enough)] + " ", Style: st}}, width-2*padding-4, false))
+	return float32(int(float32(min(max(rows, least), most))*fyne.MeasureText("M", look.Body, p.TextStyle).Height + 2*padding + 6))
+}
+
+func (p *prompt) setMode(m mode) {
+	p.mode = m
+	p.SetPlaceHolder([modes]string{
+		words.T("Give the model a goal"),
+		words.T("Send a line to the active tab"),
+		words.T("Each key goes straight to the active tab"),
+	}[m])
+	p.bar.Refresh()
+	p.w.statusBar.Refresh()
+}
+
+func (p *prompt) replace(text string) {
+	p.SetText(text)
+	if text != "" {
+		p.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
+	}
+}
+
+// target is the pane that Key mode types into, or nil in the other modes.
+func (p *prompt) target() *pane {
+	if p.mode != modeKey {
+		return nil
+	}
+	return p.w.current()
+}
+
+// key reports whether the box has acted on a key that a plain entry would take as editing.
+func (p *prompt) key(k key) bool {
+	switch {
+	case k == key{fyne.KeyTab, fyne.KeyModifierShift}:
+		p.setMode((p.mode + 1) % modes)
+	case p.mode == modeKey || k.mod != 0:
+		return false
+	case k.name == fyne.KeyReturn:
+		p.sendSoon()
+	case k.name == fyne.KeyTab:
+		if found := p.mentions(); len(found) > 0 {
+			p.complete(found[0])
+		} else if p.w.page != NoPage || p.w.settingUp() {
+			p.w.win.Canvas().FocusNext()
+		} else {
+			p.w.focusCards()
+		}
+	case k.name == fyne.KeyUp:
+		return p.step(1)
+	case k.name == fyne.KeyDown:
+		return p.step(-1)
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *prompt) sendSoon() {
+	if !p.sending {
+		p.sending = true
+		time.AfterFunc(commitDelay, func() { fyne.Do(p.send) })
+	}
+}
+
+func (p *prompt) send() {
+	p.sending = false
+	text, tab := p.Text, p.w.current()
+	switch {
+	case p.mode == modeAI && strings.TrimSpace(text) == "":
+		return
+	case p.mode == modeAI:
+		if err := p.w.deps.Bot.Submit(text); err != nil {
+			p.w.complain(err)
+			return
+		}
+	case tab == nil:
+		p.fault = words.T("No tab is open")
+		p.bar.Refresh()
+		return
+	default:
+		tab.sendLine(text)
+	}
+	// What answers a password prompt must not come back with the Up key.
+	if p.mode == modeAI || !tab.info.ForUser {
+		p.recall.add(p.mode, text)
+	}
+	p.replace("")
+}
+
+func (p *pane) sendLine(text string) {
+	enter := func() { p.tab.Input([]byte("\r")) }
+	if text != "" {
+		p.tab.Input(p.tab.Screen().Paste(text))
+	}
+	if text != "" && p.info.Peer {
+		time.AfterFunc(enterDelay, enter)
+	} else {
+		enter()
+	}
+}
+
+// FocusGained implements fyne.Focusable.
+func (p *prompt) FocusGained() {
+	p.w.focus = p
+	p.Entry.FocusGained()
+	p.w.statusBar.Refresh()
+}
+
+// TypedRune implements fyne.Focusable.
+func (p *prompt) TypedRune(r rune) {
+	if to := p.target(); to != nil {
+		to.view.TypedRune(r)
+		return
+	}
+	if p.Text == "" && p.mode == modeAI {
+		p.w.deps.Bot.Warm()
+	}
+	p.Entry.TypedRune(r)
+}
+
+// TypedKey implements fyne.Focusable.
+func (p *prompt) TypedKey(e *fyne.KeyEvent) {
+	if to := p.target(); to != nil {
+		to.view.TypedKey(e)
+		return
+	}
+	p.Entry.TypedKey(e)
+}
+
+// TypedShortcut implements fyne.Shortcutable.
+func (p *prompt) TypedShortcut(s fyne.Shortcut) {
+	if to := p.target(); to != nil {
+		to.view.TypedShortcut(s)
+		return
+	}
+	p.Entry.TypedShortcut(s)
+}
+
+// KeyDown implements desktop.Keyable.
+func (p *prompt) KeyDown(e *fyne.KeyEvent) {
+	if to := p.target(); to != nil {
+		to.view.KeyDown(e)
+	}
+	p.Entry.KeyDown(e)
+}
+
+// KeyUp implements desktop.Keyable. Every pane is told, since Shift+Tab changes
+// the mode while Shift is down.
+func (p *prompt) KeyUp(e *fyne.KeyEvent) {
+	if to := p.w.current(); to != nil {
+		to.view.KeyUp(e)
+	}
+	p.Entry.KeyUp(e)
+}
+
+func (p *prompt) drawBar(s *sketch.Sketch, size fyne.Size) {
+	const height = 26
+	y, x := (size.Height-height)/2, float32(0)
+	for m, style := range [modes]struct {
+		name, hint string
+		hue        fyne.ThemeColorName
+	}{
+		{words.T("AI"), words.T("Your text goes to the model"), look.Thinking},
+		{words.T("Chat"), words.T("Send a line to the active tab"), look.Acting},
+		{words.T("Key"), words.T("Each key goes straight to the active tab"), look.Waiting},
+	} {
+		st, r := bold.In(look.Muted), sketch.R(x, y, float32(int(bold.Width(style.name)))+20, height)
+		if mode(m) == p.mode {
+			st.Color = look.OnColor
+			s.Fill(r, style.hue, 6)
+		}
+		s.Text(sketch.R(x+10, y, r.W, height), style.name, st)
+		s.Spot(sketch.Spot{Rect: r, Hint: style.hint, Tap: func() {
+			p.setMode(mode(m))
+			p.w.setFocus(p)
+		}})
+		x += r.W + 2
+	}
+
+	button := sketch.R(size.Width-height-4, y, height+4, height)
+	switch {
+	case p.Text != "" && p.mode != modeKey:
+		s.Fill(button, look.Acting, 6)
+		s.IconButton(button, sketch.Send, look.OnColor, words.T("Enter sends, and Shift+Enter breaks the line"), p.send)
+	case p.w.deck.Stoppable():
+		s.Fill(button, look.Bad, 6)
+		s.IconButton(button, sketch.Stop, look.OnColor, p.w.command(cmdStop).hint(), p.w.deps.Bot.Cancel)
+	default:
+		s.Icon(button, 16, sketch.Send, look.Muted)
+	}
+	p.drawNote(s, sketch.R(x+8, y, button.X-x-16, height))
+}
+
+func (p *prompt) drawNote(s *sketch.Sketch, r sketch.Rect) {
+	found, tab := p.mentions(), p.w.current()
+	switch {
+	case p.fault != "":
+		s.Text(r, p.fault, caption.In(look.Bad))
+	case len(found) > 0:
+		names := make([]string, len(found))
+		for i, pane := range found {
+			names[i] = pane.info.Name
+		}
+		s.Text(r, "Tab → "+strings.Join(names, "  "), caption.In(look.Acting))
+	case p.mode != modeAI && tab != nil:
+		s.Text(r, "→ "+tab.info.Name, bold)
+	default:
+		s.Text(r, words.T("Shift+Tab switches"), caption)
+	}
+}

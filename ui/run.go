@@ -1,0 +1,214 @@
+package ui
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+	"unicode"
+
+	"fyne.io/fyne/v2"
+	filedialog "fyne.io/fyne/v2/dialog"
+
+	"agentzero/agent"
+	"agentzero/agent/event"
+	"agentzero/agent/export"
+	"agentzero/bridge"
+	"agentzero/ui/cards"
+	"agentzero/ui/look"
+	"agentzero/ui/sketch"
+	"agentzero/ui/term"
+	"agentzero/ui/words"
+)
+
+// longRun is how long a run must take for its end to be worth a notification.
+const longRun = 20 * time.Second
+
+// take folds in the bot's latest events.
+func (w *Window) take(events []event.Event) {
+	streamOnly := true
+	for _, e := range events {
+		w.deck.Add(e)
+		w.react(e)
+		streamOnly = streamOnly && e.Partial
+	}
+	if !streamOnly {
+		w.redraw()
+		w.tick()
+	}
+	w.field.Refresh()
+}
+
+func (w *Window) react(e event.Event) {
+	switch {
+	case e.Type == event.Goal:
+		w.setup, w.run = nil, w.deck.Run
+		if w.past != nil {
+			w.showLive()
+		}
+		w.field.ToEnd()
+	case e.Type == event.Approval && e.Decision == event.Pending:
+		w.notify(words.T("A command needs your approval."))
+		if w.setup = nil; w.past != nil {
+			w.showLive()
+		}
+	case e.Type == event.Approval && w.dialog != nil && w.dialog.approval == e.Approval:
+		w.dismiss()
+	case e.Type == event.Job && e.State == event.Blocked && e.ForUser:
+		w.notify(words.T("%s needs you.", plain(e.Tab)))
+	case e.Type == event.Job && e.State == event.Open:
+		w.follow(e.Tab)
+	case e.Type == event.End && e.Status != event.Cancelled && w.deck.Run != nil && w.deck.Run.Took() >= longRun:
+		w.notify(words.T("The run has ended."))
+	}
+}
+
+// follow shows the tab that has been given work, unless the user's keys go to a tab.
+func (w *Window) follow(name string) {
+	_, inTerminal := w.focus.(*term.View)
+	if p := w.named(name); p != nil && !inTerminal && w.prompt.mode == modeAI {
+		w.active[p.workspace] = p.info.ID
+	}
+}
+
+// tick keeps the clocks going, and stops with the run: an idle window does nothing.
+func (w *Window) tick() {
+	if w.ticking || !w.deck.Run.Active() {
+		return
+	}
+	w.ticking = true
+	time.AfterFunc(time.Second, func() {
+		fyne.Do(func() {
+			w.ticking = false
+			w.strip.Refresh()
+			w.field.Refresh()
+			w.tick()
+		})
+	})
+}
+
+func (w *Window) notify(text string) {
+	if !w.inFront {
+		go w.app.SendNotification(fyne.NewNotification("AgentZero", text))
+	}
+}
+
+// plain leaves nothing in a name that a notification could read as markup or,
+// where Fyne sends it through a script, as code.
+func plain(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return ' '
+	}, name)
+}
+
+func (w *Window) choose(choice cards.Choice) {
+	if c := w.deck.Approval(); c != nil {
+		if w.past != nil {
+			w.showLive()
+		}
+		w.field.Choose(c, choice)
+	}
+}
+
+// actions is the window as its boards and cards see it.
+type actions struct{ w *Window }
+
+var _ cards.Actions = actions{}
+
+func (a actions) Refocus()                             { a.w.refocus() }
+func (a actions) Skip(background bool)                 { a.w.deps.Bot.Skip(background) }
+func (a actions) Stop()                                { a.w.deps.Bot.Cancel() }
+func (a actions) Retry()                               { a.w.deps.Bot.Retry() }
+func (a actions) Minutes(meeting []event.Event) string { return export.Minutes(meeting) }
+
+func (a actions) Hint(text string) {
+	a.w.hint = text
+	a.w.statusBar.Refresh()
+}
+
+func (a actions) InView(run *cards.Run) {
+	if run != a.w.run {
+		a.w.run = run
+		a.w.strip.Refresh()
+	}
+}
+
+func (a actions) ApprovalKeys() string {
+	w := a.w
+	return words.T("%s and %s runs, %s edits, %s denies", strings.TrimSuffix(key{mod: w.command(cmdApprove).key.mod}.String(), "+"),
+		w.command(cmdApprove).key.name, w.command(cmdEdit).key.name, w.command(cmdDeny).key.name)
+}
+
+func (a actions) Decide(e event.Event, choice cards.Choice) {
+	bot := a.w.deps.Bot
+	if choice != cards.Edit {
+		bot.Decide(e.Approval, agent.Answer{Run: choice != cards.Deny, Always: choice == cards.RunAlways})
+		return
+	}
+	a.w.ask(question{
+		title: words.T("Edit, then run in %s", e.Tab), yes: words.T("Run"), approval: e.Approval, danger: e.Destructive,
+		input: &input{text: e.Text, code: true},
+		do: func(text string) error {
+			bot.Decide(e.Approval, agent.Answer{Run: true, Text: text})
+			return nil
+		},
+	})
+}
+
+func (a actions) Show(tab string, job int64) {
+	p := a.w.named(tab)
+	if p == nil {
+		a.Hint(words.T("There is no tab named %s now.", tab))
+		return
+	}
+	a.w.enter(p)
+	if start, ok := p.tab.JobStart(bridge.JobID(job)); ok {
+		p.view.ScrollTo(start)
+	}
+}
+
+func (a actions) Interrupt(tabs []string) {
+	for _, name := range tabs {
+		if p := a.w.named(name); p != nil {
+			p.tab.Interrupt()
+		}
+	}
+}
+
+func (a actions) SaveMinutes(meeting []event.Event) {
+	save := filedialog.NewFileSave(func(file fyne.URIWriteCloser, err error) {
+		if file != nil {
+			_, err = io.WriteString(file, export.Minutes(meeting))
+			a.w.complain(file.Close())
+		}
+		a.w.complain(err)
+	}, a.w.win)
+	save.SetFileName(fmt.Sprintf("minutes-%s.md", meeting[0].Time.Local().Format("2006-01-02-1504")))
+	a.w.showFiles(save)
+}
+
+// DrawEmpty teaches what the cards are for, with goals to try.
+func (a actions) DrawEmpty(s *sketch.Sketch, size fyne.Size) {
+	const edge, row = 24, 36
+	var page sketch.Sketch
+	width := size.Width - 2*edge
+	y := page.Paragraph(edge, 0, width, words.T("What shall we do?"), sketch.Style{Size: 22, Bold: true, Color: look.Text}) + 4
+	y += page.Paragraph(edge, y, width, words.T("Give a goal below. The model runs commands in your tabs, sleeps until they end, and shows each step here as a card."),
+		sketch.Style{Size: look.Body, Color: look.Muted}) + 18
+	for _, goal := range []string{
+		words.T("Run the tests and tell me what failed"),
+		words.T("What changed in this folder today?"),
+		words.T("Find the five largest files here"),
+	} {
+		r := sketch.R(edge, y, width, row)
+		page.Fill(r, look.Surface, 7)
+		page.Icon(sketch.R(edge, y, row, row), 15, sketch.Flag, look.Acting)
+		page.Text(sketch.R(edge+row, y, width-row-8, row), goal, label)
+		page.Spot(sketch.Spot{Rect: r, Tap: func() { a.w.Suggest(goal) }})
+		y += row + 6
+	}
+	s.Add(&page, 0, float32(int(max(size.Height-y, 0)/2)), size.Height)
+}

@@ -1,0 +1,180 @@
+package ui
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"agentzero/bridge"
+	"agentzero/ui/look"
+	"agentzero/ui/sketch"
+	"agentzero/ui/words"
+)
+
+const sidebarRow = 32
+
+func (w *Window) drawSidebar(s *sketch.Sketch, size fyne.Size) {
+	s.Fill(sketch.R(0, 0, size.Width, size.Height), look.Chrome, 0)
+	s.Fill(sketch.R(size.Width-1, 0, 1, size.Height), look.Line, 0)
+	row := func(y float32, icon sketch.Icon, text string, st sketch.Style, hint string, tap func()) {
+		r := sketch.R(6, y, size.Width-13, sidebarRow)
+		s.Icon(sketch.R(6, y, railWidth-12, r.H), 16, icon, st.Color)
+		s.Text(sketch.R(40, y, size.Width-48, r.H), text, st)
+		s.Spot(sketch.Spot{Rect: r, Hint: hint, Tap: tap})
+	}
+	row(4, sketch.Menu, "AgentZero", sketch.Style{Size: 15, Bold: true, Color: look.Text}, words.T("Menu"), w.showMenu)
+
+	footer := size.Height - 3*sidebarRow - 6
+	y := w.drawWorkspaces(s, sketch.R(6, barHeight+6, size.Width-13, footer-barHeight-6-sidebarRow))
+	open := w.command(cmdOpenFolder)
+	row(y, sketch.Plus, words.T("Open folder"), label.In(look.Muted), open.hint(), open.run)
+
+	for i, entry := range []struct {
+		icon sketch.Icon
+		text string
+		id   commandID
+		open bool
+	}{
+		{sketch.Search, words.T("Commands"), cmdPalette, false},
+		{sketch.Clock, words.T("History"), cmdHistory, w.page == HistoryPage},
+		{sketch.Sliders, words.T("Settings"), cmdSettings, w.page == SettingsPage},
+	} {
+		y, st, c := footer+float32(i)*sidebarRow, label.In(look.Muted), w.command(entry.id)
+		if entry.open {
+			st = bold
+			s.Fill(sketch.R(6, y, size.Width-13, sidebarRow), look.Surface, 7)
+		}
+		row(y, entry.icon, entry.text, st, c.hint(), c.run)
+	}
+}
+
+// drawWorkspaces returns where the list ends. A long one gets shorter rows, and
+// then shows those around the open one.
+func (w *Window) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
+	list, height := w.workspaces, float32(46)
+	if area.W < railWidth || float32(len(list))*height > area.H {
+		height = sidebarRow
+	}
+	if fit := int(area.H / height); len(list) > fit {
+		first := min(max(w.workspaceIndex()-fit/2, 0), len(list)-fit)
+		list = list[first : first+fit]
+	}
+	for i, ws := range list {
+		r := sketch.R(area.X, area.Y+float32(i)*height, area.W, height-2)
+		st, tile := label.In(look.Muted), sketch.R(r.X+5, r.Y+(r.H-22)/2, 22, 22)
+		fill, ink := look.Line, look.Text
+		if ws.ID == w.workspace().ID {
+			st, fill, ink = bold, look.Acting, look.OnColor
+			s.Fill(r, look.Surface, 7)
+		}
+		panes := w.panesOf(ws)
+		if slices.ContainsFunc(panes, func(p *pane) bool { return p.info.State == bridge.TabBlocked }) {
+			s.Fill(tile, look.NeedsUser, 11)
+			s.Icon(tile, 14, sketch.Bang, look.OnColor)
+		} else {
+			initial := strings.ToUpper(string([]rune(ws.Name + " ")[0]))
+			s.Fill(tile, fill, 6)
+			s.Text(sketch.R(tile.X+(tile.W-bold.Width(initial))/2, tile.Y, tile.W, tile.H), initial, bold.In(ink))
+		}
+		name := sketch.R(40, r.Y, r.W-54, r.H)
+		if height > sidebarRow {
+			name.Y, name.H = r.Y+5, 18
+			s.Text(sketch.R(40, r.Y+23, r.W-40, 16), shortPath(ws.Dir, r.W-40), caption)
+		}
+		s.Text(name, ws.Name, st)
+		if slices.ContainsFunc(panes, func(p *pane) bool { return p.rang }) {
+			s.Icon(sketch.R(r.X+r.W-18, name.Y, 14, name.H), 12, sketch.Bell, look.Waiting)
+		} else if slices.ContainsFunc(panes, (*pane).busy) && area.W > railWidth {
+			s.Icon(sketch.R(r.X+r.W-18, name.Y, 14, name.H), 12, sketch.Busy, look.Acting)
+		}
+		s.Spot(sketch.Spot{
+			Rect: r, Hint: ws.Dir, Tap: func() { w.showWorkspace(ws.ID) }, Double: func() { w.renameWorkspace(ws) },
+			Menu: func(at fyne.Position) {
+				w.popUp(at,
+					fyne.NewMenuItem(words.T("Rename workspace…"), func() { w.renameWorkspace(ws) }),
+					fyne.NewMenuItem(words.T("Close workspace"), func() { w.closeWorkspace(ws) }))
+			},
+		})
+	}
+	return area.Y + float32(len(list))*height
+}
+
+// shortPath keeps the end of a path, which tells folders apart.
+func shortPath(dir string, width float32) string {
+	const sep = string(filepath.Separator)
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(dir+sep, home+sep) {
+		dir = "~" + dir[len(home):]
+	}
+	for parts := strings.Split(dir, sep); len(parts) > 1 && caption.Width(dir) > width; parts = parts[1:] {
+		dir = "…" + sep + strings.Join(parts[1:], sep)
+	}
+	return dir
+}
+
+func (w *Window) workspaceIndex() int {
+	return slices.IndexFunc(w.workspaces, func(ws bridge.WorkspaceInfo) bool { return ws.ID == w.deps.Bot.Workspace() })
+}
+
+func (w *Window) showWorkspace(id bridge.WorkspaceID) {
+	if p := w.panes[w.active[id]]; p != nil {
+		w.activate(p)
+		return
+	}
+	w.deps.Bot.SetWorkspace(id)
+	w.openPage(NoPage)
+	w.sync()
+	w.setFocus(w.prompt)
+}
+
+func (w *Window) stepWorkspace(by int) {
+	if n := len(w.workspaces); n > 0 {
+		w.showWorkspace(w.workspaces[(w.workspaceIndex()+by+n)%n].ID)
+	}
+}
+
+func (w *Window) openFolder() {
+	w.ask(question{
+		title: words.T("Open folder"), yes: words.T("Open"), input: &input{placeholder: "~/project", folder: true},
+		text: words.T("It becomes a workspace, with its own tabs."),
+		do: func(dir string) error {
+			dir = strings.Trim(dir, ` "'`)
+			if home, err := os.UserHomeDir(); err == nil && (dir == "~" || strings.HasPrefix(dir, "~/")) {
+				dir = home + dir[1:]
+			}
+			dir = filepath.Clean(dir)
+			if at := slices.IndexFunc(w.workspaces, func(ws bridge.WorkspaceInfo) bool { return ws.Dir == dir }); at >= 0 {
+				w.showWorkspace(w.workspaces[at].ID)
+				return nil
+			}
+			id, err := w.deps.Stage.OpenWorkspace(filepath.Base(dir), dir)
+			if err != nil {
+				return err
+			}
+			w.deps.Bot.SetWorkspace(id)
+			w.sync()
+			return w.tryTab(bridge.TabSpec{})
+		},
+	})
+}
+
+func (w *Window) renameWorkspace(ws bridge.WorkspaceInfo) {
+	w.ask(question{
+		title: words.T("Rename workspace"), yes: words.T("Rename"), input: &input{text: ws.Name},
+		do: func(name string) error { return w.deps.Stage.RenameWorkspace(ws.ID, strings.TrimSpace(name)) },
+	})
+}
+
+func (w *Window) closeWorkspace(ws bridge.WorkspaceInfo) {
+	w.confirmEnding(w.panesOf(ws), words.T("Close %s?", ws.Name), words.T("Close workspace"), func() {
+		go w.deps.Stage.CloseWorkspace(ws.ID)
+	})
+}
+
+func (w *Window) quit() {
+	panes := slices.SortedFunc(maps.Values(w.panes), func(a, b *pane) int { return int(a.info.ID - b.info.ID) })
+	w.confirmEnding(panes, words.T("Quit AgentZero?"), words.T("Quit"), w.app.Quit)
+}

@@ -1,0 +1,91 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+
+	"fyne.io/fyne/v2"
+
+	"agentzero/ui/look"
+	"agentzero/ui/prefs"
+	"agentzero/ui/sketch"
+	"agentzero/ui/words"
+)
+
+func (w *Window) drawStatus(s *sketch.Sketch, size fyne.Size) {
+	s.Fill(sketch.R(0, 0, size.Width, size.Height), look.Chrome, 0)
+	s.Fill(sketch.R(0, 0, size.Width, 1), look.Line, 0)
+	x := float32(14)
+	write := func(text string, st sketch.Style, room float32) {
+		x += s.Text(sketch.R(x, 0, room, size.Height), text, st) + 12
+	}
+	status := w.deps.Host.ModelStatus()
+	icon, hue, where := sketch.Lock, look.Good, words.T("on this device")
+	if status.Remote {
+		icon, hue, where = sketch.Globe, look.Waiting, words.T("text leaves this machine, to %s", status.Provider)
+	}
+	s.Icon(sketch.R(x, 0, 14, size.Height), 13, icon, hue)
+	x += 20
+	write(cmp.Or(status.Model, words.T("No model chosen")), caption.In(look.Text), 260)
+	write(where, caption.In(hue), 320)
+	s.Icon(sketch.R(x-9, 0, 12, size.Height), 11, sketch.Up, look.Muted)
+	s.Spot(sketch.Spot{Rect: sketch.R(6, 2, x+2, size.Height-3), Hint: words.T("Switch the provider or the model"), Tap: w.showProviders})
+	x += 16
+	if w.deck.Rate > 0 {
+		write(words.T("%.0f tok/s", w.deck.Rate), caption, 100)
+	}
+
+	st := caption
+	if w.deck.Stoppable() {
+		st.Color, st.Bold = look.Text, true
+	}
+	right := size.Width - inset
+	right -= s.TextRight(sketch.R(x, 0, right-x, size.Height), w.escapeNote(), st)
+	write(w.hint, caption.In(look.Text), right-x-inset)
+}
+
+// escapeNote says which of Esc's meanings applies now.
+func (w *Window) escapeNote() string {
+	stops, to := w.escape()
+	switch {
+	case stops && to != nil:
+		return words.T("Esc goes to %s and stops the run", to.info.Name)
+	case stops:
+		return words.T("Esc stops the run")
+	case to != nil && w.deck.Stoppable():
+		return words.T("Esc goes to %s · Shift+Esc stops the run", to.info.Name)
+	case to != nil:
+		return words.T("Keys go to %s · %s for the prompt box", to.info.Name, w.command(cmdFocus).key)
+	}
+	return words.T("%s for all commands", w.command(cmdPalette).key)
+}
+
+// providerCommands switches to each named provider.
+func (w *Window) providerCommands() []command {
+	var commands []command
+	for _, p := range w.prefs.Providers {
+		name := p.Name
+		if p.Model != "" {
+			name += " · " + p.Model
+		}
+		commands = append(commands, command{name: words.T("Use %s", name), run: func() {
+			if w.deck.Stoppable() {
+				w.complain(errors.New(words.T("The provider can be switched between runs. Stop this one first.")))
+				return
+			}
+			w.deck.Rate = 0
+			w.complain(w.deps.Settings.Update(func(s *prefs.Settings) { s.Provider = p.Name }))
+		}})
+	}
+	return commands
+}
+
+func (w *Window) showProviders() {
+	var items []*fyne.MenuItem
+	for i, c := range w.providerCommands() {
+		items = append(items, c.item())
+		items[i].Checked = w.prefs.Providers[i].Name == w.prefs.Provider
+	}
+	items = append(items, fyne.NewMenuItemSeparator(), w.command(cmdSetup).item(), w.command(cmdSettings).item())
+	w.popUp(w.statusBar.Position().AddXY(6, 0), items...)
+}

@@ -1,0 +1,245 @@
+// Package ui is the window: workspaces, tabs, the card field and the prompt box.
+// It draws what the stage and the bot report, and sends them messages. All of it
+// runs on Fyne's goroutine:
+//
+//	the bot's events, the stage's changes → pump → fyne.Do → redraw
+//	keys → Window.Key → a command, or else the focused widget
+package ui
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+
+	"agentzero/agent"
+	"agentzero/agent/event"
+	"agentzero/agent/llm"
+	"agentzero/bridge"
+	"agentzero/bridge/mailbox"
+	"agentzero/ui/cards"
+	"agentzero/ui/look"
+	"agentzero/ui/prefs"
+	"agentzero/ui/sketch"
+	"agentzero/ui/term/glyph"
+	"agentzero/ui/words"
+)
+
+// Host is what the window needs of the app.
+type Host interface {
+	ModelStatus() llm.Status
+	Layout() []byte
+	SaveLayout([]byte)
+	// Goals returns earlier goals, the latest first.
+	Goals() []string
+	// Screen builds one of the screens that the window shows in its own frame.
+	Screen(Page) fyne.CanvasObject
+}
+
+// Deps is what a window shows and drives.
+type Deps struct {
+	Host     Host
+	Stage    *bridge.Stage
+	Bot      *agent.Bot
+	Settings prefs.Store
+	Restored []event.Event // the conversation that came back
+	Problems []error       // met at start
+}
+
+// Window is the app's one window.
+type Window struct {
+	deps  Deps
+	app   fyne.App
+	win   fyne.Window
+	prefs prefs.Settings
+	state state
+
+	workspaces []bridge.WorkspaceInfo
+	panes      map[bridge.TabID]*pane
+	active     map[bridge.WorkspaceID]bridge.TabID
+
+	deck     *cards.Deck
+	past     []event.Event // a run from history, while it is shown instead
+	run      *cards.Run    // the one on the strip
+	page     Page
+	screen   fyne.CanvasObject // the page's
+	setup    fyne.CanvasObject // first launch, while it stands in for the cards
+	dialog   *dialog
+	hint     string
+	focus    fyne.Focusable // what had it last
+	inFront  bool
+	ticking  bool
+	commands []command
+
+	root                                   *fyne.Container
+	sidebar, tabs, tiles, strip, statusBar *sketch.Board
+	divider                                *divider
+	field                                  *cards.Field
+	prompt                                 *prompt
+
+	stop func()
+}
+
+// New fills win. The caller shows it, and passes every key to Key first.
+func New(app fyne.App, win fyne.Window, deps Deps) *Window {
+	w := &Window{
+		deps: deps, app: app, win: win, prefs: deps.Settings.Get(), state: readState(deps.Host.Layout()),
+		panes: map[bridge.TabID]*pane{}, active: map[bridge.WorkspaceID]bridge.TabID{},
+		deck: cards.NewDeck(deps.Restored...),
+	}
+	words.Use(language(w.prefs))
+	app.Settings().SetTheme(look.Theme(w.prefs.Theme))
+	if err := glyph.Check(w.prefs.Terminal.Font); err != nil {
+		deps.Problems = append(deps.Problems, err)
+	}
+	for _, err := range deps.Problems {
+		w.deck.Add(event.Event{Time: time.Now(), Type: event.Error, Text: err.Error()})
+	}
+	w.run = w.deck.Run
+
+	frame := actions{w}
+	w.sidebar = sketch.NewBoard(frame, w.drawSidebar)
+	w.tabs = sketch.NewBoard(frame, w.drawTabs)
+	w.tiles = sketch.NewBoard(frame, w.drawTiles)
+	w.strip = sketch.NewBoard(frame, w.drawStrip)
+	w.statusBar = sketch.NewBoard(frame, w.drawStatus)
+	w.divider = newDivider(w)
+	w.field = cards.NewField(w.deck, frame)
+	w.prompt = newPrompt(w)
+	w.root = container.New(frameLayout{w})
+	w.setCommands()
+
+	w.listen()
+	w.sync()
+	w.restore()
+	win.SetPadded(false)
+	win.SetContent(w.root)
+	win.Resize(fyne.NewSize(w.state.Width, w.state.Height))
+	win.SetCloseIntercept(w.quit)
+	w.setFocus(w.prompt)
+	return w
+}
+
+func language(s prefs.Settings) string {
+	if s.Language == "system" {
+		return lang.SystemLocale().String()
+	}
+	return s.Language
+}
+
+// listen carries news to the UI goroutine, without ever holding up its sender.
+func (w *Window) listen() {
+	events, done := mailbox.New[event.Event](), make(chan struct{})
+	stopEvents := w.deps.Bot.Subscribe(func(e event.Event) { events.Put(e) })
+	changed, stopChanges := w.deps.Stage.Watch()
+	stopSettings := w.deps.Settings.Watch(func(prefs.Settings) { fyne.Do(w.applySettings) })
+	w.stop = func() {
+		stopEvents()
+		stopChanges()
+		stopSettings()
+		close(done)
+	}
+	go func() {
+		// One piece of work is queued at a time, so a burst is drawn once.
+		finished := make(chan struct{}, 1)
+		for {
+			var work func()
+			select {
+			case <-events.Ready():
+				work = func() { w.take(events.Take()) }
+			case <-changed:
+				work = w.sync
+			case <-done:
+				return
+			}
+			fyne.Do(func() {
+				work()
+				finished <- struct{}{}
+			})
+			select {
+			case <-finished:
+			case <-done:
+				return
+			}
+		}
+	}()
+	w.app.Settings().AddListener(func(fyne.Settings) { w.styleTerminals() })
+	w.app.Lifecycle().SetOnEnteredForeground(func() { w.inFront = true })
+	w.app.Lifecycle().SetOnExitedForeground(func() { w.inFront = false })
+}
+
+func (w *Window) applySettings() {
+	was := w.prefs
+	w.prefs = w.deps.Settings.Get()
+	if w.prefs.Theme != was.Theme {
+		w.app.Settings().SetTheme(look.Theme(w.prefs.Theme))
+	}
+	if w.prefs.Terminal != was.Terminal {
+		w.styleTerminals()
+	}
+	if font := w.prefs.Terminal.Font; font != was.Terminal.Font {
+		w.complain(glyph.Check(font))
+	}
+	if words.Use(language(w.prefs)) {
+		w.setCommands()
+		w.prompt.setMode(w.prompt.mode)
+		w.field.Reword()
+		w.openPage(w.page)
+		if w.setup != nil {
+			w.ShowSetup()
+		}
+	}
+	w.redraw()
+}
+
+// redraw places every part and draws the chrome again. The cards redraw on their own.
+func (w *Window) redraw() {
+	w.arrange(w.root.Size())
+	for _, board := range []*sketch.Board{w.sidebar, w.tabs, w.tiles, w.strip, w.statusBar, w.prompt.bar} {
+		board.Refresh()
+	}
+}
+
+// Raise brings the window to the front, at the bot's workspace. Any goroutine may call it.
+func (w *Window) Raise() {
+	fyne.Do(func() {
+		w.sync()
+		w.showWorkspace(w.deps.Bot.Workspace())
+		w.win.RequestFocus()
+	})
+}
+
+// ModelChanged redraws the status bar. Any goroutine may call it.
+func (w *Window) ModelChanged() { fyne.Do(w.statusBar.Refresh) }
+
+// Close saves the layout and lets go of the engine, once the app has quit.
+func (w *Window) Close() {
+	w.stop()
+	w.save()
+	for _, p := range w.panes {
+		p.view.Close()
+	}
+}
+
+func (w *Window) setFocus(target fyne.Focusable) {
+	w.focus = target
+	if w.win.Canvas().Overlays().Top() == nil {
+		w.win.Canvas().Focus(target)
+	}
+	w.statusBar.Refresh()
+}
+
+// refocus keeps keys from going nowhere after a click on what takes none.
+func (w *Window) refocus() {
+	if c := w.win.Canvas(); c.Focused() == nil && c.Overlays().Top() == nil && w.page == NoPage {
+		w.setFocus(w.focus)
+	}
+}
+
+// complain shows what the user asked for and could not have. It is no part of a run.
+func (w *Window) complain(err error) {
+	if err != nil {
+		w.ask(question{title: words.T("That did not work"), text: words.Message(err.Error())})
+	}
+}
