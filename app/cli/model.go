@@ -1,17 +1,14 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 	"github.com/rs/zerolog"
-	"golang.org/x/term"
 
 	"agentzero/agent/llm"
+	"agentzero/agent/llm/wire"
 	"agentzero/app/config"
 	"agentzero/app/home"
 	"agentzero/app/models"
@@ -33,6 +30,24 @@ type serverFlag struct {
 	URL string `name:"url" placeholder:"URL" help:"Use the Ollama at this address."`
 }
 
+func (f serverFlag) apply(settings *config.File) error {
+	if f.URL == "" {
+		return nil
+	}
+	u, err := wire.Parse(f.URL)
+	if err != nil {
+		return fmt.Errorf("--url: %w", err)
+	}
+	return settings.Override(func(s *prefs.Settings) {
+		s.Provider, s.Offline = prefs.Local, s.Offline && wire.Loopback(u.Hostname())
+		for i, p := range s.Providers {
+			if p.Name == prefs.Local {
+				s.Providers[i] = prefs.Provider{Name: p.Name, URL: u.String(), Model: p.Model}
+			}
+		}
+	})
+}
+
 // with runs do on the user's models, and then stops any Ollama started for it.
 func (f serverFlag) with(c *console, do func(*models.Service) error) error {
 	dirs, err := home.Find()
@@ -40,15 +55,8 @@ func (f serverFlag) with(c *console, do func(*models.Service) error) error {
 		fmt.Fprintln(c.err, "agentzero:", err)
 	}
 	settings, err := config.Open(dirs)
-	if err == nil && f.URL != "" {
-		err = settings.Override(func(s *prefs.Settings) {
-			for i, p := range s.Providers {
-				if p.Name == prefs.Local {
-					s.Providers[i] = prefs.Provider{Name: p.Name, Kind: "ollama", URL: f.URL, Model: p.Model}
-					s.Provider, s.Offline = p.Name, s.Offline && !models.Remote(prefs.Provider{URL: f.URL})
-				}
-			}
-		})
+	if err == nil {
+		err = f.apply(settings)
 	}
 	if err != nil {
 		return usage(err)
@@ -195,72 +203,4 @@ func describeStatus(s llm.Status) string {
 		return fmt.Sprintf("%s of %s: text leaves this machine", s.Model, s.Provider)
 	}
 	return s.Model + ", on this device"
-}
-
-type modelKeyCmd struct {
-	Provider string `arg:"" optional:"" help:"A provider of the settings. By default the one in use."`
-	Remove   bool   `help:"Remove the stored key instead."`
-}
-
-func (m *modelKeyCmd) Run(c *console) error {
-	return serverFlag{}.with(c, func(s *models.Service) error {
-		p, err := s.Named(m.Provider)
-		if err != nil {
-			return usage(err)
-		}
-		if m.Remove {
-			return s.SetKey(p, "")
-		}
-		if p.KeyEnv != "" {
-			return usage(fmt.Errorf("provider %q takes its key from %s: set that variable, or remove key_env from the settings", p.Name, p.KeyEnv))
-		}
-		key, err := c.readKey(p.Name)
-		if err != nil {
-			return err
-		}
-		if strings.TrimSpace(key) == "" {
-			return usage(errors.New("no key was given: type it, or pipe it in"))
-		}
-		return s.SetKey(p, strings.TrimPrefix(key, "\ufeff"))
-	})
-}
-
-func (c *console) readKey(provider string) (string, error) {
-	const maxKeyBytes = 16 << 10
-	fd := int(c.in.Fd())
-	if !term.IsTerminal(fd) {
-		return c.await(func() (string, error) {
-			key, err := io.ReadAll(io.LimitReader(c.in, maxKeyBytes))
-			return string(key), err
-		})
-	}
-	// Ctrl+C must not leave the terminal without its echo.
-	if state, err := term.GetState(fd); err == nil {
-		defer func() { _ = term.Restore(fd, state) }()
-	}
-	fmt.Fprintf(c.err, "Key for %s: ", provider)
-	defer fmt.Fprintln(c.err)
-	return c.await(func() (string, error) {
-		key, err := term.ReadPassword(fd)
-		return string(key), err
-	})
-}
-
-// await lets Ctrl+C end a read of the terminal.
-func (c *console) await(read func() (string, error)) (string, error) {
-	var (
-		text string
-		err  error
-	)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		text, err = read()
-	}()
-	select {
-	case <-done:
-		return text, err
-	case <-c.ctx.Done():
-		return "", c.ctx.Err()
-	}
 }

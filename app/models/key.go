@@ -35,7 +35,7 @@ func keyOf(p prefs.Provider) (string, error) {
 		return key, checkKey(key)
 	}
 	name, err := account(p)
-	if err != nil || p.Name == prefs.Local {
+	if err != nil || p.Name == prefs.Local && !Remote(p) {
 		return "", err
 	}
 	// Many servers need no key, and one that does will say so.
