@@ -3,6 +3,7 @@ package models
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -116,7 +117,10 @@ func (s *Service) Export(ctx context.Context, name, path string, report func(llm
 	defer os.Remove(f.Name())
 	_ = f.Chmod(0o644) // a stick's file system may have no modes
 	// Sync, because the stick is pulled out as soon as we say that it is done.
-	if err := cmp.Or(server.Export(ctx, name, f, report), f.Sync(), f.Close()); err != nil {
+	err = cmp.Or(server.Export(ctx, name, f, report), f.Sync(), f.Close())
+	if disk, ok := errors.AsType[*os.PathError](err); ok && disk.Path == f.Name() {
+		return "", fmt.Errorf("cannot write %s (%w): check the free space, and use exFAT for a file over 4 GB", path, disk.Err)
+	} else if err != nil {
 		return "", err
 	}
 	return path, os.Rename(f.Name(), path)

@@ -121,7 +121,7 @@ func (s *Screens) edit(p prefs.Provider) {
 	address.OnChanged(p.URL)
 	form := widget.NewForm(widget.NewFormItem(words.T("Name"), name), widget.NewFormItem(words.T("Kind"), kind),
 		widget.NewFormItem(words.T("Address"), address), widget.NewFormItem(words.T("Model"), model),
-		widget.NewFormItem(words.T("Key"), key), widget.NewFormItem(words.T("Key variable"), variable))
+		widget.NewFormItem(words.T("API key"), key), widget.NewFormItem(words.T("Key variable"), variable))
 	box := dialog.NewCustomWithoutButtons(heading, container.NewVBox(form, message), s.Window)
 	save := primary(widget.NewButton(words.T("Save"), nil))
 	save.OnTapped = func() {
