@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
-	"strings"
 
 	"agentzero/bridge/screen"
 )
@@ -17,12 +15,9 @@ type screenCmd struct {
 }
 
 func (cmd *screenCmd) Run(c *console) error {
-	width, height, _ := strings.Cut(strings.ToLower(strings.TrimSpace(cmd.Size)), "x")
-	cols, _ := strconv.Atoi(width)
-	rows, _ := strconv.Atoi(height)
-	if cols < 1 || cols > screen.MaxCols || rows < 1 || rows > screen.MaxRows {
-		return usage(fmt.Errorf("--size %q is not a size: write COLSxROWS, from 1x1 to %dx%d, such as 80x24",
-			cmd.Size, screen.MaxCols, screen.MaxRows))
+	cols, rows, err := parseSize(cmd.Size)
+	if err != nil {
+		return usage(err)
 	}
 	in := c.in
 	if cmd.File != "-" {

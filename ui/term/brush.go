@@ -30,7 +30,8 @@ func (b *brush) draw(cells []screen.Cell) *image.RGBA {
 	b.picture = image.RGBA{Pix: pix, Stride: 4 * w, Rect: image.Rect(0, 0, w, h)}
 
 	// All backgrounds come first, since a glyph may reach into the next cell.
-	b.fill(0, 0, w, 1, b.palette.Bg)
+	// The default one is left clear, for the window to show through.
+	clear(pix[:4*w])
 	for from, run := range runs(cells) {
 		if _, bg := colors(b.palette, run[0].Style); bg != b.palette.Bg {
 			b.fill(from*cell, 0, len(run)*cell, 1, bg)
@@ -95,8 +96,8 @@ func (b *brush) stamp(x int, c color.RGBA, g *glyph.Glyph) {
 		row := b.picture.Pix[b.picture.PixOffset(r.Min.X, y):]
 		for i, a := range g.Mask.Pix[g.Mask.PixOffset(r.Min.X-x, y):][:r.Dx()] {
 			if a != 0 {
-				p := row[4*i : 4*i+3 : 4*i+3]
-				p[0], p[1], p[2] = blend(p[0], c.R, a), blend(p[1], c.G, a), blend(p[2], c.B, a)
+				p := row[4*i : 4*i+4 : 4*i+4]
+				p[0], p[1], p[2], p[3] = blend(p[0], c.R, a), blend(p[1], c.G, a), blend(p[2], c.B, a), blend(p[3], 0xff, a)
 			}
 		}
 	}

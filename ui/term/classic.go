@@ -103,13 +103,12 @@ func (c *classic) paint(f *screen.Frame) (changed int) {
 
 // appendRun pads a wide character with a space, since the terminal gives each one cell.
 func (c *classic) appendRun(out []byte, run []screen.Cell) []byte {
-	sgr := func(code int, c color.RGBA) { out = fmt.Appendf(out, ";%d;2;%d;%d;%d", code, c.R, c.G, c.B) }
+	sgr := func(code int, c color.RGBA) { out = fmt.Appendf(out, "\x1b[%d;2;%d;%d;%dm", code, c.R, c.G, c.B) }
 	fg, bg := colors(c.palette, run[0].Style)
-	out = append(out, "\x1b[0"...)
+	out = append(out, "\x1b[0m"...)
 	if sgr(38, fg); bg != c.palette.Bg {
 		sgr(48, bg)
 	}
-	out = append(out, 'm')
 	for i := range run {
 		out = utf8.AppendRune(out, max(run[i].Rune, ' '))
 	}

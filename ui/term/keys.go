@@ -46,6 +46,10 @@ const (
 	shifted   = "~!@#$%^&*()_+{}|:\"<>?"
 )
 
+// lineFeedKey is X11's code for a key that Fyne has no name for. Tools that type
+// for the user press it for a new line.
+const lineFeedKey = 109
+
 func printable(name fyne.KeyName) bool { return len(name) == 1 || name == fyne.KeySpace }
 
 func toMod(mod fyne.KeyModifier) (m screen.Mod) {
@@ -89,6 +93,10 @@ func (v *View) TypedKey(e *fyne.KeyEvent) {
 	v.keyboard.dropRune = false
 	if printable(e.Name) {
 		v.composing(e.Name) // its text follows as a rune
+		return
+	}
+	if platform == "linux" && e.Physical.ScanCode == lineFeedKey {
+		v.press(fyne.KeyJ, fyne.KeyModifierControl)
 		return
 	}
 	v.press(e.Name, heldModifiers()&fyne.KeyModifierShift)

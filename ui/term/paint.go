@@ -120,12 +120,29 @@ func (v *View) placeCursor() {
 
 func toColor(c color.RGBA) screen.Color { return screen.RGB(c.R, c.G, c.B) }
 
+// vanishes reports black text on the dark palette, and white on the light one,
+// as printed by a program that assumed the other.
+func vanishes(c screen.Color, p *screen.Palette) bool {
+	if p.Bg == screen.Dark.Bg {
+		return c == screen.Indexed(0)
+	}
+	return c == screen.Indexed(7) || c == screen.Indexed(15)
+}
+
+// mix is three parts of a to two of b.
+func mix(a, b color.RGBA) color.RGBA {
+	const share = 0xff * 2 / 5
+	return color.RGBA{blend(a.R, b.R, share), blend(a.G, b.G, share), blend(a.B, b.B, share), 0xff}
+}
+
 // colors returns what a style's text and background come to.
 func colors(p *screen.Palette, st screen.Style) (fg, bg color.RGBA) {
 	fg, bg = p.Resolve(st.Fg, p.Fg), p.Resolve(st.Bg, p.Bg)
+	if st.Bg == 0 && st.Attr&screen.Inverse == 0 && vanishes(st.Fg, p) {
+		fg = mix(p.Fg, fg)
+	}
 	if st.Attr&screen.Faint != 0 {
-		dim := func(a, b uint8) uint8 { return uint8((3*int(a) + 2*int(b)) / 5) }
-		fg = color.RGBA{dim(fg.R, bg.R), dim(fg.G, bg.G), dim(fg.B, bg.B), 0xff}
+		fg = mix(fg, bg)
 	}
 	if st.Attr&screen.Inverse != 0 {
 		fg, bg = bg, fg

@@ -25,8 +25,9 @@ func TestRasterColours(t *testing.T) {
 	r := newRig(t, "raster")
 	r.print("\x1b[48;2;1;2;3m \x1b[0;38;2;200;0;0m█\x1b[7m \x1b[0;8m█\x1b[0;2m█\x1b[m")
 	picture, cell := r.window.Canvas().Capture(), r.painter.cell()
+	behind := color.RGBAModel.Convert(picture.At(100, 100)).(color.RGBA)
 	for x, want := range []color.RGBA{
-		{1, 2, 3, 255}, {200, 0, 0, 255}, {200, 0, 0, 255}, screen.Dark.Bg, {0x89, 0x8d, 0x96, 255}, screen.Dark.Cursor,
+		{1, 2, 3, 255}, {200, 0, 0, 255}, {200, 0, 0, 255}, behind, {0x89, 0x8e, 0x96, 255}, screen.Dark.Cursor,
 	} {
 		got := picture.At(int((float32(x)+0.5)*cell.Width), int(cell.Height/2))
 		equal(t, "cell", color.RGBAModel.Convert(got).(color.RGBA), want)

@@ -2,6 +2,7 @@ package term
 
 import (
 	"bytes"
+	"image/color"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -104,12 +105,16 @@ func (b *scrollbar) CreateRenderer() fyne.WidgetRenderer {
 }
 
 func (b *scrollbar) show(f *screen.Frame) {
-	var y, length float32
+	var (
+		y, length float32
+		fill      color.Color
+	)
 	if hidden, track := f.Above+f.Below, b.Size().Height; hidden > 0 {
 		length = max(track*float32(len(f.Rows))/float32(hidden+len(f.Rows)), minThumb)
 		y = (track - length) * float32(f.Above) / float32(hidden)
+		fill = theme.Color(theme.ColorNameScrollBar)
 	}
-	if fill := theme.Color(theme.ColorNameScrollBar); fill != b.thumb.FillColor {
+	if fill != b.thumb.FillColor {
 		b.thumb.FillColor = fill
 		b.thumb.Refresh()
 	}

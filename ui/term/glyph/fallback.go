@@ -24,8 +24,15 @@ var system = sync.OnceValue(func() *fontscan.FontMap {
 	return fonts
 })
 
-// emoji is Fyne's own colour font, which is in the program anyway.
+// emoji is Noto's colour font where it is installed, and else Fyne's older one.
 var emoji = sync.OnceValue(func() *font.Face {
+	data, err := os.ReadFile(findFamily("Noto Color Emoji")[0].File)
+	if f, _ := font.ParseTTF(bytes.NewReader(data)); err == nil && f != nil {
+		gid, _ := f.NominalGlyph('😀')
+		if _, drawable := f.GlyphData(gid).(font.GlyphBitmap); drawable {
+			return f
+		}
+	}
 	f, _ := font.ParseTTF(bytes.NewReader(theme.DefaultEmojiFont().Content()))
 	return f
 })
@@ -104,7 +111,7 @@ func (s *Set) drawFallback(k Key, f *font.Face) *Glyph {
 		return &Glyph{}
 	}
 	box := s.box(k)
-	scale := min(1.0/oversample, float32(box.Dx()+1)/float32(ink.Dx()), float32(box.Dy())/float32(ink.Dy()))
+	scale := min(float32(box.Dx())/float32(ink.Dx()), float32(box.Dy())/float32(ink.Dy()), 1.1/oversample)
 	to := image.Rect(0, 0, max(round(float32(ink.Dx())*scale), 1), max(round(float32(ink.Dy())*scale), 1))
 	top := min(max(s.Baseline+round(float32(ink.Min.Y-2*size)*scale), 0), s.Height-to.Dy())
 	if colored {
