@@ -91,7 +91,7 @@ func (s Settings) Clone() Settings {
 
 // ErrNotSaved is wrapped by Store.Update when the change holds for now but
 // could not be written.
-var ErrNotSaved = errors.New("not saved")
+var ErrNotSaved = errors.New("the change holds until you quit, but is not saved")
 
 // Store is the settings of a running app.
 type Store interface {
