@@ -47,14 +47,14 @@ func keepWatch(app io.Reader) {
 	}
 	var sweeps sync.WaitGroup
 	for d := range duties {
+		_ = os.RemoveAll(d.Folder)
+	}
+	for d := range duties {
 		if d.Session.ID > 1 {
 			sweeps.Go(d.Session.sweep)
 		}
 	}
 	sweeps.Wait()
-	for d := range duties {
-		_ = os.RemoveAll(d.Folder)
-	}
 }
 
 // warden is the pipe to the warden. Only the app's end closes it.

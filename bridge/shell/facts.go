@@ -29,7 +29,7 @@ func (in *Integration) Facts() (Facts, bool) {
 // bashAlias is a line of `alias -p`, the only listing that bash 3.2 has.
 var bashAlias = regexp.MustCompile(`(?m)^alias (?:-- )?([^=]+)=((?:'[^']*'|\\')*)$`)
 
-var bashUnquote = strings.NewReplacer(`'\''`, `'`, `'`, "")
+var bashQuoted = regexp.MustCompile(`'([^']*)'|\\(')`)
 
 // parseFacts reads fields that end in NUL: status, folder, PATH, three lists with a
 // name on each line, and then the aliases.
@@ -48,7 +48,7 @@ func parseFacts(shell, data string) (Facts, bool) {
 	}
 	if shell == "bash" {
 		for _, m := range bashAlias.FindAllStringSubmatch(fields[6], -1) {
-			f.Aliases[m[1]] = bashUnquote.Replace(m[2])
+			f.Aliases[m[1]] = bashQuoted.ReplaceAllString(m[2], "$1$2")
 		}
 		return f, true
 	}
