@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"agentzero/bridge/peer"
 	"agentzero/bridge/screen"
 )
 
@@ -130,6 +131,11 @@ func (t *Tab) show(p []byte) {
 			t.bells++
 		case screen.Title:
 			t.title = ev.Data
+		case screen.OSC:
+			// Every tab answers, since a CLI asks before it can be recognised.
+			if ev.Code == peer.StatusCode && ev.Data == peer.StatusQuery {
+				t.reply([]byte(peer.StatusReply))
+			}
 		}
 		if !t.exited {
 			t.driver.event(ev)

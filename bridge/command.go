@@ -40,11 +40,14 @@ func (d *shellDriver) order(ctx context.Context, o Order) error {
 		return d.guest.order(ctx, o)
 	case o.Kind == Prompt:
 		return fmt.Errorf("tab %s is a shell, not a peer: use term_send", d.tab.Name())
+	case strings.ContainsRune(o.Text, 0):
+		return errors.New("a command cannot hold a NUL character: write it as an escape that printf expands")
 	case d.job != nil || d.block.on && d.phase != starting || d.phase == running || d.line.entered:
 		return d.errBusy()
 	}
-	d.job = &shellJob{Order: o, ctx: ctx, since: time.Now()}
+	d.job = &shellJob{Order: o, ctx: ctx, unwatch: d.tab.onCancel(ctx, o.Job), since: time.Now()}
 	if err := d.start(); err != nil {
+		d.job.unwatch()
 		d.job = nil
 		return err
 	}
@@ -53,26 +56,26 @@ func (d *shellDriver) order(ctx context.Context, o Order) error {
 
 // start runs the job if the tab is at a prompt, and else leaves it queued.
 func (d *shellDriver) start() error {
+	const ready = "The tab is ready."
 	j := d.job
-	if j.unwatch == nil {
-		j.unwatch = func() bool { return false }
-	}
 	switch {
 	case j.ctx.Err() != nil:
 		return errCancelled
 	case d.phase == starting || d.phase == prompting:
-		j.unwatch = d.tab.onCancel(j.ctx, j.Job)
 		d.stir()
 		return nil
-	case j.Kind == Ready:
-		d.end(Signal{Source: map[phase]Source{atPrompt: SourceShell, atForeign: SourceQuiet}[d.phase], Summary: "The tab is ready."})
+	case j.Kind == Ready && d.phase == atForeign:
+		d.end(Signal{Source: SourceQuiet, Summary: ready})
 		return nil
-	case d.line.entered:
-		return d.errBusy()
+	case j.Kind == Ready:
+		d.end(Signal{Source: SourceShell, Summary: ready})
+		return nil
+	case d.line.entered || d.phase == running:
+		return fmt.Errorf("tab %s is running a line of the user's: open another tab with stage_open", d.tab.Name())
 	case d.typing():
 		return d.errTyping()
-	case strings.ContainsRune(j.Text, 0):
-		return errors.New("a command cannot hold a NUL character: write it as an escape that printf expands")
+	case d.phase == atPrompt && d.line.unsent && !d.rested(glanceAfter):
+		return nil // keys that were typed ahead may yet appear
 	case d.phase == atForeign:
 		return d.typeLine()
 	}

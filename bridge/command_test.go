@@ -149,6 +149,26 @@ func TestTheShellRefusesWhenItHoldsALine(t *testing.T) {
 	r.shows("\npushed")
 }
 
+func TestAnEnterThatRunsNothing(t *testing.T) {
+	eachShell(t, func(t *testing.T, program string) {
+		r := newShellRig(t, program, rigOptions{})
+		for _, keys := range []string{"\r", "\x03"} {
+			r.ready()
+			r.keys(keys)
+			_ = r.tab.ask(t.Context(), probe(func(*Tab) {}))
+			r.state(TabIdle)
+			r.expect("echo next", "next", 0)
+		}
+		r.ready()
+		r.keys("echo 'open\r")
+		r.tab.Settle(t.Context(), patience)
+		r.refused("true", "open another tab")
+		r.keys("\x03")
+		r.state(TabIdle)
+		r.expect("echo next", "next", 0)
+	})
+}
+
 func TestStartUpFilesKeepWorking(t *testing.T) {
 	files := map[string]string{
 		".bashrc": `set -auo vi; set -o noclobber; alias hi='echo "it'\''s me"' eval=false; PATH=/usr/bin:/bin

@@ -123,6 +123,7 @@ func (t *Tab) integrate(l *launch) *shell.Integration {
 	}
 	switch {
 	case err == nil:
+		t.removeFiles = func() { in.Close(); remove() }
 		l.argv, l.env = append(l.argv[:1], in.Args...), append(l.env, in.Env...)
 		return in
 	case !errors.Is(err, shell.ErrUnknown):

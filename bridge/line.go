@@ -54,5 +54,5 @@ func (l *userLine) holdsText(s *screen.Screen) bool {
 
 // samePrompt allows for a clock or a vi-mode sign, which changes in place.
 func samePrompt(now, was string) bool {
-	return now == was || ansi.StringWidth(now) == ansi.StringWidth(was) && strings.HasSuffix(now, " ")
+	return ansi.StringWidth(now) == ansi.StringWidth(was) && strings.HasSuffix(now, was[max(0, len(was)-2):])
 }

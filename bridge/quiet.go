@@ -23,8 +23,8 @@ type watch struct {
 	stirred time.Time // the last output or key
 	due     time.Time // when the alarm rings; zero if it is not set
 	block   block
-	front   int // the process group that program describes
-	program string
+	paste   bool   // as of the last batch
+	program string // the command line of what is in front
 }
 
 type block struct {
@@ -41,15 +41,20 @@ func (d *shellDriver) output() {
 	if d.block.on && !d.stillAsking() {
 		d.resume()
 	}
-	if d.phase != atPrompt {
-		d.stir()
+	if paste := d.tab.screen.Modes().BracketedPaste; paste != d.paste {
+		d.paste = paste
+		if d.lookAtProgram(); d.guest != nil {
+			d.guest.output()
+			return
+		}
 	}
+	d.stir()
 }
 
 // stir restarts the rest. A flood moves no timer: the alarm works out what is left.
 func (d *shellDriver) stir() {
 	d.stirred = time.Now()
-	if d.phase != atPrompt {
+	if d.phase != atPrompt || d.line.entered {
 		d.alarmBy(d.stirred.Add(glanceAfter))
 	}
 }
@@ -91,15 +96,26 @@ func (d *shellDriver) alarm() {
 			d.judge()
 		}
 	case atPrompt:
-		if d.line.entered {
-			d.judge() // bash before 4.4 does not say that it runs a line
-		}
+		d.judgeEnter()
+		d.startQueued()
 	case starting, running, atForeign:
 		d.judge()
 	}
 	if j := d.job; j.started() && j.Background && !j.settled && (d.rested(settledAfter) && d.spoke() || d.passed(j.since, settleWithin)) {
 		j.settled = true
 		d.tab.emit(Signal{Kind: Settled, Job: j.Job, Summary: j.tidy(j.capture.Text()), Duration: time.Since(j.since)})
+	}
+}
+
+// judgeEnter settles an Enter at our prompt that no mark has followed.
+func (d *shellDriver) judgeEnter() {
+	switch {
+	case !d.line.entered || !d.rested(glanceAfter):
+	case d.tab.pty.Front() != d.ownGroup:
+		d.phase = running // bash before 4.4 does not say that it runs a line
+		d.judge()
+	case d.own.Name != "bash": // which may be gathering further lines, and cannot be asked
+		d.line.entered, d.line.unsent, d.line.byUser = false, true, true // it picked a completion, or broke the line
 	}
 }
 
@@ -211,17 +227,14 @@ func (d *shellDriver) resume() {
 
 // lookAtProgram learns what has the terminal, and hands the tab over if that is an AI CLI.
 func (d *shellDriver) lookAtProgram() {
-	if d.phase != running && !d.line.entered {
-		return
-	}
-	front := d.tab.pty.Front()
-	if front == d.front {
+	if d.phase != running && !d.line.entered || d.tab.pty.Front() == d.ownGroup {
 		return
 	}
 	argv, _ := d.tab.pty.Program()
-	d.front, d.program = front, strings.Join(argv, " ")
-	if d.own == nil {
-		return // nothing would tell us that it had ended
+	d.program = strings.Join(argv, " ")
+	// Only an interactive CLI asks for pastes, and only our shell would tell us that it had ended.
+	if d.own == nil || !d.tab.screen.Modes().BracketedPaste {
+		return
 	}
 	if d.guest = d.tab.recognise(argv); d.guest != nil {
 		d.resume()

@@ -24,12 +24,13 @@ const (
 // shellDriver runs commands in a tab. It follows marks where it has an integration
 // (this file), and otherwise judges the screen when that comes to rest (quiet.go).
 type shellDriver struct {
-	tab   *Tab
-	own   *shell.Integration // nil without one
-	phase phase
-	plain bool // our shell's line editor is off
-	job   *shellJob
-	line  userLine
+	tab      *Tab
+	own      *shell.Integration // nil without one
+	phase    phase
+	plain    bool // our shell's line editor is off
+	ownGroup int  // the process group of our shell
+	job      *shellJob
+	line     userLine
 	watch
 	// guest drives an AI CLI that was started by hand, until our prompt is back.
 	guest driver
@@ -47,8 +48,8 @@ func (d *shellDriver) event(ev screen.Event) {
 		d.mark(d.own.Mark(ev.Data))
 		return
 	}
-	if d.guest == nil && ev.Kind != screen.Bell {
-		d.lookAtProgram() // an AI CLI queries its terminal before anything else
+	if d.guest == nil && !d.paste && d.tab.screen.Modes().BracketedPaste {
+		d.lookAtProgram() // an AI CLI may give its state in the batch that it starts with
 	}
 	if d.guest != nil {
 		d.guest.event(ev)
@@ -65,6 +66,7 @@ func (d *shellDriver) mark(m shell.Mark) {
 		d.line.notePrompt(d.tab.screen) // it was drawn again
 	case m.Kind == shell.Running && d.phase != offered:
 		d.phase = running
+		d.startQueued() // to refuse it
 	case m.Kind == shell.Refused && d.phase == offered:
 		d.line.unsent = true
 		d.withdraw(atPrompt, d.errTyping().Error())
@@ -82,7 +84,7 @@ func (d *shellDriver) mark(m shell.Mark) {
 
 // commandOver is our shell having the terminal back.
 func (d *shellDriver) commandOver(status int) {
-	d.phase, d.front, d.program = prompting, 0, ""
+	d.phase, d.program = prompting, ""
 	d.resume()
 	if guest := d.guest; guest != nil {
 		d.guest = nil
@@ -109,7 +111,7 @@ func (d *shellDriver) prompted(plain bool) {
 }
 
 func (d *shellDriver) editing() {
-	d.phase = atPrompt
+	d.phase, d.stirred, d.ownGroup = atPrompt, time.Now(), d.tab.pty.Front()
 	d.line.notePrompt(d.tab.screen)
 	d.startQueued()
 }

@@ -67,6 +67,7 @@ __az_prompt() {
 	{
 		builtin printf '%s\0' "${__az_last-0}" "$PWD" "$PATH"
 		builtin compgen -e GIT_
+		builtin compgen -e RIPGREP_CONFIG_PATH
 		builtin printf '%s\0' "${CDPATH:+CDPATH}"
 		builtin compgen -A function
 		builtin printf '\0\0'

@@ -53,7 +53,7 @@ function __az_prompt --on-event fish_prompt --on-event fish_cancel
     test -z "$__az_bin"; or contains -- $__az_bin $PATH; or set -gx PATH $PATH $__az_bin
     begin
         printf '%s\0' $__az_last $PWD "$PATH"
-        set -xn | string match 'GIT_*'
+        set -xn | string match -r '^GIT_.*|^RIPGREP_CONFIG_PATH$'
         test -z "$CDPATH"; or echo CDPATH
         printf '\0'
         # As fish ships them, these mean what their names say.

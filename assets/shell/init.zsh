@@ -54,7 +54,7 @@ __az_prompt() {
 	[[ -o zle ]] && editor=
 	emulate -L zsh
 	[[ -z $__az_bin ]] || ((${path[(Ie)$__az_bin]})) || path+=($__az_bin)
-	local -a names=(${(M)${(k)parameters[(R)*export*]}:#GIT_*} ${CDPATH:+CDPATH})
+	local -a names=(${(M)${(k)parameters[(R)*export*]}:#(GIT_*|RIPGREP_CONFIG_PATH)} ${CDPATH:+CDPATH})
 	print -rN -- $__az_last $PWD "$PATH" "${(F)names}" "${(Fk)functions}" "${(Fk)galiases}" \
 		"${(@kv)aliases}" "${(@kv)galiases}" "${(@kv)saliases}" >|$__az_dir/facts
 	if [[ -z $editor ]]; then

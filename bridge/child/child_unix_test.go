@@ -15,7 +15,7 @@ import (
 
 // stubborn ignores the polite signals, and has children in other groups and, where
 // there is a setsid, in another session. All of them hold standard output open.
-const stubborn = `trap '' HUP TERM; set -m; sleep 100 & (sleep 100 &); setsid sleep 100 2>/dev/null & echo up; wait`
+const stubborn = `trap '' HUP TERM; setsid sleep 100 2>/dev/null & set -m; sleep 100 & (sleep 100 &); echo up; wait`
 
 // family returns a pipe's writing end, and two waits: for a first line, and for every holder to have gone.
 func family(t *testing.T) (out *os.File, up func() string, gone func()) {

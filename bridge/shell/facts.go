@@ -1,18 +1,21 @@
 package shell
 
 import (
+	"io"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 )
+
+const maxFacts = 8 << 20
 
 // Facts is a shell's state at a prompt.
 type Facts struct {
 	Status    int // of the last command
 	Dir, Path string
-	Env       []string // which of GIT_* and CDPATH are set
+	Env       []string // which of GIT_*, RIPGREP_CONFIG_PATH and CDPATH are set
 	Globals   []string // words that expand anywhere in a line
 	Functions []string
 	Aliases   map[string]string
@@ -20,9 +23,19 @@ type Facts struct {
 
 // Facts reads what the shell left at its last Prompt mark.
 func (in *Integration) Facts() (Facts, bool) {
-	file := filepath.Join(in.dir, "facts")
-	data, _ := os.ReadFile(file)
-	_ = os.Remove(file) // some file systems flush a file that is truncated and rewritten
+	file, err := in.dir.OpenFile("facts", os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return Facts{}, false
+	}
+	defer func() {
+		_ = file.Close()
+		_ = in.dir.Remove("facts") // some file systems flush a file that is truncated and rewritten
+	}()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFacts {
+		return Facts{}, false
+	}
+	data, _ := io.ReadAll(io.LimitReader(file, maxFacts))
 	return parseFacts(in.Name, string(data))
 }
 

@@ -20,7 +20,7 @@ var looks = []struct {
 }{
 	{LikeSecret, regexp.MustCompile(`(?i)(pass(word|phrase|code)|\bPIN\b|verification code|암호|비밀번호)[^:]*(:\S[^:]*)*: ?$|\[fingerprint\]\)\? ?$`)},
 	{LikeChoice, regexp.MustCompile(`(?i)[\[(] ?(\[?y(es)?\]?|예) ?[/,|] ?(\[?no?\]?|아니[오요])[^\])]*[\])][^\pL]*(\[\w+\])?[ :?]*$|\by(es)?/no?[ :?]*$|\? \((y|yes|n|no)\) ?$|press (enter|return|any key)\b.*$|^(rm|cp|mv): .*\? $`)},
-	{LikePrompt, regexp.MustCompile(`([$#>❯›»λ]|(^|\D)%) ?$|^(In \[\d+\]:|\((gdb|lldb|Pdb|dlv)\)) $|^➜ .* $`)},
+	{LikePrompt, regexp.MustCompile(`([$>❯›»λ]|(^|[^#])#|(^|\D)%) $|^\S*[\w\\][$#>]$|^[A-Z]:\\.*>$|^(In \[\d+\]:|\((gdb|lldb|Pdb|dlv)\)) $|^➜ .* $`)},
 	{LikeField, regexp.MustCompile(`[:?\])] ?$`)},
 }
 

@@ -25,7 +25,7 @@ import (
 // quit, for when a command names them itself.
 var pagers = []string{
 	"PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "SYSTEMD_PAGER=cat", "GH_PAGER=cat", "AWS_PAGER=cat",
-	"BAT_PAGER=cat", "PSQL_PAGER=cat", "LESS=-EXRf~ +r999999999j", "MORE=-999999999",
+	"BAT_PAGER=cat", "PSQL_PAGER=cat", "LESS=-EXRf~ +r999999999j", "MORE=-e -n 65000",
 }
 
 // dialect is what differs between shells, outside their snippets.
@@ -68,7 +68,9 @@ type Integration struct {
 	Args, Env []string // to add to the shell's own
 
 	dialect
-	dir, nonce string
+	nonce string
+	// A confined shell can write in its folder, so a link there must not lead us out.
+	dir *os.Root
 }
 
 // Integrate writes the snippet for a shell, and says how to start it.
@@ -78,7 +80,7 @@ func Integrate(o Options) (*Integration, error) {
 	if !ok {
 		return nil, ErrUnknown
 	}
-	in := &Integration{Name: name, dialect: d, dir: o.Dir, nonce: rand.Text()}
+	in := &Integration{Name: name, dialect: d, nonce: rand.Text()}
 	file := filepath.Join(o.Dir, d.file)
 	switch name {
 	case "bash":
@@ -100,13 +102,27 @@ func Integrate(o Options) (*Integration, error) {
 	}{o, in.nonce, d.line, pagers}); err != nil {
 		return nil, err
 	}
-	return in, os.WriteFile(file, text.Bytes(), 0o600)
+	err := os.WriteFile(file, text.Bytes(), 0o600)
+	if err == nil {
+		in.dir, err = os.OpenRoot(o.Dir)
+	}
+	return in, err
 }
+
+// Close lets go of the tab's folder.
+func (in *Integration) Close() { _ = in.dir.Close() }
 
 // Offer leaves a command for the shell, and returns the keys that ask it to run it.
 // plain is for a shell whose line editor is switched off.
 func (in *Integration) Offer(command string, plain bool) (keys []byte, err error) {
-	if err := os.WriteFile(filepath.Join(in.dir, "job"), []byte(command+"\x00"), 0o600); err != nil {
+	in.Withdraw()
+	file, err := in.dir.OpenFile("job", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	_, err = file.WriteString(command + "\x00")
+	if err = errors.Join(err, file.Close()); err != nil {
+		in.Withdraw() // half a command must never run
 		return nil, err
 	}
 	if plain {
@@ -116,7 +132,7 @@ func (in *Integration) Offer(command string, plain bool) (keys []byte, err error
 }
 
 // Withdraw removes the command, so that no stray key can run it again.
-func (in *Integration) Withdraw() { _ = os.Remove(filepath.Join(in.dir, "job")) }
+func (in *Integration) Withdraw() { _ = in.dir.Remove("job") }
 
 // Forget removes the snippet, which holds the nonce, once the shell has read it.
-func (in *Integration) Forget() { _ = os.Remove(filepath.Join(in.dir, in.file)) }
+func (in *Integration) Forget() { _ = in.dir.Remove(in.file) }

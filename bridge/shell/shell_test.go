@@ -7,7 +7,7 @@ import (
 
 func TestLookOf(t *testing.T) {
 	for want, lines := range map[Look][]string{
-		LikePrompt: {"$ ", "# ", "me@box:~/src$ ", "box% ", ">>> ", "sqlite> ", "db=# ", "In [12]: ", "(gdb) ", "❯ ", "➜  src git:(main) ", `PS C:\> `},
+		LikePrompt: {"$ ", "# ", "me@box:~/src$ ", "box% ", ">>> ", "sqlite> ", "db=# ", "In [12]: ", "(gdb) ", "❯ ", "➜  src git:(main) ", `PS C:\> `, `C:\My Files>`, "router#"},
 		LikeChoice: {
 			"Continue? [Y/n] ", "Proceed (y/n)? ", "Overwrite (yes/no): ", "Proceed ([y]/n)? ", "Ok to proceed? (y) ", "Is this OK? (yes) ",
 			"rm: remove regular file 'a'? ", "Stage this hunk [y,n,q,a,d,e,?]? ", "계속하시겠습니까? [Y/n] ", "삭제할까요? (예/아니오) ", "Press ENTER to continue",
@@ -17,7 +17,7 @@ func TestLookOf(t *testing.T) {
 			"[sudo] me 암호: ", "Are you sure you want to continue connecting (yes/no/[fingerprint])? ",
 		},
 		LikeField:  {"Name: ", "Which one? ", "package name: (app) "},
-		LikeOutput: {"", "Downloading 45%", "Compiling...", "password changed", "answered [y/n] with y"},
+		LikeOutput: {"", "Downloading 45%", "Compiling...", "####", "#### ", "[====>", "see <html>", "password changed", "answered [y/n] with y"},
 	} {
 		for _, line := range lines {
 			if got := LookOf(line); got != want {
