@@ -24,7 +24,7 @@ func (t *Tab) newPeerDriver(p peer.Profile) driver {
 	d := &peerDriver{tab: t, unwatch: map[JobID]func() bool{}}
 	prefix := p.Prefix(t.dir, getenv(t.stage.config.Load().environ(), "HOME"))
 	d.session = peer.NewSession(time.Now(), p, prefix, peer.Terminal{
-		Screen: t.screen, Name: t.Name, Cooked: func() bool { return t.pty.Line().Cooked },
+		Screen: t.screen, Name: t.Name, Reading: t.pty.Reading, Cooked: func() bool { return t.pty.Line().Cooked },
 	})
 	d.alarm()
 	return d

@@ -5,15 +5,17 @@ import (
 	"testing"
 	"time"
 
+	"agentzero/bridge/pty"
 	"agentzero/bridge/screen"
 )
 
 // driver is a tab with a real screen, in made-up time.
 type driver struct {
 	*Session
-	t      *testing.T
-	now    time.Time
-	cooked bool
+	t       *testing.T
+	now     time.Time
+	cooked  bool
+	reading pty.Reading
 
 	typed   string // all that the session has written
 	ends    []End
@@ -37,11 +39,12 @@ func start(t *testing.T, profile, first string) *driver {
 }
 
 func launch(t *testing.T, p Profile, prefix string) *driver {
-	d := &driver{t: t, now: time.Unix(1e9, 0), onWrite: func(string) string { return "" }}
+	d := &driver{t: t, now: time.Unix(1e9, 0), reading: pty.MaybeReading, onWrite: func(string) string { return "" }}
 	d.Session = NewSession(d.now, p, prefix, Terminal{
-		Screen: screen.New(100, 30, 100),
-		Name:   func() string { return "Peer1" },
-		Cooked: func() bool { return d.cooked },
+		Screen:  screen.New(100, 30, 100),
+		Name:    func() string { return "Peer1" },
+		Reading: func() pty.Reading { return d.reading },
+		Cooked:  func() bool { return d.cooked },
 	})
 	return d
 }

@@ -2,13 +2,16 @@ package peer
 
 import (
 	"time"
+
+	"agentzero/bridge/pty"
 )
 
 // gauge turns what a CLI says and shows into its state.
 type gauge struct {
-	told   Status
-	view   view
-	motion motion
+	told    Status
+	view    view
+	motion  motion
+	reading func() pty.Reading
 
 	state   State
 	raw     State     // before idle has had to last
@@ -18,6 +21,7 @@ type gauge struct {
 	turns   int    // how often it was seen to start work
 	prompt  string // the cursor's line when the turn began
 	asked   bool   // a turn that we or the user began is not yet over
+	reads   bool   // it was seen to wait for its prompt in a plain read, so it works while it does not
 	ticking bool   // digits changed by themselves before that turn
 	replied bool   // that turn has sent its DONE
 }
@@ -78,23 +82,31 @@ func (g *gauge) read(c *clock, p *Profile) {
 	}
 }
 
-// guess calls a CLI idle once its screen has stood for long enough, which is
-// longer where it shows no prompt.
+// guess calls a CLI idle once its screen has stood for long enough, unless it
+// seems to be working in silence.
 func (g *gauge) guess(c *clock, quiet time.Duration) State {
 	last := g.motion.moved
 	if g.asked && !g.ticking && g.motion.ticked.After(last) {
 		last = g.motion.ticked
 	}
 	back := letters(g.view.cursor) == letters(g.prompt) && (g.view.cursor == "") == (g.prompt == "") || promptEnd.MatchString(g.view.cursor)
-	switch {
-	case !g.rested && g.view.text == "":
-		quiet = max(quiet, blankStart)
-	case g.asked && g.replied && back:
+	if g.asked && g.replied && back {
 		quiet = min(quiet, settleTime)
-	case g.asked && !g.replied && !back && !g.ticking:
-		quiet = max(quiet, noPrompt)
 	}
-	if c.passed(last, quiet) {
+	patience := quiet
+	switch {
+	case !c.passed(last, quiet):
+		return Working
+	case !g.rested && g.view.text == "" && g.reading() != pty.IsReading:
+		patience = blankStart
+	case !g.asked || g.replied:
+	case g.reads && g.reading() == pty.NotReading:
+		patience = silentWork
+		c.passed(c.now, quiet) // nothing need be printed when it reads again
+	case !g.reads && !back && !g.ticking:
+		patience = noPrompt
+	}
+	if c.passed(last, patience) {
 		return Idle
 	}
 	return Working

@@ -1,9 +1,6 @@
 package peer
 
-import (
-	"runtime"
-	"time"
-)
+import "time"
 
 // The delays that hold for every CLI. The rest are in its profile.
 const (
@@ -17,6 +14,7 @@ const (
 	heldLimit   = 3 * time.Second         // how long a prompt waits behind text that the user did not type
 	blankStart  = 5 * time.Second         // how long an unknown CLI may take to print anything
 	noPrompt    = 30 * time.Second        // how long an unknown CLI may be silent away from its prompt
+	silentWork  = 5 * time.Minute         // and while the kernel says that it is not reading
 	restless    = 20 * time.Second        // how long a prompt waits for an unknown CLI that moves for no known reason
 )
 
@@ -26,14 +24,6 @@ const (
 	dialogLines    = 20 // of those, for dialogs
 	replyLines     = 400
 )
-
-// maxCookedLine is what a terminal in canonical mode keeps of a line.
-func maxCookedLine() int {
-	if runtime.GOOS == "linux" {
-		return 4095
-	}
-	return 1023
-}
 
 // clock is one step's view of time. It notes the first moment at which an answer would change.
 type clock struct{ now, wake time.Time }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"agentzero/bridge/pty"
 	"agentzero/bridge/screen"
 )
 
@@ -112,9 +113,9 @@ func (s *Session) paste(j *job) bool {
 		text = oneLine(text)
 	}
 	body := scr.Paste(text)
-	if size := len(s.prefix) + 1 + len(body); size > maxCookedLine() && s.term.Cooked() {
+	if size := len(s.prefix) + 1 + len(body); size > pty.MaxLine && s.term.Cooked() {
 		return s.dequeue(End{How: unsent, Failed: true, Summary: fmt.Sprintf(
-			"not submitted: this CLI reads at most %d bytes at once, and the prompt has %d. Send a shorter one", maxCookedLine(), size)})
+			"not submitted: this CLI reads at most %d bytes at once, and the prompt has %d. Send a shorter one", pty.MaxLine, size)})
 	}
 	s.out = append(s.out, Begin{j.Job})
 	if s.prefix != "" {
@@ -126,6 +127,7 @@ func (s *Session) paste(j *job) bool {
 	j.phase, j.since, j.began, j.typed = pasted, now, now, s.prefix+text
 	j.before, j.promptLine = s.gauge.view.text, s.gauge.view.cursor
 	s.gauge.begin(now, &s.profile, j.promptLine)
+	s.gauge.reads = s.Guessing() && s.term.Reading() == pty.IsReading
 	return true
 }
 
@@ -170,7 +172,9 @@ func (s *Session) entered(now time.Time) {
 func (s *Session) confirming(j *job) bool {
 	g, c := &s.gauge, &s.clock
 	switch {
-	case g.turns > j.turns, g.guessing(&s.profile) && j.reaction.seen(g.view.text, g.motion.shapes, c.now.Sub(j.lastEnter)):
+	case g.turns > j.turns,
+		s.Guessing() && j.reaction.seen(g.view.text, g.motion.shapes, c.now.Sub(j.lastEnter)),
+		g.reads && c.passed(j.lastEnter, settleTime) && s.term.Reading() == pty.NotReading:
 		s.confirm()
 		return true
 	case s.prefix != "" && find(s.profile.SkillMissing, g.view.text) != nil:

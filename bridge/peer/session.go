@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"agentzero/bridge/pty"
 	"agentzero/bridge/screen"
 )
 
@@ -58,9 +59,10 @@ const (
 
 // Terminal is what a session may read of its tab.
 type Terminal struct {
-	Screen *screen.Screen
-	Name   func() string
-	Cooked func() bool // the PTY is in canonical mode
+	Screen  *screen.Screen
+	Name    func() string
+	Cooked  func() bool // the PTY is in canonical mode
+	Reading func() pty.Reading
 }
 
 // Session is one run of a CLI in a tab. It is a pure machine: the time and what
@@ -93,7 +95,7 @@ type Session struct {
 // Launch or ByHand left it, and the prefix is from Profile.Prefix.
 func NewSession(now time.Time, p Profile, prefix string, term Terminal) *Session {
 	s := &Session{profile: p, prefix: prefix, term: term}
-	s.gauge.motion.moved = now
+	s.gauge.motion.moved, s.gauge.reading = now, term.Reading
 	return s
 }
 

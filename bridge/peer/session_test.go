@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"agentzero/bridge/pty"
 )
 
 // working gives a peer that tells its state, in the middle of job 1.
@@ -102,6 +104,18 @@ func TestAnUnknownCLIMayThinkInSilenceAwayFromItsPrompt(t *testing.T) {
 	d.wantOpen()
 	d.done("at last")
 	d.wantEnd(byDone, "at last")
+}
+
+func TestAScriptThatHasStoppedReadingIsWorking(t *testing.T) {
+	d := start(t, Generic, "")
+	d.onWrite, d.cooked, d.reading = echoes, true, pty.IsReading
+	d.send(1, "review")
+	d.reading = pty.NotReading
+	d.wait(time.Minute)
+	d.wantOpen()
+	d.reading = pty.IsReading
+	d.wait(2 * time.Second)
+	d.wantEnd(byQuiet, "")
 }
 
 func TestATitleThatFlickersToReadyEndsNothing(t *testing.T) {
