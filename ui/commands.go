@@ -59,7 +59,7 @@ const (
 
 	cmdPalette
 	cmdHistory
-	cmdSetup
+	cmdModels
 	cmdSettings
 	cmdQuit
 )
@@ -127,7 +127,7 @@ func (w *Window) setCommands() {
 
 		cmdPalette:  {name: words.T("Command palette"), key: key{fyne.KeyP, primary}, run: w.showPalette},
 		cmdHistory:  {name: words.T("History"), key: key{fyne.KeyH, shifted}, run: func() { w.togglePage(HistoryPage) }},
-		cmdSetup:    {name: words.T("Choose a model…"), run: w.ShowSetup},
+		cmdModels:   {name: words.T("Models and providers"), run: func() { w.Open(ModelsPage) }},
 		cmdSettings: {name: words.T("Settings"), key: key{fyne.KeyComma, bare}, run: func() { w.togglePage(SettingsPage) }},
 		cmdQuit:     {name: words.T("Quit"), key: key{fyne.KeyQ, primary}, run: w.quit},
 	}

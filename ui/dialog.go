@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"errors"
+	"io"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -139,6 +141,19 @@ func (w *Window) inputRow(entry *widget.Entry, in input) fyne.CanvasObject {
 			}
 		}, w.win))
 	}), entry)
+}
+
+// SaveFile asks where to save a text, and writes it there.
+func (w *Window) SaveFile(name, text string) {
+	save := filedialog.NewFileSave(func(file fyne.URIWriteCloser, err error) {
+		if file != nil {
+			_, err = io.WriteString(file, text)
+			err = errors.Join(err, file.Close())
+		}
+		w.complain(err)
+	}, w.win)
+	save.SetFileName(name)
+	w.showFiles(save)
 }
 
 // showFiles shows one of Fyne's file dialogs, at the workspace, and lets Esc close it.

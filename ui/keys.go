@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
 
 	"agentzero/bridge"
 	"agentzero/ui/term"
@@ -48,7 +49,15 @@ func (w *Window) Key(name fyne.KeyName, mod fyne.KeyModifier, repeat bool) bool 
 		return true
 	}
 	if top := canvas.Overlays().Top(); top != nil {
-		return w.dialog != nil && w.dialog.key(k, repeat)
+		if w.dialog != nil && w.dialog.key(k, repeat) {
+			return true
+		}
+		// The screens' dialogs are Fyne's own, which take no keys.
+		popUp, ok := top.(*widget.PopUp)
+		if ok = ok && name == fyne.KeyEscape; ok {
+			popUp.Hide()
+		}
+		return ok
 	}
 	w.refocus()
 	for _, c := range w.commands {
@@ -108,7 +117,7 @@ func (w *Window) pressEscape() (used bool) {
 	case w.searching():
 		return false
 	case w.page != NoPage:
-		w.openPage(NoPage)
+		w.Open(NoPage)
 	case w.win.Canvas().Focused() == w.field:
 		w.setFocus(w.prompt)
 	default:

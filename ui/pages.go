@@ -21,18 +21,20 @@ type Page int
 const (
 	NoPage Page = iota
 	SettingsPage
+	ModelsPage // Settings, at the providers and models
 	HistoryPage
 	SetupPage
 )
 
-func (w *Window) openPage(page Page) {
+// Open shows a page over the terminal, or with NoPage the terminal again.
+func (w *Window) Open(page Page) {
 	was := w.page
 	w.page, w.screen = page, nil
 	if page != NoPage {
 		w.screen = container.NewClip(w.deps.Host.Screen(page))
 	}
 	if was == HistoryPage && page != HistoryPage && w.past != nil {
-		w.showLive()
+		w.ShowLive()
 	}
 	w.redraw()
 	switch {
@@ -46,10 +48,10 @@ func (w *Window) openPage(page Page) {
 }
 
 func (w *Window) togglePage(page Page) {
-	if w.page == page {
+	if w.page == page || w.page == ModelsPage && page == SettingsPage {
 		page = NoPage
 	}
-	w.openPage(page)
+	w.Open(page)
 }
 
 func (w *Window) drawPageTitle(s *sketch.Sketch, size fyne.Size) {
@@ -58,7 +60,7 @@ func (w *Window) drawPageTitle(s *sketch.Sketch, size fyne.Size) {
 		title = words.T("History")
 	}
 	s.Text(sketch.R(16, 0, size.Width-60, size.Height), title, sketch.Style{Size: 15, Bold: true, Color: look.Text})
-	s.IconButton(sketch.R(size.Width-40, 6, 28, 28), sketch.Cross, look.Muted, words.T("Back to the terminal"), func() { w.openPage(NoPage) })
+	s.IconButton(sketch.R(size.Width-40, 6, 28, 28), sketch.Cross, look.Muted, words.T("Back to the terminal"), func() { w.Open(NoPage) })
 }
 
 // ShowSetup puts the first-launch screen in place of the cards, until a run starts.
@@ -92,15 +94,15 @@ func (w *Window) Continue(events []event.Event) {
 		return
 	}
 	w.deck, w.setup = cards.NewDeck(events...), nil
-	w.showLive()
-	w.openPage(NoPage)
+	w.ShowLive()
+	w.Open(NoPage)
 }
 
 func (w *Window) newConversation() {
 	start := func(string) error {
 		w.deps.Bot.NewConversation()
 		w.deck = cards.NewDeck()
-		w.showLive()
+		w.ShowLive()
 		w.Suggest(w.prompt.Text)
 		return nil
 	}
@@ -111,7 +113,8 @@ func (w *Window) newConversation() {
 	w.ask(question{title: words.T("Start a new conversation?"), text: words.T("This stops the run."), yes: words.T("Start"), danger: true, do: start})
 }
 
-func (w *Window) showLive() {
+// ShowLive shows the conversation's cards.
+func (w *Window) ShowLive() {
 	w.past, w.run = nil, w.deck.Run
 	w.field.SetDeck(w.deck)
 	w.redraw()
@@ -139,7 +142,7 @@ func (w *Window) drawStrip(s *sketch.Sketch, size fyne.Size) {
 		return
 	case w.past != nil:
 		title(words.T("From history, %s", w.past[0].Time.Local().Format("2006-01-02 15:04")))
-		s.IconButton(tool, sketch.Cross, look.Muted, words.T("Back to the conversation"), w.showLive)
+		s.IconButton(tool, sketch.Cross, look.Muted, words.T("Back to the conversation"), w.ShowLive)
 	default:
 		cards.DrawState(s, tool.X, w.deck.Run)
 		c := w.command(cmdNewConversation)

@@ -32,7 +32,7 @@ var _ fyne.Scrollable = (*palette)(nil)
 
 func (w *Window) showPalette() {
 	p := &palette{w: w}
-	p.all = slices.Concat(w.commands[:cmdSSH], w.peerCommands(), w.commands[cmdSSH:], w.providerCommands())
+	p.all = slices.Concat(w.commands, w.providerCommands())
 	for _, ws := range w.workspaces {
 		p.all = append(p.all, command{name: words.T("Go to workspace %s", ws.Name), run: func() { w.showWorkspace(ws.ID) }})
 		for _, pane := range w.panesOf(ws) {
@@ -50,6 +50,10 @@ func (w *Window) showPalette() {
 	w.dialog = &dialog{hide: popUp.Hide, key: func(k key, _ bool) bool { return popUp.Visible() && p.key(k) }}
 	popUp.ShowAtPosition(fyne.NewPos(float32(int(w.root.Size().Width-paletteWidth)/2), 64))
 	w.win.Canvas().Focus(search)
+	w.findPeers(func(peers []command) {
+		p.all = slices.Insert(p.all, int(cmdNewTab)+1, peers...)
+		p.filter(search.Text)
+	})
 }
 
 func (p *palette) filter(text string) {

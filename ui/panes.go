@@ -32,6 +32,9 @@ func (w *Window) sync() {
 	for _, ws := range w.workspaces {
 		for _, info := range ws.Tabs {
 			if p := w.pane(ws.ID, info); p != nil {
+				if w.leftByUser(p, info) {
+					w.deps.Stage.CloseTab(info.ID)
+				}
 				p.rang = p.rang || info.Bells > p.info.Bells && !p.shown
 				p.info, alive[info.ID] = info, true
 			}
@@ -62,6 +65,14 @@ func (w *Window) sync() {
 	if lostFocus {
 		w.focusTerminal()
 	}
+}
+
+// leftByUser reports whether the user has just ended a shell with "exit" or
+// Ctrl+D. Any other end stays on the screen to be read.
+func (w *Window) leftByUser(p *pane, now bridge.TabInfo) bool {
+	was := p.info
+	return now.State == bridge.TabExited && was.State != bridge.TabExited && was.State != bridge.TabStarting &&
+		w.focus == p.view && was.Job == 0 && !was.Peer && was.Spec.Command == ""
 }
 
 func (w *Window) title() string {
@@ -161,7 +172,7 @@ func (w *Window) activate(p *pane) {
 	_, inTerminal := w.focus.(*term.View)
 	w.active[p.workspace] = p.info.ID
 	w.deps.Bot.SetWorkspace(p.workspace)
-	w.openPage(NoPage)
+	w.Open(NoPage)
 	w.sync()
 	if inTerminal {
 		w.focusTerminal()
@@ -191,7 +202,7 @@ func (w *Window) toggleTiles() {
 	} else {
 		w.state.Tiled = append(w.state.Tiled, dir)
 	}
-	w.openPage(NoPage)
+	w.Open(NoPage)
 	w.save()
 }
 

@@ -1,14 +1,11 @@
 package ui
 
 import (
-	"fmt"
-	"io"
 	"strings"
 	"time"
 	"unicode"
 
 	"fyne.io/fyne/v2"
-	filedialog "fyne.io/fyne/v2/dialog"
 
 	"agentzero/agent"
 	"agentzero/agent/event"
@@ -44,13 +41,13 @@ func (w *Window) react(e event.Event) {
 	case e.Type == event.Goal:
 		w.setup, w.run = nil, w.deck.Run
 		if w.past != nil {
-			w.showLive()
+			w.ShowLive()
 		}
 		w.field.ToEnd()
 	case e.Type == event.Approval && e.Decision == event.Pending:
 		w.notify(words.T("A command needs your approval."))
 		if w.setup = nil; w.past != nil {
-			w.showLive()
+			w.ShowLive()
 		}
 	case e.Type == event.Approval && w.dialog != nil && w.dialog.approval == e.Approval:
 		w.dismiss()
@@ -107,7 +104,7 @@ func plain(name string) string {
 func (w *Window) choose(choice cards.Choice) {
 	if c := w.deck.Approval(); c != nil {
 		if w.past != nil {
-			w.showLive()
+			w.ShowLive()
 		}
 		w.field.Choose(c, choice)
 	}
@@ -179,15 +176,7 @@ func (a actions) Interrupt(tabs []string) {
 }
 
 func (a actions) SaveMinutes(meeting []event.Event) {
-	save := filedialog.NewFileSave(func(file fyne.URIWriteCloser, err error) {
-		if file != nil {
-			_, err = io.WriteString(file, export.Minutes(meeting))
-			a.w.complain(file.Close())
-		}
-		a.w.complain(err)
-	}, a.w.win)
-	save.SetFileName(fmt.Sprintf("minutes-%s.md", meeting[0].Time.Local().Format("2006-01-02-1504")))
-	a.w.showFiles(save)
+	a.w.SaveFile("minutes-"+meeting[0].Time.Local().Format("2006-01-02-1504")+".md", export.Minutes(meeting))
 }
 
 // DrawEmpty teaches what the cards are for, with goals to try.

@@ -41,7 +41,7 @@ func (w *Window) drawSidebar(s *sketch.Sketch, size fyne.Size) {
 	}{
 		{sketch.Search, words.T("Commands"), cmdPalette, false},
 		{sketch.Clock, words.T("History"), cmdHistory, w.page == HistoryPage},
-		{sketch.Sliders, words.T("Settings"), cmdSettings, w.page == SettingsPage},
+		{sketch.Sliders, words.T("Settings"), cmdSettings, w.page == SettingsPage || w.page == ModelsPage},
 	} {
 		y, st, c := footer+float32(i)*sidebarRow, label.In(look.Muted), w.command(entry.id)
 		if entry.open {
@@ -125,7 +125,7 @@ func (w *Window) showWorkspace(id bridge.WorkspaceID) {
 		return
 	}
 	w.deps.Bot.SetWorkspace(id)
-	w.openPage(NoPage)
+	w.Open(NoPage)
 	w.sync()
 	w.setFocus(w.prompt)
 }
@@ -156,7 +156,8 @@ func (w *Window) openFolder() {
 			}
 			w.deps.Bot.SetWorkspace(id)
 			w.sync()
-			return w.tryTab(bridge.TabSpec{})
+			w.openTab(bridge.TabSpec{})
+			return nil
 		},
 	})
 }
@@ -169,9 +170,7 @@ func (w *Window) renameWorkspace(ws bridge.WorkspaceInfo) {
 }
 
 func (w *Window) closeWorkspace(ws bridge.WorkspaceInfo) {
-	w.confirmEnding(w.panesOf(ws), words.T("Close %s?", ws.Name), words.T("Close workspace"), func() {
-		go w.deps.Stage.CloseWorkspace(ws.ID)
-	})
+	w.confirmEnding(w.panesOf(ws), words.T("Close %s?", ws.Name), words.T("Close workspace"), func() { w.deps.Stage.CloseWorkspace(ws.ID) })
 }
 
 func (w *Window) quit() {

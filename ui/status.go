@@ -86,6 +86,6 @@ func (w *Window) showProviders() {
 		items = append(items, c.item())
 		items[i].Checked = w.prefs.Providers[i].Name == w.prefs.Provider
 	}
-	items = append(items, fyne.NewMenuItemSeparator(), w.command(cmdSetup).item(), w.command(cmdSettings).item())
+	items = append(items, fyne.NewMenuItemSeparator(), w.command(cmdModels).item())
 	w.popUp(w.statusBar.Position().AddXY(6, 0), items...)
 }

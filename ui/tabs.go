@@ -84,7 +84,7 @@ func (w *Window) drawTabs(s *sketch.Sketch, size fyne.Size) {
 	}
 	plus := sketch.R(x+4, 6, tool-4, 28)
 	s.IconButton(plus, sketch.Plus, look.Muted, words.T("New tab: a shell or an AI CLI"), func() {
-		w.popUp(w.tabs.Position().AddXY(plus.X, barHeight), w.newTabItems()...)
+		w.showNewTabMenu(w.tabs.Position().AddXY(plus.X, barHeight))
 	})
 	hue := look.Muted
 	if w.tiled() {
@@ -144,38 +144,51 @@ func (w *Window) listTabs() {
 	w.popUp(w.tabs.Position().AddXY(w.tabs.Size().Width-160, barHeight), items...)
 }
 
-// peerCommands opens each AI CLI that is installed.
-func (w *Window) peerCommands() []command {
-	var commands []command
-	for _, profile := range w.deps.Stage.Installed() {
-		commands = append(commands, command{
-			name: words.T("New %s tab", profile.Label),
-			run:  func() { w.openTab(bridge.TabSpec{Profile: profile.Name}) },
-		})
-	}
-	return commands
+// findPeers gives found a command for each AI CLI that is installed. Finding
+// them may have to wait for the login shell's PATH.
+func (w *Window) findPeers(found func([]command)) {
+	go func() {
+		var commands []command
+		for _, profile := range w.deps.Stage.Installed() {
+			commands = append(commands, command{
+				name: words.T("New %s tab", profile.Label),
+				run:  func() { w.openTab(bridge.TabSpec{Profile: profile.Name}) },
+			})
+		}
+		fyne.Do(func() { found(commands) })
+	}()
 }
 
-func (w *Window) newTabItems() []*fyne.MenuItem {
-	items := []*fyne.MenuItem{w.command(cmdNewTab).item()}
-	for _, c := range w.peerCommands() {
-		items = append(items, c.item())
-	}
-	return append(items, fyne.NewMenuItemSeparator(), w.command(cmdSSH).item(), w.command(cmdOtherCLI).item())
+func (w *Window) showNewTabMenu(at fyne.Position) {
+	w.findPeers(func(peers []command) {
+		items := []*fyne.MenuItem{w.command(cmdNewTab).item()}
+		for _, c := range peers {
+			items = append(items, c.item())
+		}
+		w.popUp(at, append(items, fyne.NewMenuItemSeparator(), w.command(cmdSSH).item(), w.command(cmdOtherCLI).item())...)
+	})
 }
 
-func (w *Window) openTab(spec bridge.TabSpec) { w.complain(w.tryTab(spec)) }
-
-func (w *Window) tryTab(spec bridge.TabSpec) error {
+// openTab opens a shell at once, so that the keys that follow go to it. Other
+// programs may have to wait for the login shell's PATH.
+func (w *Window) openTab(spec bridge.TabSpec) {
+	plain := spec == bridge.TabSpec{}
 	spec.Workspace = w.workspace().ID
-	tab, err := w.deps.Stage.OpenTab(spec)
-	if err != nil {
-		return err
+	opened := func(tab *bridge.Tab, err error) {
+		if err != nil {
+			w.complain(err)
+		} else if p := w.named(tab.Info().Name); p != nil {
+			w.enter(p)
+		}
 	}
-	if p := w.named(tab.Info().Name); p != nil {
-		w.enter(p)
+	if plain {
+		opened(w.deps.Stage.OpenTab(spec))
+		return
 	}
-	return nil
+	go func() {
+		tab, err := w.deps.Stage.OpenTab(spec)
+		fyne.Do(func() { opened(tab, err) })
+	}()
 }
 
 func (w *Window) openSSH() {
@@ -183,7 +196,8 @@ func (w *Window) openSSH() {
 		title: words.T("New SSH tab"), yes: words.T("Connect"), input: &input{placeholder: "user@host"},
 		text: words.T("Every command that the model sends there needs your approval, and its end is a guess from the prompt."),
 		do: func(host string) error {
-			return w.tryTab(bridge.TabSpec{Profile: "shell", Command: "ssh " + strings.TrimPrefix(strings.TrimSpace(host), "ssh ")})
+			w.openTab(bridge.TabSpec{Profile: bridge.ShellProfile, Command: "ssh " + strings.TrimPrefix(strings.TrimSpace(host), "ssh ")})
+			return nil
 		},
 	})
 }
@@ -192,7 +206,10 @@ func (w *Window) openOtherCLI() {
 	w.ask(question{
 		title: words.T("New tab with another AI CLI"), yes: words.T("Open"), input: &input{placeholder: "aider --no-git"},
 		text: words.T("The command line that starts it."),
-		do:   func(command string) error { return w.tryTab(bridge.TabSpec{Command: command}) },
+		do: func(command string) error {
+			w.openTab(bridge.TabSpec{Command: command})
+			return nil
+		},
 	})
 }
 
@@ -204,9 +221,7 @@ func (w *Window) renameTab(p *pane) {
 }
 
 func (w *Window) closeTab(p *pane) {
-	w.confirmEnding([]*pane{p}, words.T("Close %s?", p.info.Name), words.T("Close tab"), func() {
-		go w.deps.Stage.CloseTab(p.info.ID)
-	})
+	w.confirmEnding([]*pane{p}, words.T("Close %s?", p.info.Name), words.T("Close tab"), func() { w.deps.Stage.CloseTab(p.info.ID) })
 }
 
 // confirmEnding asks first if any of the panes is busy.

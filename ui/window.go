@@ -29,6 +29,8 @@ import (
 // Host is what the window needs of the app.
 type Host interface {
 	ModelStatus() llm.Status
+	// ReloadSettings takes in what was changed in the file by hand.
+	ReloadSettings() error
 	Layout() []byte
 	SaveLayout([]byte)
 	// Goals returns earlier goals, the latest first.
@@ -71,6 +73,7 @@ type Window struct {
 	inFront  bool
 	ticking  bool
 	commands []command
+	reported map[string]bool
 
 	root                                   *fyne.Container
 	sidebar, tabs, tiles, strip, statusBar *sketch.Board
@@ -86,16 +89,10 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	w := &Window{
 		deps: deps, app: app, win: win, prefs: deps.Settings.Get(), state: readState(deps.Host.Layout()),
 		panes: map[bridge.TabID]*pane{}, active: map[bridge.WorkspaceID]bridge.TabID{},
-		deck: cards.NewDeck(deps.Restored...),
+		deck: cards.NewDeck(deps.Restored...), reported: map[string]bool{},
 	}
 	words.Use(language(w.prefs))
 	app.Settings().SetTheme(look.Theme(w.prefs.Theme))
-	if err := glyph.Check(w.prefs.Terminal.Font); err != nil {
-		deps.Problems = append(deps.Problems, err)
-	}
-	for _, err := range deps.Problems {
-		w.deck.Add(event.Event{Time: time.Now(), Type: event.Error, Text: err.Error()})
-	}
 	w.run = w.deck.Run
 
 	frame := actions{w}
@@ -110,6 +107,9 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	w.root = container.New(frameLayout{w})
 	w.setCommands()
 
+	for _, err := range append(deps.Problems, glyph.Check(w.prefs.Terminal.Font)) {
+		w.report(err)
+	}
 	w.listen()
 	w.sync()
 	w.restore()
@@ -165,8 +165,27 @@ func (w *Window) listen() {
 		}
 	}()
 	w.app.Settings().AddListener(func(fyne.Settings) { w.styleTerminals() })
-	w.app.Lifecycle().SetOnEnteredForeground(func() { w.inFront = true })
+	w.app.Lifecycle().SetOnEnteredForeground(w.comeForward)
 	w.app.Lifecycle().SetOnExitedForeground(func() { w.inFront = false })
+}
+
+// comeForward looks for edits to the settings file, which is when the user is back from making them.
+func (w *Window) comeForward() {
+	w.inFront = true
+	go func() {
+		err := w.deps.Host.ReloadSettings()
+		fyne.Do(func() { w.report(err) })
+	}()
+}
+
+// report makes a card of a problem outside any run, unless it has one already.
+func (w *Window) report(err error) {
+	if err == nil || w.reported[err.Error()] {
+		return
+	}
+	w.reported[err.Error()] = true
+	w.deck.Add(event.Event{Time: time.Now(), Type: event.Error, Text: err.Error()})
+	w.field.Refresh()
 }
 
 func (w *Window) applySettings() {
@@ -185,7 +204,7 @@ func (w *Window) applySettings() {
 		w.setCommands()
 		w.prompt.setMode(w.prompt.mode)
 		w.field.Reword()
-		w.openPage(w.page)
+		w.Open(w.page)
 		if w.setup != nil {
 			w.ShowSetup()
 		}
@@ -210,8 +229,8 @@ func (w *Window) Raise() {
 	})
 }
 
-// ModelChanged redraws the status bar. Any goroutine may call it.
-func (w *Window) ModelChanged() { fyne.Do(w.statusBar.Refresh) }
+// ModelChanged redraws the status bar.
+func (w *Window) ModelChanged() { w.statusBar.Refresh() }
 
 // Close saves the layout and lets go of the engine, once the app has quit.
 func (w *Window) Close() {

@@ -15,7 +15,6 @@ import (
 	"agentzero/app"
 	_ "agentzero/app/desktop/hush" // for its init
 	"agentzero/assets"
-	"agentzero/ui"
 )
 
 // Run shows the window until the user quits or ctx ends. It must be called on the
@@ -44,15 +43,8 @@ func Run(ctx context.Context, options app.Options, version string) error {
 	a := newApp(version)
 	win := a.NewWindow("AgentZero")
 	win.SetMaster()
-	h := &host{Engine: engine, win: win}
-	h.window = ui.New(a, win, ui.Deps{
-		Host: h, Stage: engine.Stage, Bot: engine.Bot, Settings: engine.Settings,
-		Restored: engine.Restored, Problems: engine.Problems,
-	})
-	defer h.window.Close()
-	if !engine.Models.Status().Ready && len(engine.Restored) == 0 && len(engine.Problems) == 0 {
-		h.window.ShowSetup()
-	}
+	h := newHost(engine, a, win)
+	defer h.close()
 	log.SetOutput(io.MultiWriter(engine.Log, os.Stderr)) // Fyne reports its faults there
 	win.Show()
 	takeKeys(win, h.window.Key)

@@ -1,12 +1,17 @@
 package desktop
 
 import (
+	"sync"
+	"sync/atomic"
+
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"agentzero/agent/llm"
 	"agentzero/app"
 	"agentzero/ui"
+	"agentzero/ui/history"
+	"agentzero/ui/settings"
+	"agentzero/ui/setup"
 )
 
 // recalledGoals is how far back the prompt box's Up key reaches.
@@ -15,11 +20,52 @@ const recalledGoals = 200
 // host is the engine as the window needs it.
 type host struct {
 	*app.Engine
-	win    fyne.Window
 	window *ui.Window
+	setup  *setup.Screens
+
+	layout atomic.Pointer[[]byte] // the latest, until it is saved
+	saving sync.Mutex
+}
+
+func newHost(engine *app.Engine, a fyne.App, win fyne.Window) *host {
+	h := &host{Engine: engine}
+	h.window = ui.New(a, win, ui.Deps{
+		Host: h, Stage: engine.Stage, Bot: engine.Bot, Settings: engine.Settings,
+		Restored: engine.Restored, Problems: engine.Problems,
+	})
+	h.setup = setup.New(setup.Deps{
+		Models: engine.Models, Settings: engine.Settings, Window: win,
+		OnGoal: h.window.Suggest, OnStatus: h.window.ModelChanged, OnModels: func() { h.window.Open(ui.ModelsPage) },
+	})
+	// A problem's card must be seen, and a conversation proves that there was a model.
+	if !engine.Models.Status().Ready && len(engine.Restored) == 0 && len(engine.Problems) == 0 {
+		h.window.ShowSetup()
+	}
+	return h
+}
+
+func (h *host) close() {
+	h.window.Close()
+	h.setup.Close()
+	h.flushLayout()
 }
 
 func (h *host) ModelStatus() llm.Status { return h.Models.Status() }
+func (h *host) ReloadSettings() error   { return h.Settings.Reload() }
+
+// SaveLayout keeps the disk off the UI goroutine.
+func (h *host) SaveLayout(data []byte) {
+	h.layout.Store(&data)
+	go h.flushLayout()
+}
+
+func (h *host) flushLayout() {
+	h.saving.Lock()
+	defer h.saving.Unlock()
+	if data := h.layout.Swap(nil); data != nil {
+		h.Engine.SaveLayout(*data)
+	}
+}
 
 func (h *host) Goals() []string {
 	runs, _ := h.Journal.Runs("", recalledGoals) // the history screen says what is wrong with it
@@ -30,4 +76,21 @@ func (h *host) Goals() []string {
 	return goals
 }
 
-func (h *host) Screen(ui.Page) fyne.CanvasObject { return container.NewStack() }
+func (h *host) Screen(page ui.Page) fyne.CanvasObject {
+	switch page {
+	case ui.SetupPage:
+		return h.setup.FirstLaunch()
+	case ui.HistoryPage:
+		return history.New(history.Deps{
+			Journal: h.Journal, OnOpen: h.window.ShowRun, OnContinue: h.window.Continue,
+			OnDelete: h.window.ShowLive, Save: h.window.SaveFile,
+		})
+	}
+	deps := settings.Deps{
+		Store: h.Settings, Path: h.Settings.Path(), PeersDir: h.Dirs.Peers, OnPeers: h.ReloadPeers, Models: h.setup.ModelsPage(),
+	}
+	if page == ui.ModelsPage {
+		deps.Page = settings.Models
+	}
+	return settings.New(deps)
+}

@@ -2,7 +2,6 @@ package sketch
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/theme"
 
 	"agentzero/ui/look"
 )
@@ -25,16 +24,17 @@ func (s *Sketch) ButtonRow(x, y, width float32, buttons ...Button) float32 {
 	const gap, pad = 6, 12
 	at := Rect{X: x, Y: y, H: ButtonHeight}
 	for _, b := range buttons {
-		st, fill := Style{Size: 13, Bold: true, Color: look.Text}, theme.ColorNameButton
+		st, fill := Style{Size: 13, Bold: true, Color: look.Text}, look.Color(look.Text)
+		fill.A = 0x22 // so that it stands out from any ground
 		if b.Hue != "" {
-			st.Color, fill = look.OnColor, b.Hue
+			st.Color, fill = look.OnColor, look.Color(b.Hue)
 		}
 		label := st.Fit(b.Label, width-2*pad)
 		at.W = whole(st.Width(label)) + 2*pad
 		if at.X > x && at.X+at.W > x+width {
 			at.X, at.Y = x, at.Y+ButtonHeight+gap
 		}
-		s.Fill(at, fill, 6)
+		s.Box(at, Box{Fill: fill, Radius: 6})
 		s.Text(Rect{at.X + pad, at.Y, at.W, at.H}, label, st)
 		s.Spot(Spot{Rect: at, Hint: b.Hint, Tap: b.Tap})
 		at.X += at.W + gap
