@@ -150,6 +150,9 @@ func (m *Machine) observe(s bridge.Signal) {
 
 func (m *Machine) question(j *job, s bridge.Signal) {
 	n := news{text: "It waits for an answer. Give one with term_send_key. The question:", body: s.Summary, event: prompt.Asked}
+	if strings.Contains(s.Detail, s.Summary) {
+		n.body = s.Detail // with what led up to it
+	}
 	if s.ForUser {
 		n.text, n.event = "It is blocked on a question that only the user may answer, and nobody is here. Say so. The question:", prompt.Refused
 	}
