@@ -73,14 +73,14 @@ func TestBadInput(t *testing.T) {
 		status   int
 		says     string
 	}{
-		"no server":        {flags: gone.Flags(), status: 1, says: gone.URL},
+		"no server":        {flags: gone.Flags(), status: 1, says: "cannot reach the server"},
 		"a missing folder": {flags: []string{"--dir", "nowhere"}, status: 2, says: `there is no folder "nowhere"`},
 		"an unknown flag":  {flags: []string{"--fast"}, status: 2, says: "--help"},
 		"a bad approval":   {flags: []string{"--approve", "some"}, status: 2, says: "safe"},
 		"a bad provider":   {flags: []string{"--provider", "other"}, status: 2, says: "other"},
 		"a bad size":       {flags: []string{"--size", "80"}, status: 2, says: "COLSxROWS"},
 		"no rounds":        {flags: []string{"--max-rounds", "0"}, status: 2, says: "max_rounds"},
-		"two equal tabs":   {flags: []string{"--tab", "a", "--tab", "A"}, status: 2, says: `"A"`},
+		"two equal tabs":   {flags: []string{"--tab", "a", "--tab", "A"}, status: 2, says: `already a tab named "a"`},
 		"a missing peer":   {flags: []string{"--tab", "a=no-such-cli"}, status: 2, says: "no-such-cli"},
 		"bad settings":     {settings: "\n[agent]\nmax_rounds = ten\n", status: 2, says: "line 3"},
 	} {
