@@ -23,8 +23,7 @@ func (a *acting) approvePrompt(tabs []*bridge.Tab, text string) (string, error) 
 	for _, tab := range tabs {
 		info := tab.Info()
 		names, known = append(names, info.Name), known && info.Profile != peer.Generic
-		// As a command, this rule would allow only a comment.
-		if rule := (policy.Rule{Dir: dir, Command: "# any prompt to " + info.Profile}); !slices.Contains(needed, rule) {
+		if rule := (policy.Rule{Dir: dir, Command: policy.AnyPrompt + info.Profile}); !slices.Contains(needed, rule) {
 			needed = append(needed, rule)
 		}
 	}
