@@ -146,7 +146,7 @@ func (b *bench) launch() {
 	took := samples{}
 	for round := range 2**rounds + 1 {
 		for _, name := range append([]string{"empty"}, b.terminals...) {
-			t := &terminal{cmd: b.prepare(name)}
+			t := &terminal{name: name, cmd: b.prepare(name)}
 			watch("a clear display", time.Millisecond, func() bool { return b.display.find(inks[0]) < 0 })
 			start := time.Now()
 			check(t.cmd.Start())

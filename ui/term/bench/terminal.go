@@ -23,6 +23,7 @@ const (
 
 // terminal is one running window.
 type terminal struct {
+	name   string
 	cmd    *exec.Cmd
 	window string
 	shown  child
@@ -104,7 +105,7 @@ func (b *bench) open(name string, tabs int) *terminal {
 	for _, file := range must(filepath.Glob(filepath.Join(b.dir, name, "journal*"))) {
 		check(os.Remove(file))
 	}
-	t := &terminal{cmd: b.prepare(name, programs...)}
+	t := &terminal{name: name, cmd: b.prepare(name, programs...)}
 	check(t.cmd.Start())
 	for _, l := range listeners {
 		check(l.SetDeadline(time.Now().Add(patience)))
@@ -123,6 +124,9 @@ func (b *bench) open(name string, tabs int) *terminal {
 func (t *terminal) focus() {
 	t.window = strings.Fields(xdotool("search", "--sync", "--onlyvisible", "--pid", strconv.Itoa(t.cmd.Process.Pid)))[0]
 	xdotool("windowfocus", "--sync", t.window)
+	if ours(t.name) {
+		xdotool("key", "ctrl+shift+l") // from the prompt box to the terminal
+	}
 }
 
 // fit resizes the window until its terminal has the benchmark's size.
