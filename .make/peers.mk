@@ -9,4 +9,4 @@ test-peers: ## Drive all four real AI CLIs, fresh from npm, against our own mode
 	AGENTZERO_TEST_CLIS="claude codex gemini opencode" go test -count=1 -timeout 20m -v -run TestRealCLI ./bridge
 
 bench-peers: ## From a peer's status change to the next model request, against a shell job's end
-	go test -run '^$$' -bench PeerWake -benchtime 1000x ./app/e2e
+	go test -run '^$$' -bench PeerWakeUp -benchtime 400x ./app/e2e
