@@ -83,7 +83,10 @@ func (d *shellDriver) start() error {
 	if err != nil {
 		return fmt.Errorf("could not hand the command to the shell: %w", err)
 	}
-	d.phase, d.tab.hush = offered, &hush{}
+	d.phase = offered
+	if d.own.Echoes() {
+		d.tab.hush = &hush{}
+	}
 	d.tab.write(keys)
 	d.stir()
 	return nil

@@ -39,3 +39,5 @@ func linkBotChat(exe, bin string) error {
 	}
 	return replace(link, func(temp string) error { return os.Symlink(exe, temp) })
 }
+
+func consoleProgram(exe string) string { return exe }

@@ -74,7 +74,9 @@ func (d *shellDriver) mark(m shell.Mark) {
 		d.own.Withdraw()
 		d.tab.unhush(false)
 		d.tab.markStart(d.job.Job)
-		d.tab.showCommand(d.job.Text)
+		if d.own.Echoes() {
+			d.tab.showCommand(d.job.Text)
+		}
 		d.begin()
 	case m.Kind == shell.Ended:
 		d.tab.expectFacts()

@@ -74,6 +74,7 @@ type Stage struct {
 // NewStage returns a stage with no workspace.
 func NewStage(c Config) (*Stage, error) {
 	c.Cols, c.Rows, c.Scrollback = cmp.Or(c.Cols, 120), cmp.Or(c.Rows, 40), cmp.Or(c.Scrollback, 10000)
+	c.Exe = consoleProgram(c.Exe)
 	s := &Stage{
 		log: c.Log, signals: mailbox.New[Signal](), login: newLoginPath(c),
 		edits: make(chan edit), closed: make(chan struct{}), watchers: map[chan struct{}]bool{},

@@ -2,6 +2,11 @@
 // Windows. It knows nothing of what the bytes mean.
 package pty
 
+import "time"
+
+// lastWords is how long output may go on after the program has exited.
+const lastWords = 300 * time.Millisecond
+
 // Spec is a program to run.
 type Spec struct {
 	Path       string

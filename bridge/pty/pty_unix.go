@@ -14,10 +14,6 @@ import (
 	"agentzero/bridge/child"
 )
 
-// lastWords is how long output may go on after the program has exited. Only a
-// process that outlives it and holds the terminal makes Read wait so long.
-const lastWords = 300 * time.Millisecond
-
 // Terminal is our end of a pseudo-terminal, and the program on the other.
 // Read fails once the program has gone and its output has been read.
 type Terminal struct {
@@ -58,7 +54,8 @@ func Start(spec Spec) (*Terminal, error) {
 	}
 	go func() {
 		<-t.Done()
-		time.AfterFunc(lastWords, func() { _ = t.master.SetReadDeadline(time.Now().Add(lastWords)) })
+		// Read fails sooner, unless a daemon has kept the terminal.
+		_ = t.master.SetReadDeadline(time.Now().Add(10 * lastWords))
 	}()
 	return t, nil
 }

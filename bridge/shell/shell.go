@@ -14,7 +14,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
+	"runtime"
 	"strings"
 	"text/template"
 
@@ -31,17 +31,28 @@ var pagers = []string{
 // dialect is what differs between shells, outside their snippets.
 type dialect struct {
 	snippet, file string
-	key           string // asks the editor to run the job
-	line          string // what it then runs; "&& :" keeps a status from tripping `set -e`
+	line          string // what the editor runs to fetch a job; "&& :" keeps a status from tripping `set -e`
 	quote         func(string) string
 }
 
 const posixLine = ` __az_begin && :; builtin eval -- "$__az_command"; __az_end && :`
 
 var dialects = map[string]dialect{
-	"bash": {"init.bash", "init.bash", "\x1e", posixLine, quoter(`'`, `'\''`)},
-	"zsh":  {"init.zsh", ".zshenv", "\x1e", posixLine, quoter(`'`, `'\''`)},
-	"fish": {"init.fish", "init.fish", "\x1e", ` __az_begin; eval $__az_command`, quoter(`'`, `\'`, `\`, `\\`)},
+	"bash": {"init.bash", "init.bash", posixLine, quoter(`'`, `'\''`)},
+	"zsh":  {"init.zsh", ".zshenv", posixLine, quoter(`'`, `'\''`)},
+	"fish": {"init.fish", "init.fish", ` __az_begin; eval $__az_command`, quoter(`'`, `\'`, `\`, `\\`)},
+	"pwsh": {"init.ps1", "init.ps1", "", quoter(`'`, `''`, "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")},
+}
+
+// takeKey asks the editor to run the job. It is one character, which no query's reply can split.
+func (in *Integration) takeKey() string {
+	switch {
+	case in.Name != "pwsh":
+		return "\x1e" // Ctrl+^
+	case runtime.GOOS == "windows":
+		return "\x1b[24;6~" // Ctrl+Shift+F12, since a pseudo-console puts characters through the keyboard layout
+	}
+	return "\uf8fe" // private use, since PSReadLine cannot bind Ctrl+^
 }
 
 func quoter(oldnew ...string) func(string) string {
@@ -76,8 +87,12 @@ type Integration struct {
 // Integrate writes the snippet for a shell, and says how to start it.
 func Integrate(o Options) (*Integration, error) {
 	name := strings.TrimSuffix(strings.ToLower(filepath.Base(o.Path)), ".exe")
+	if name == "powershell" {
+		name = "pwsh"
+	}
 	d, ok := dialects[name]
-	if !ok {
+	// On Windows, bash may be WSL's, which cannot see the tab's files.
+	if !ok || runtime.GOOS == "windows" && name != "pwsh" {
 		return nil, ErrUnknown
 	}
 	in := &Integration{Name: name, dialect: d, nonce: rand.Text()}
@@ -89,9 +104,11 @@ func Integrate(o Options) (*Integration, error) {
 		in.Env = []string{"ZDOTDIR=" + o.Dir}
 	case "fish":
 		in.Args = []string{"--init-command", "source " + d.quote(file)}
+	case "pwsh": // an execution policy may forbid the file, but not its text
+		in.Args = []string{"-NoLogo", "-NoExit", "-Command", "Invoke-Expression ([IO.File]::ReadAllText(" + d.quote(file) + "))"}
 	}
-	if (o.Login || o.LoginPath) && slices.Contains([]string{"zsh", "fish"}, name) {
-		in.Args = append(in.Args, "-l")
+	if (o.Login || o.LoginPath) && name != "bash" && runtime.GOOS != "windows" {
+		in.Args = append([]string{"-l"}, in.Args...)
 	}
 	snippet := template.Must(template.New(d.snippet).Funcs(template.FuncMap{"quote": d.quote}).ParseFS(snippets.Snippets, d.snippet))
 	var text bytes.Buffer
@@ -108,6 +125,9 @@ func Integrate(o Options) (*Integration, error) {
 	}
 	return in, err
 }
+
+// Echoes reports whether the shell shows a line of ours when it takes a job. If not, it shows the command.
+func (in *Integration) Echoes() bool { return in.line != "" }
 
 // Close lets go of the tab's folder.
 func (in *Integration) Close() { _ = in.dir.Close() }
@@ -128,7 +148,7 @@ func (in *Integration) Offer(command string, plain bool) (keys []byte, err error
 	if plain {
 		return []byte(in.line + "\r"), nil
 	}
-	return []byte(in.key), nil
+	return []byte(in.takeKey()), nil
 }
 
 // Withdraw removes the command, so that no stray key can run it again.
