@@ -230,8 +230,7 @@ func (p *prompt) drawBar(s *sketch.Sketch, size fyne.Size) {
 	} {
 		st, r := bold.In(look.Muted), sketch.R(x, y, float32(int(bold.Width(style.name)))+20, height)
 		if mode(m) == p.mode {
-			st.Color = look.OnColor
-			s.Fill(r, style.hue, 6)
+			st.Color = s.Block(r, style.hue, 6)
 		}
 		s.Text(sketch.R(x+10, y, r.W, height), style.name, st)
 		s.Spot(sketch.Spot{Rect: r, Hint: style.hint, Tap: func() {
@@ -244,11 +243,9 @@ func (p *prompt) drawBar(s *sketch.Sketch, size fyne.Size) {
 	button := sketch.R(size.Width-height-4, y, height+4, height)
 	switch {
 	case p.Text != "" && p.mode != modeKey:
-		s.Fill(button, look.Acting, 6)
-		s.IconButton(button, sketch.Send, look.OnColor, words.T("Enter sends, and Shift+Enter breaks the line"), p.send)
+		s.IconButton(button, sketch.Send, s.Block(button, look.Acting, 6), words.T("Enter sends, and Shift+Enter breaks the line"), p.send)
 	case p.w.deck.Stoppable():
-		s.Fill(button, look.Bad, 6)
-		s.IconButton(button, sketch.Stop, look.OnColor, p.w.command(cmdStop).hint(), p.w.deps.Bot.Cancel)
+		s.IconButton(button, sketch.Stop, s.Block(button, look.Bad, 6), p.w.command(cmdStop).hint(), p.w.deps.Bot.Cancel)
 	default:
 		s.Icon(button, 16, sketch.Send, look.Muted)
 	}

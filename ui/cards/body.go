@@ -164,27 +164,31 @@ func (p *pen) blocked() {
 	}
 }
 
+// minutes gives a line to each of the latest remarks, or when unfolded all in full.
 func (p *pen) minutes() {
-	const latest = 4
-	said, rows := p.card.Said, mostLines
+	const latest, row, column = 4, 20, 76
+	said := p.card.Said
 	p.say(p.card.Event.Topic, strong)
 	if p.fold != whole {
-		said, rows = said[max(len(said)-latest, 0):], 1
+		said = said[max(len(said)-latest, 0):]
 	}
-	more := len(said) < len(p.card.Said)
 	for _, e := range said {
-		speaker, st := e.Tab, strong.In(look.Peer)
+		speaker, st := e.Tab, sketch.Style{Size: look.Small, Bold: true, Color: look.Peer}
 		if speaker == event.Moderator {
-			speaker, st = words.T("Moderator"), strong.In(look.Thinking)
+			speaker, st.Color = words.T("Moderator"), look.Thinking
 		}
-		st.Size = look.Small
-		p.Text(sketch.R(p.x, p.y, p.width, 16), speaker, st)
-		p.y += 16
-		lines, cut := excerpt(e.Text, prose, p.width, rows, head)
-		p.lines(lines, prose)
-		more = more || cut
+		if p.fold == whole {
+			p.Text(sketch.R(p.x, p.y, p.width, row), speaker, st)
+			p.y += row
+			p.say(words.Message(e.Text), prose)
+			continue
+		}
+		p.Text(sketch.R(p.x, p.y, column-gap, row), speaker, st)
+		p.Text(sketch.R(p.x+column, p.y, p.width-column, row), words.Message(e.Text), aside.In(look.Text))
+		p.y += row
 	}
-	if more && p.fold != whole {
+	if p.fold != whole {
+		p.y += gap
 		p.link(words.T("Show more"), p.refold(whole))
 	}
 	p.buttons(sketch.Button{Label: words.T("Save as Markdown"), Tap: func() { p.field.actions.SaveMinutes(p.card.Said) }})

@@ -85,13 +85,14 @@ func (f *Field) lay(c *Card, width float32, now time.Time) *layout {
 		l.height = p.y + 4
 	}
 	l.Under(func(s *sketch.Sketch) {
+		fill, ink := look.Solid(face.hue)
 		ground := sketch.Box{Fill: look.Color(look.Surface), Radius: radius}
 		if c.Live && c.Kind != Action {
-			ground.Fill, ground.Stroke = look.Mix(look.Surface, face.hue, 0.1), look.Color(face.hue)
+			ground.Fill, ground.Stroke = look.Mix(look.Surface, face.hue, 0.1), fill
 		}
 		s.Box(sketch.R(0, 0, width, l.height), ground)
-		s.Box(sketch.R(0, 0, slab, l.height), sketch.Box{Fill: look.Color(face.hue), Radius: radius, FlatRight: true})
-		s.Icon(sketch.R(0, 0, slab, header), 20, face.icon, look.OnColor)
+		s.Box(sketch.R(0, 0, slab, l.height), sketch.Box{Fill: fill, Radius: radius, FlatRight: true})
+		s.Icon(sketch.R(0, 0, slab, header), 20, face.icon, ink)
 	})
 	return l
 }
@@ -170,6 +171,9 @@ func excerpt(text string, st sketch.Style, width float32, rows int, keep end) (l
 	if keep == tail {
 		return lines[len(lines)-rows:], true
 	}
+	if last := lines[rows-1]; len(last) > 0 && !st.Mono {
+		last[0].Text = st.Fit(strings.TrimRight(last[0].Text, " ")+"…", width)
+	}
 	return lines[:rows], true
 }
 
@@ -206,7 +210,7 @@ func (p *pen) lines(lines []sketch.Line, st sketch.Style) {
 	p.y += height + 14 + gap
 }
 
-// say writes one of our own short sentences whole.
+// say writes a text that has no preview.
 func (p *pen) say(text string, st sketch.Style) {
 	lines, _ := excerpt(text, st, p.width, mostLines, head)
 	p.lines(lines, st)

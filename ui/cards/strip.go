@@ -77,8 +77,7 @@ func drawPhases(s *sketch.Sketch, right float32, r *Run) {
 			s.Icon(sketch.R(at.X-arrow, at.Y, arrow, height), 12, sketch.Right, look.Muted)
 		}
 		if r.Active() && r.Phase == p.phase {
-			s.Fill(at, p.hue, height/2)
-			st.Color = look.OnColor
+			st.Color = s.Block(at, p.hue, height/2)
 		}
 		s.Text(sketch.R(at.X+inset, at.Y, at.W, height), p.name, st)
 		at.X += at.W + arrow
@@ -111,7 +110,7 @@ func (r *Run) drawLanes(s *sketch.Sketch, area sketch.Rect, now time.Time) {
 			if st.doing == asleep {
 				bar.Y, bar.H = track.Y+track.H/2-1, 3
 			}
-			s.Fill(bar, l.hue(st.doing), min(3, bar.H/2))
+			s.Block(bar, l.hue(st.doing), min(3, bar.H/2))
 		}
 		track.Y += track.H
 	}

@@ -25,6 +25,7 @@ const (
 	Line                        = theme.ColorNameSeparator
 	Ground                      = theme.ColorNameBackground
 	OnColor                     = theme.ColorNameForegroundOnPrimary // text on any of the hues below
+	onSolid fyne.ThemeColorName = "onSolid"
 )
 
 // A hue means the same everywhere: on a card, a tab, the timeline and the icon.
@@ -47,6 +48,7 @@ var palette = map[fyne.ThemeColorName][2]uint32{
 	Line:      {0x2a3140ff, 0xd6d3caff},
 	Text:      {0xe8ebf2ff, 0x1c2029ff},
 	Muted:     {0x939cb0ff, 0x5d6472ff},
+	onSolid:   {0x0c0e14ff, 0x0c0e14ff},
 	OnColor:   {0x0c0e14ff, 0xffffffff},
 	Thinking:  {0xa98bffff, 0x6a43d6ff},
 	Acting:    {0x3fc9e6ff, 0x006d85ff},
@@ -133,10 +135,13 @@ func (t Theme) Color(name fyne.ThemeColorName, system fyne.ThemeVariant) color.C
 	if !ok {
 		return theme.DefaultTheme().Color(name, t.variant(system))
 	}
-	c := pair[0]
 	if t.variant(system) == theme.VariantLight {
-		c = pair[1]
+		return unpack(pair[1])
 	}
+	return unpack(pair[0])
+}
+
+func unpack(c uint32) color.NRGBA {
 	return color.NRGBA{R: uint8(c >> 24), G: uint8(c >> 16), B: uint8(c >> 8), A: uint8(c)}
 }
 
@@ -172,9 +177,19 @@ func Color(name fyne.ThemeColorName) color.NRGBA {
 // Dark reports whether the theme is dark now.
 func Dark() bool { return Color(Ground).G < 0x80 }
 
+// Solid returns a hue as a block of colour, and the ink for what is written on it.
+// Blocks stay bright in the light theme, whose hues are darkened only to serve as text.
+func Solid(hue fyne.ThemeColorName) (fill color.NRGBA, ink fyne.ThemeColorName) {
+	if hue == Text {
+		return Color(Text), OnColor
+	}
+	return unpack(palette[hue][0]), onSolid
+}
+
 // Mix returns the opaque colour of a share of hue over base.
 func Mix(base, hue fyne.ThemeColorName, share float32) color.NRGBA {
-	a, b := Color(base), Color(hue)
+	a := Color(base)
+	b, _ := Solid(hue)
 	mix := func(x, y uint8) uint8 { return uint8(float32(x)*(1-share) + float32(y)*share) }
 	return color.NRGBA{R: mix(a.R, b.R), G: mix(a.G, b.G), B: mix(a.B, b.B), A: 0xff}
 }

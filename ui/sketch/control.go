@@ -27,7 +27,7 @@ func (s *Sketch) ButtonRow(x, y, width float32, buttons ...Button) float32 {
 		st, fill := Style{Size: 13, Bold: true, Color: look.Text}, look.Color(look.Text)
 		fill.A = 0x22 // so that it stands out from any ground
 		if b.Hue != "" {
-			st.Color, fill = look.OnColor, look.Color(b.Hue)
+			fill, st.Color = look.Solid(b.Hue)
 		}
 		label := st.Fit(b.Label, width-2*pad)
 		at.W = whole(st.Width(label)) + 2*pad
@@ -52,9 +52,9 @@ func (s *Sketch) IconButton(r Rect, icon Icon, name fyne.ThemeColorName, hint st
 // for what is going on now.
 func (s *Sketch) Pill(right, y float32, icon Icon, text string, hue fyne.ThemeColorName, solid bool) float32 {
 	const pad, iconSize = 8, 12
-	st, fill := Style{Size: look.Small, Bold: true, Color: hue}, look.Mix(look.Surface, hue, 0.14)
+	st, fill := Style{Size: look.Small, Bold: true, Color: hue}, look.Mix(look.Surface, hue, 0.16)
 	if solid {
-		st.Color, fill = look.OnColor, look.Color(hue)
+		fill, st.Color = look.Solid(hue)
 	}
 	var lead float32
 	if icon != "" {

@@ -70,6 +70,13 @@ func (s *Sketch) Fill(r Rect, name fyne.ThemeColorName, radius float32) {
 	s.Box(r, Box{Fill: look.Color(name), Radius: radius})
 }
 
+// Block draws a rectangle of a hue at its brightest, and returns the ink for it.
+func (s *Sketch) Block(r Rect, hue fyne.ThemeColorName, radius float32) fyne.ThemeColorName {
+	fill, ink := look.Solid(hue)
+	s.Box(r, Box{Fill: fill, Radius: radius})
+	return ink
+}
+
 // Icon draws an icon in the middle of r.
 func (s *Sketch) Icon(r Rect, size float32, icon Icon, name fyne.ThemeColorName) {
 	at := Rect{whole(r.X + (r.W-size)/2), whole(r.Y + (r.H-size)/2), size, size}
