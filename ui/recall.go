@@ -14,7 +14,7 @@ type recall struct {
 
 func (r *recall) add(m mode, text string) {
 	r.back = 0
-	if text != "" {
+	if text = strings.TrimSpace(text); text != "" {
 		r.sent[m] = slices.Compact(slices.Insert(r.sent[m], 0, text))
 	}
 }

@@ -69,8 +69,8 @@ func TestEscStopsInEveryState(t *testing.T) {
 	if tabs := u.run(testkit.Binary(t), "tabs"); !strings.Contains(tabs, "working") {
 		t.Errorf("the command should go on, but the tabs are: %s", tabs)
 	}
-	// The first button of the stop card.
-	u.insist(jobEnd, "ctrl+shift+k", "End", "Right", "Return")
+	// The stop card lists the job, and then has Interrupt.
+	u.insist(jobEnd, "ctrl+shift+k", "End", "Right", "Right", "Return")
 	if _, err := os.Stat(filepath.Join(u.dir, "never")); err == nil {
 		t.Error("a command ran after its run was stopped")
 	}
@@ -197,9 +197,9 @@ func TestAllComesBack(t *testing.T) {
 	// The line in the terminal proves that the draft before it has been taken.
 	u.write("a draft for @bu\t")
 	u.press("ctrl+shift+l")
-	u.say("mkdir sub; cd sub; echo moved >> $TELL")
+	u.say("mkdir sub; cd sub")
+	u.say("echo moved >> $TELL")
 	u.hears("moved")
-	u.run(testkit.Binary(t), "wait", "shell", "--job", strings.Fields(u.run(testkit.Binary(t), "send", "shell", "true"))[0])
 	u.quit()
 
 	u.launch()
