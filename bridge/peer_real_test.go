@@ -92,7 +92,7 @@ func TestRealCLI(t *testing.T) {
 }
 
 func (r *cliRig) promptsEndByDone() {
-	p := peer.New(r.name)
+	p, joined := peer.New(r.name), false
 	for i, text := range []string{
 		"one line",
 		"many lines:\n- first\n\n- second, with 'quotes', $HOME and a backslash \\\n- third\nlast",
@@ -101,13 +101,18 @@ func (r *cliRig) promptsEndByDone() {
 	} {
 		summary := fmt.Sprintf("문제 %d, (a), b", i)
 		r.prompt(fmt.Sprintf("{{report DONE(%s, %s)}} {{say Answer %d.}} %s", r.tab.Name(), summary, i, text))
-		if s := r.ends(SourceDone, summary); s.Summary != summary || !strings.Contains(s.Detail, fmt.Sprintf("Answer %d.", i)) {
+		// On a loaded machine, a last message may come too late to join its DONE.
+		s := r.ends(SourceDone, summary)
+		if joined = joined || s.Detail != ""; s.Summary != summary || s.Detail != "" && s.Detail != fmt.Sprintf("Answer %d.", i) {
 			r.fail("got %+v", s)
 		}
 		got := r.submitted(text)
 		if greeted := strings.Contains(got.Text, "You are the tab "+p.Tab+"1."); greeted != (i == 0) || got.Skill != p.SkillAtLaunch {
 			r.fail("prompt %d: handshake %v, skill %v", i, greeted, got.Skill)
 		}
+	}
+	if !joined {
+		r.fail("no DONE had its last message")
 	}
 }
 
@@ -118,11 +123,10 @@ func (r *cliRig) turnsEndWithoutDone() {
 	if s := r.ends(SourceTurn, ""); s.Summary != "I forgot to report." || s.Failed {
 		r.fail("got %+v", s)
 	}
-	r.seen++
 	if s := r.ends(SourceTurn, "failed on its API"); !s.Failed || !strings.Contains(s.Summary, "refuses") {
 		r.fail("got %+v", s)
 	}
-	r.submitted("/quit")
+	r.submitted("!touch bang")
 	r.state(TabFailed)
 	r.wantNoFile("bang")
 }

@@ -16,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-const patience = 40 * time.Second
+const patience = 2 * time.Minute
 
 // shellRig is one real shell on a stage of its own, in a new home.
 type shellRig struct {

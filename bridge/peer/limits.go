@@ -9,7 +9,7 @@ const (
 	settleTime  = 400 * time.Millisecond  // titles and screens flicker to idle within a turn
 	enterAgain  = 1500 * time.Millisecond // between Enters that start no turn
 	submitLimit = 5 * time.Second         // from the first Enter to "not submitted"
-	joinTime    = 3 * time.Second         // from a DONE to the end of its turn
+	joinTime    = 5 * time.Second         // from a DONE to the end of its turn
 	hookTime    = 2 * time.Second         // from the end of a turn to its hook
 	heldLimit   = 3 * time.Second         // how long a prompt waits behind text that the user did not type
 	blankStart  = 5 * time.Second         // how long an unknown CLI may take to print anything

@@ -36,7 +36,6 @@ type Model struct {
 	prompts []Prompt
 	asked   chan struct{}
 	calls   int
-	refused string // the CLIs send a prompt that failed again, in front of the next
 }
 
 func newModel() *Model { return &Model{script: directed, asked: make(chan struct{})} }
@@ -48,6 +47,7 @@ var direction = regexp.MustCompile(`(?s)\{\{(wait|run|report|say|fail) ?(.*?)\}\
 func directed(prompt string) Turn {
 	turn := Turn{Say: "Nothing to add."}
 	for _, m := range direction.FindAllStringSubmatch(prompt, -1) {
+		turn.Fail = m[1] == "fail" // only if it is last: the CLIs send a failed prompt again, in front of the next
 		switch m[1] {
 		case "wait":
 			turn.Wait, _ = time.ParseDuration(m[2])
@@ -57,8 +57,6 @@ func directed(prompt string) Turn {
 			turn.Report = m[2]
 		case "say":
 			turn.Say = m[2]
-		case "fail":
-			turn.Fail = true
 		}
 	}
 	return turn
@@ -71,7 +69,7 @@ func (m *Model) Script(script func(prompt string) Turn) {
 	m.script = script
 }
 
-// Prompts returns the turns that were begun so far.
+// Prompts returns the turns that were begun so far, but not those that failed, which the CLIs retry.
 func (m *Model) Prompts() []Prompt {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -85,6 +83,25 @@ func (m *Model) Asked() <-chan struct{} {
 	return m.asked
 }
 
+func (m *Model) answer(prompt string, main, answered bool) (id string, turn Turn) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.calls++
+	id = fmt.Sprint("mock", m.calls)
+	if !main {
+		return id, Turn{Say: "Review"}
+	}
+	if turn = m.script(prompt); answered {
+		return id, Turn{Say: turn.Say}
+	}
+	if !turn.Fail {
+		m.prompts = append(m.prompts, Prompt{prompt, strings.Contains(prompt, "# Working under AgentZero")})
+		close(m.asked)
+		m.asked = make(chan struct{})
+	}
+	return id, turn
+}
+
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	var req request
@@ -94,35 +111,14 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	prompt, answered := req.lastTurn()
-	// The CLIs also ask for titles and the like, but offer no shell for that.
-	turn := Turn{Say: "Review"}
-	m.mu.Lock()
-	m.calls++
-	if prompt != m.refused {
-		prompt = strings.TrimPrefix(prompt, m.refused)
-	}
-	id, script, main := fmt.Sprint("mock", m.calls), m.script, shellTool.Match(req.Tools)
-	if main && !answered {
-		m.prompts = append(m.prompts, Prompt{prompt, strings.Contains(prompt, "# Working under AgentZero")})
-		close(m.asked)
-		m.asked = make(chan struct{})
-	}
-	m.mu.Unlock()
-	if main {
-		turn = script(prompt)
-	}
-	if answered {
-		turn = Turn{Say: turn.Say}
-	}
+	main := shellTool.Match(req.Tools) // the CLIs also ask for titles and the like, but offer no shell for that
+	id, turn := m.answer(prompt, main, answered)
 	select {
 	case <-time.After(turn.Wait):
 	case <-r.Context().Done():
 		return
 	}
 	if turn.Fail {
-		m.mu.Lock()
-		m.refused = prompt
-		m.mu.Unlock()
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(http.StatusBadRequest)
 		_, _ = io.WriteString(w, `{"type":"error","error":{"code":400,"type":"invalid_request_error","message":"the mock refuses"}}`)
