@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -116,9 +115,8 @@ func withJournal(c *console, use func(*journal.Journal, io.Writer) error) error 
 }
 
 func jsonLines[T any](out io.Writer, values []T) error {
-	encoder := json.NewEncoder(out)
 	for _, v := range values {
-		if err := encoder.Encode(v); err != nil {
+		if err := printJSON(out, v); err != nil {
 			return err
 		}
 	}

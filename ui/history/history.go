@@ -18,7 +18,7 @@ import (
 )
 
 // pageSize is how many runs are listed at first, and added at the list's end.
-const pageSize = 200
+const pageSize = 50
 
 // Journal is the store of runs.
 type Journal interface {
