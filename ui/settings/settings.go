@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
 	"agentzero/ui/look"
@@ -116,7 +117,9 @@ func (s *screen) CreateRenderer() fyne.WidgetRenderer {
 			}
 		})
 	})
-	return renderer{widget.NewSimpleRenderer(container.NewBorder(top, s.trouble, nil, nil, s.body)), stop}
+	// The order of the objects is the order of the Tab key.
+	all := container.New(layout.NewBorderLayout(top, s.trouble, nil, nil), top, s.body, s.trouble)
+	return renderer{widget.NewSimpleRenderer(all), stop}
 }
 
 type renderer struct {

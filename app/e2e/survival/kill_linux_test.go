@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -74,14 +73,21 @@ func TestKilledAtRandomMoments(t *testing.T) {
 	ran, interrupted := r.checkJournal()
 	t.Logf("%d kills within a run of %v; %d commands sent; the last journal has %d that ran and %d interrupted runs", *kills, span, sent.Load(), ran, interrupted)
 
+	// What the killed runs left was in nobody's way, and goes once it is old.
 	t.Setenv("AGENTZERO_HOME", r.home)
 	dirs, _ := home.Find()
-	r.must(filepath.WalkDir(dirs.Run, func(path string, e fs.DirEntry, err error) error {
-		if err == nil && e.Type()&fs.ModeSocket != 0 {
-			t.Errorf("%s was left behind", path)
+	left, _ := filepath.Glob(dirs.Run + "/*")
+	locks, _ := filepath.Glob(dirs.Journal + ".live/*")
+	left = append(left, locks...)
+	for _, path := range left {
+		r.must(os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)))
+	}
+	whole()
+	for _, path := range left {
+		if _, err := os.Lstat(path); err == nil {
+			t.Errorf("%s is left for ever", path)
 		}
-		return err
-	}))
+	}
 }
 
 // checkJournal finds in the journal each command that has left its mark, once.
