@@ -162,6 +162,16 @@ func TestAMistakeIsReportedAndNeverOverwritten(t *testing.T) {
 	}
 }
 
+func TestKeysWithoutEffectAreNamed(t *testing.T) {
+	if err := with(t, "theme = 'dark'\n[agent]\nreact = true").open().Ignored(); err != nil {
+		t.Error(err)
+	}
+	err := with(t, "approve = 'ask'\n"+sample).open().Ignored()
+	if want := `: "approve" (1), "future" (5), "providers.colour" (17)`; err == nil || !strings.HasSuffix(err.Error(), want) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestABadValueChangesNothing(t *testing.T) {
 	p := with(t, sample)
 	f := p.open()

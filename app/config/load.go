@@ -118,6 +118,32 @@ func misfit(f field, value string) string {
 	}[f.value.Kind()]
 }
 
+// Ignored describes the file's mistake, or else the keys in it that mean nothing to
+// this version. Those are kept, but one may be a setting misspelt or misplaced.
+func (f *File) Ignored() error {
+	doc, _, err := load(f.path)
+	if err != nil {
+		return err
+	}
+	known := map[string]bool{"providers": true, "rules": true}
+	for table, list := range map[string][]field{"": fields(new(prefs.Settings)), "providers": fields(new(prefs.Provider)), "rules": fields(new(prefs.Rule))} {
+		for _, f := range list {
+			known[join(table+f.table, f.key)], known[f.table] = true, true
+		}
+	}
+	const most = 5
+	var unknown []string
+	for _, e := range doc.entries() {
+		if !e.header && !known[e.path] && len(unknown) < most {
+			unknown = append(unknown, fmt.Sprintf("%q (%d)", e.path, doc.line(e.start)))
+		}
+	}
+	if unknown == nil {
+		return nil
+	}
+	return fmt.Errorf("%s has keys that are not settings and have no effect, with their lines: %s", f.path, strings.Join(unknown, ", "))
+}
+
 // lineOf finds a value's line, or its table's if the value is missing.
 func (d *document) lineOf(m *prefs.Mistake) int {
 	table, _, _ := strings.Cut(m.Key, ".")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -51,11 +52,16 @@ func (r *row) show(mistake error) {
 	r.text.Refresh()
 }
 
-// entry applies its text on Enter and when it is left, never half typed.
+func warning(text string) *widget.Label {
+	l := look.Hint(words.Message(text))
+	l.Importance = widget.DangerImportance
+	return l
+}
+
 type entry struct {
 	widget.Entry
-	screen *screen
-	commit func()
+	screen  *screen
+	onLeave func()
 }
 
 func (e *entry) FocusGained() {
@@ -65,15 +71,24 @@ func (e *entry) FocusGained() {
 
 func (e *entry) FocusLost() {
 	e.Entry.FocusLost()
-	e.commit()
+	if e.onLeave != nil {
+		e.onLeave()
+	}
 }
 
-func (s *screen) text(title, hint, value, placeholder string, width float32, apply func(string) error) fyne.CanvasObject {
+func (s *screen) entry(value, placeholder string) *entry {
 	e := &entry{screen: s}
 	e.ExtendBaseWidget(e)
 	e.Text, e.PlaceHolder, e.Wrapping = value, placeholder, fyne.TextWrap(fyne.TextTruncateClip)
+	e.CursorColumn = utf8.RuneCountInString(value)
+	return e
+}
+
+// text applies what is typed on Enter and when the entry is left, never half way.
+func (s *screen) text(title, hint, value, placeholder string, width float32, apply func(string) error) fyne.CanvasObject {
+	e := s.entry(value, placeholder)
 	r := newRow(title, hint, e, width)
-	e.commit = func() {
+	e.onLeave = func() {
 		var err error
 		if text := strings.TrimSpace(e.Text); text != value {
 			if err = apply(text); err == nil {
@@ -82,7 +97,7 @@ func (s *screen) text(title, hint, value, placeholder string, width float32, app
 		}
 		r.show(err)
 	}
-	e.OnSubmitted = func(string) { e.commit() }
+	e.OnSubmitted = func(string) { e.onLeave() }
 	return r.Container
 }
 
@@ -134,7 +149,6 @@ func choice[T comparable](s *screen, title, hint string, at func(*prefs.Settings
 			list.Selected = o.label
 		}
 	}
-	list.PlaceHolder = list.Selected
 	r := newRow(title, hint, list, wide)
 	list.OnChanged = func(string) {
 		r.show(s.update(func(p *prefs.Settings) { *at(p) = options[list.SelectedIndex()].value }))

@@ -20,24 +20,55 @@ import (
 type name = option[string]
 
 func (s *screen) general() fyne.CanvasObject {
-	// A list, since a number typed by mistake would erase history at once.
-	keep := []option[int]{{0, words.T("For ever")}}
-	periods := []int{365, 90, 30, 7}
-	if now := s.deps.Store.Get().History.RetentionDays; now != 0 && !slices.Contains(periods, now) {
-		periods = append(periods, now)
-	}
-	for _, days := range periods {
-		keep = append(keep, option[int]{days, words.T("%d days", days)})
-	}
-	return container.NewVBox(
+	page := container.NewVBox(
 		choice(s, words.T("Theme"), words.T("For the window and the terminals."), func(p *prefs.Settings) *string { return &p.Theme },
 			name{"system", words.T("Follow the system")}, name{"dark", words.T("Dark")}, name{"light", words.T("Light")}),
 		choice(s, words.T("Language"), words.T("Goals may be in any language."), func(p *prefs.Settings) *string { return &p.Language },
 			name{"system", words.T("Follow the system")}, name{"en", "English"}, name{"ko", "한국어"}),
-		choice(s, words.T("Keep history"), words.T("Older runs are erased."), func(p *prefs.Settings) *int { return &p.History.RetentionDays }, keep...),
-		widget.NewSeparator(),
+		s.retention(),
 		look.Hint(words.T("Changes apply at once, and are saved in %s", s.deps.Path)),
 	)
+	if err := s.deps.Store.Ignored(); err != nil {
+		page.Add(warning(err.Error()))
+	}
+	return page
+}
+
+// retention asks before it shortens the period, since that erases runs at once.
+func (s *screen) retention() fyne.CanvasObject {
+	kept := func() int { return s.deps.Store.Get().History.RetentionDays }
+	periods, list := []int{0, 365, 90, 30, 7}, widget.NewSelect([]string{words.T("For ever")}, nil)
+	if !slices.Contains(periods, kept()) {
+		periods = append(periods, kept())
+	}
+	for _, days := range periods[1:] {
+		list.Options = append(list.Options, words.T("%d days", days))
+	}
+	list.SetSelectedIndex(slices.Index(periods, kept()))
+	r := newRow(words.T("Keep history"), words.T("Older runs are erased."), list, wide)
+
+	var confirm fyne.CanvasObject
+	apply := func() {
+		r.show(s.update(func(p *prefs.Settings) { p.History.RetentionDays = periods[list.SelectedIndex()] }))
+		confirm.Hide()
+		s.body.Refresh()
+	}
+	erase := s.button(words.T("Erase older runs"), func() {
+		apply()
+		s.focusTab()
+	})
+	erase.Importance = widget.DangerImportance
+	confirm = newRow(words.T("Not applied yet"), words.T("Erased runs cannot be brought back."), erase, wide).Container
+	confirm.Hide()
+	list.OnChanged = func(string) {
+		if days := periods[list.SelectedIndex()]; days == 0 || kept() != 0 && days >= kept() {
+			apply()
+			return
+		}
+		confirm.Show()
+		s.body.Refresh()
+	}
+	return container.NewVBox(r.Container, confirm)
 }
 
 func (s *screen) models() fyne.CanvasObject { return s.deps.Models }
@@ -68,9 +99,9 @@ func (s *screen) moderator() fyne.CanvasObject {
 
 func (s *screen) approval() fyne.CanvasObject {
 	page := container.NewVBox(
-		choice(s, words.T("Ask before a command"), words.T("Reading means that it provably only reads inside the workspace. With Never, a model can do all that you can."),
+		choice(s, words.T("Ask before a command"), words.T("Only reading inside the workspace counts as reading. With Never, a model can do all that you can."),
 			func(p *prefs.Settings) *string { return &p.Agent.Approve },
-			name{"ask", words.T("Always")}, name{"safe", words.T("Unless it is reading")}, name{"all", words.T("Never")}),
+			name{"ask", words.T("Always")}, name{"safe", words.T("Unless it only reads")}, name{"all", words.T("Never")}),
 		look.Heading(words.T("Always allowed")),
 	)
 	if s.rules = s.deps.Store.Get().Rules; len(s.rules) == 0 {
@@ -85,9 +116,7 @@ func (s *screen) approval() fyne.CanvasObject {
 			_ = s.update(func(p *prefs.Settings) { // fewer rules cannot be a mistake
 				p.Rules = slices.DeleteFunc(p.Rules, func(r prefs.Rule) bool { return r == rule })
 			})
-			if c := fyne.CurrentApp().Driver().CanvasForObject(s); c != nil {
-				c.Focus(s.tabs[Approval])
-			}
+			s.focusTab()
 		})
 		page.Add(newRow(title, policy.Visible(rule.Dir), revoke, narrow).Container)
 	}

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -34,27 +33,27 @@ func (s *screen) showPeers(page *fyne.Container, chosen string) {
 	}
 	list.SetSelectedIndex(max(0, slices.Index(list.Options, chosen)))
 
-	add := s.text(words.T("Add a CLI"), words.T("Type its program's name, then Enter."), "", "aider", wide, func(name string) error {
-		p := peer.New(name)
+	name := s.entry("", "aider")
+	add := newRow(words.T("Add a CLI"), words.T("Type its program's name, then Enter."), name, wide)
+	name.OnSubmitted = func(text string) {
+		p := peer.New(text)
+		p.Command = strings.TrimSpace(text)
 		if slices.Contains(list.Options, p.Name) {
-			return fmt.Errorf("%s has a profile already", p.Name)
+			list.SetSelected(p.Name)
+		} else if err := s.savePeer(p); err != nil {
+			add.show(err)
+		} else {
+			s.showPeers(page, p.Name)
+			s.focusTab()
 		}
-		p.Command = name
-		if err := s.savePeer(p); err != nil {
-			return err
-		}
-		s.showPeers(page, p.Name)
-		return nil
-	})
+	}
 	page.Objects = []fyne.CanvasObject{
 		newRow(words.T("Profile"), words.T("A peer is a tab that runs an AI CLI. Changes apply to new tabs."), list, wide).Container,
-		form, widget.NewSeparator(), add,
+		form, widget.NewSeparator(), add.Container,
 		look.Hint(words.T("Arguments and state rules are in each profile's file. Delete the file to undo your changes: %s", s.deps.PeersDir)),
 	}
 	if err != nil {
-		mistake := look.Hint(words.Message(err.Error()))
-		mistake.Importance = widget.DangerImportance
-		page.Objects = append(page.Objects, mistake)
+		page.Add(warning(err.Error()))
 	}
 	page.Refresh()
 }

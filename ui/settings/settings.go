@@ -29,9 +29,16 @@ const (
 	Peers
 )
 
+// Store is the settings, and what there is to say of their file.
+type Store interface {
+	prefs.Store
+	// Ignored describes what in the file has no effect, if anything.
+	Ignored() error
+}
+
 // Deps is what the screen edits.
 type Deps struct {
-	Store    prefs.Store
+	Store    Store
 	Path     string // of the settings file, to show
 	PeersDir string
 	OnPeers  func() error      // called after a profile is saved
@@ -52,9 +59,8 @@ type screen struct {
 
 // New builds the screen, in the language of the moment.
 func New(deps Deps) fyne.CanvasObject {
-	s := &screen{deps: deps, body: container.NewStack(), trouble: look.Hint("")}
+	s := &screen{deps: deps, body: container.NewStack(), trouble: warning("")}
 	s.ExtendBaseWidget(s)
-	s.trouble.Importance = widget.DangerImportance
 	s.trouble.Hide()
 	for page, title := range []string{
 		words.T("General"), words.T("Models"), words.T("Moderator"), words.T("Approval"), words.T("Terminal"), words.T("Peers"),
@@ -81,6 +87,13 @@ func (s *screen) open(page Page) {
 	}
 	s.body.Objects = []fyne.CanvasObject{s.scroll}
 	s.body.Refresh()
+}
+
+// focusTab gives the keyboard a place to go on from, when its control is gone.
+func (s *screen) focusTab() {
+	if canvas := fyne.CurrentApp().Driver().CanvasForObject(s); canvas != nil {
+		canvas.Focus(s.tabs[s.page])
+	}
 }
 
 // update returns what is wrong with a value. That it could not be saved is no

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,8 @@ type store struct {
 }
 
 func (s *store) Get() prefs.Settings { return s.now.Clone() }
+
+func (*store) Ignored() error { return errors.New("a stray key") }
 
 func (s *store) Update(change func(*prefs.Settings)) error {
 	next := s.Get()
@@ -104,8 +107,11 @@ func TestEachControlSetsItsOwnSetting(t *testing.T) {
 	}
 
 	u = open(t, General).tab(1).press(fyne.KeyRight).tab(1).press(fyne.KeyLeft).tab(1).press(fyne.KeyRight)
-	if s := u.now; s.Theme != "dark" || s.Language != "ko" || s.History.RetentionDays != 365 {
+	if s := u.now; s.Theme != "dark" || s.Language != "ko" || s.History.RetentionDays != 0 || !u.sees("a stray key") {
 		t.Errorf("got %+v", s)
+	}
+	if u.tab(1).press(fyne.KeyReturn); u.now.History.RetentionDays != 365 {
+		t.Errorf("once confirmed, history is kept for %d days", u.now.History.RetentionDays)
 	}
 
 	u = open(t, Terminal).tab(1).write("go").tab(1).press(fyne.KeyRight).tab(2).write("15.5").tab(1).write("500").tab(1)
@@ -152,7 +158,7 @@ func TestPeersAreEditedAndAdded(t *testing.T) {
 	for _, p := range profiles[:2] {
 		got = append(got, p.Name, p.Command, p.Tab)
 	}
-	if want := "aider,Aider,Aider,claude,claude --model opus,Claude"; err != nil || strings.Join(got, ",") != want || u.reloads != 2 {
+	if want := "aider,Aider,aider,claude,claude --model opus,Claude"; err != nil || strings.Join(got, ",") != want || u.reloads != 2 {
 		t.Errorf("got %q, %v, after %d reloads", got, err, u.reloads)
 	}
 }
