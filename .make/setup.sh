@@ -115,7 +115,7 @@ step_ollama() {
 }
 
 step_lint() {
-	golangci-lint version --short 2>/dev/null | grep -q '^v\{0,1\}2\.' && return
+	have golangci-lint && return
 	forge golangci-lint "golangci-lint=$lint_version" && return
 	say "Building golangci-lint $lint_version into $cache/bin"
 	GOBIN=$cache/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$lint_version"

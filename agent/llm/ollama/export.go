@@ -181,6 +181,6 @@ func readExport(f *os.File) (r recipe, parts []part, err error) {
 		if err != nil {
 			return r, nil, err
 		}
-		parts = append(parts, part{entry.Name, io.NewSectionReader(f, offset, entry.Size), r.Files[entry.Name]})
+		parts = append(parts, part{entry.Name, f.Name(), io.NewSectionReader(f, offset, entry.Size), r.Files[entry.Name]})
 	}
 }

@@ -27,6 +27,7 @@ const storePatience = time.Hour
 // part is a file of a model, or a stretch of an exported one.
 type part struct {
 	name   string
+	path   string // of the file that holds it
 	data   *io.SectionReader
 	digest string // if known in advance, it is checked
 }
@@ -167,7 +168,7 @@ func (s *Server) importFiles(ctx context.Context, name string, paths []string, o
 		if err != nil {
 			return err
 		}
-		parts = append(parts, part{name: filepath.Base(path), data: io.NewSectionReader(f, 0, stat.Size())})
+		parts = append(parts, part{name: filepath.Base(path), path: path, data: io.NewSectionReader(f, 0, stat.Size())})
 	}
 	if err := s.create(ctx, api.CreateRequest{Model: name}, parts, report); err != nil {
 		return err
@@ -191,7 +192,7 @@ func (s *Server) create(ctx context.Context, req api.CreateRequest, parts []part
 		}
 		req.Files[p.name] = fmt.Sprintf("sha256:%x", sum.Sum(nil))
 		if p.digest != "" && p.digest != req.Files[p.name] {
-			return damaged(p.name)
+			return damaged(p.path)
 		}
 	}
 	for _, p := range parts {
