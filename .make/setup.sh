@@ -160,6 +160,13 @@ npm      npm             npm                  npm              node" || optional
 	step_lint
 	{ (step_ollama) && test_model; } || optional "a real model"
 	have llama-server || forge llama-server 'llama.cpp=*=cpu*' || optional "llama-server, from llama.cpp"
+	[ -n "${CI:-}" ] || return 0
+	# Too large, or too intrusive, for a user's machine: installing sshd starts it.
+	have pwsh || forge pwsh powershell || optional PowerShell
+	packages "
+ssh            openssh-client openssh-clients openssh -
+/usr/sbin/sshd openssh-server openssh-server  openssh -"
+	[ "$os" != Linux ] || [ -d /run/sshd ] || as_root mkdir /run/sshd
 }
 
 for step in "$@"; do

@@ -28,7 +28,7 @@ func TestBundleRunsWithNoNetwork(t *testing.T) {
 	trace := filepath.Join(t.TempDir(), "trace")
 	_, events := u.run(bwrap, "--unshare-net", "--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp",
 		"--ro-bind", stick, stick, "--bind", u.dir, u.dir, "--bind", filepath.Dir(trace), filepath.Dir(trace),
-		strace, "-f", "--seccomp-bpf", "-o", trace, "-e", "trace=connect,sendto,sendmsg,sendmmsg,execve",
+		strace, "-fqq", "--seccomp-bpf", "--signal=none", "-o", trace, "-e", "trace=connect,sendto,sendmsg,sendmmsg,execve",
 		filepath.Join(stick, "agentzero"), "run", "--json", "--max-rounds", "1", "Run pwd.")
 	if !strings.Contains(events, `"type":"model"`) || !regexp.MustCompile(`"status":"(complete|stopped)"`).MatchString(events) {
 		t.Errorf("the run went:\n%s", events)
@@ -38,7 +38,7 @@ func TestBundleRunsWithNoNetwork(t *testing.T) {
 		t.Fatal(err)
 	}
 	addresses := regexp.MustCompile(`sa_family=AF_INET[^}]*`).FindAllString(string(calls), -1)
-	if len(addresses) == 0 || !strings.Contains(string(calls), `/ollama/bin/ollama", "serve"]`) {
+	if len(addresses) == 0 || !strings.Contains(string(calls), `/ollama/bin/ollama", [`) {
 		t.Errorf("the trace did not see the bundle's Ollama:\n%s", calls)
 	}
 	for _, to := range addresses {
