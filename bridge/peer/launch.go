@@ -68,8 +68,16 @@ func (p Profile) ByHand() Profile {
 // Scrub removes what an AI CLI that started us set for its own children, which
 // would make a CLI in a tab take itself for one of those.
 func Scrub(env []string, profiles []Profile) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(v string) bool {
-		name, _, _ := strings.Cut(v, "=")
-		return slices.ContainsFunc(profiles, func(p Profile) bool { return slices.Contains(p.SessionEnv, name) })
-	})
+	clean := slices.Clone(env)
+	for _, p := range profiles {
+		named := func(v string) bool {
+			name, _, _ := strings.Cut(v, "=")
+			return slices.Contains(p.SessionEnv, name)
+		}
+		// A value such as NO_COLOR=1 is the user's own unless that CLI is our parent.
+		if slices.ContainsFunc(env, named) {
+			clean = slices.DeleteFunc(clean, func(v string) bool { return named(v) || slices.Contains(p.SessionEnv, v) })
+		}
+	}
+	return clean
 }

@@ -136,6 +136,13 @@ func TestRecognise(t *testing.T) {
 	}
 }
 
+func TestScrubTakesACommonValueOnlyFromItsCLI(t *testing.T) {
+	got := Scrub([]string{"CLAUDECODE=1", "GIT_EDITOR=true", "NO_COLOR=1", "CLAUDE_CONFIG_DIR=/mine"}, BuiltIn())
+	if want := []string{"NO_COLOR=1", "CLAUDE_CONFIG_DIR=/mine"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestThePrefixNeedsALoadableSkill(t *testing.T) {
 	project, claude := t.TempDir(), New("claude")
 	if claude.Prefix(project) != "/agent-zero" || claude.ByHand().Prefix(project) != "" || New("codex").Prefix(project) != "" {

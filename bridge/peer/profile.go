@@ -25,7 +25,7 @@ type Profile struct {
 	// stands for the folder of the skill and the hooks, "{exe}" for our program.
 	Args []string          `toml:"args"`
 	Env  map[string]string `toml:"env"`
-	// SessionEnv are the variables that the CLI sets for its children.
+	// SessionEnv are the variables that the CLI sets for its children, as NAME or NAME=VALUE.
 	SessionEnv []string `toml:"session_env"`
 
 	SkillPrefix   string   `toml:"skill_prefix"`
