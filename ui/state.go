@@ -26,14 +26,16 @@ func readState(data []byte) state {
 }
 
 func (w *Window) restore() {
-	for _, ws := range w.workspaces {
+	for _, ws := range w.deps.Stage.Workspaces() {
 		for _, tab := range ws.Tabs {
 			if slices.Contains(w.state.Active, tab.Name) {
 				w.active[ws.ID] = tab.ID
 			}
 		}
 	}
-	w.prompt.replace(w.state.Draft)
+	if w.state.Draft != "" {
+		w.prompt.replace(w.state.Draft)
+	}
 }
 
 func (w *Window) save() {

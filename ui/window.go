@@ -84,7 +84,17 @@ type Window struct {
 	stop func()
 }
 
-// New fills win. The caller shows it, and passes every key to Key first.
+// Prepare gives an empty window its theme and its last size, so that it can be
+// shown before New fills it.
+func Prepare(app fyne.App, win fyne.Window, settings prefs.Settings, layout []byte) {
+	s := readState(layout)
+	app.Settings().SetTheme(look.Theme(settings.Theme))
+	win.SetPadded(false)
+	win.SetContent(container.NewWithoutLayout())
+	win.Resize(fyne.NewSize(s.Width, s.Height))
+}
+
+// New fills a prepared window. The caller passes every key to Key first.
 func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	w := &Window{
 		deps: deps, app: app, win: win, prefs: deps.Settings.Get(), state: readState(deps.Host.Layout()),
@@ -92,7 +102,6 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 		deck: cards.NewDeck(deps.Restored...), reported: map[string]bool{},
 	}
 	words.Use(language(w.prefs))
-	app.Settings().SetTheme(look.Theme(w.prefs.Theme))
 	w.run = w.deck.Run
 
 	frame := actions{w}
@@ -104,18 +113,17 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	w.divider = newDivider(w)
 	w.field = cards.NewField(w.deck, frame)
 	w.prompt = newPrompt(w)
-	w.root = container.New(frameLayout{w})
+	// SetContent would first lay it out at its least size, and so resize every shell twice.
+	w.root = win.Content().(*fyne.Container)
+	w.root.Layout = frameLayout{w}
 	w.setCommands()
 
 	for _, err := range append(deps.Problems, glyph.Check(w.prefs.Terminal.Font)) {
 		w.report(err)
 	}
 	w.listen()
-	w.sync()
 	w.restore()
-	win.SetPadded(false)
-	win.SetContent(w.root)
-	win.Resize(fyne.NewSize(w.state.Width, w.state.Height))
+	w.sync()
 	win.SetCloseIntercept(w.quit)
 	w.setFocus(w.prompt)
 	return w

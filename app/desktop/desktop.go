@@ -8,6 +8,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"sync"
 
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
@@ -15,6 +16,8 @@ import (
 	"agentzero/app"
 	_ "agentzero/app/desktop/hush" // for its init
 	"agentzero/assets"
+	"agentzero/ui"
+	"agentzero/ui/look"
 )
 
 // Run shows the window until the user quits or ctx ends. It must be called on the
@@ -29,6 +32,7 @@ func Run(ctx context.Context, options app.Options, version string) error {
 		engine, err = app.Start(options)
 		started <- err
 	}()
+	a := newApp(version)
 	noDisplay := openDisplay()
 	if err := <-started; errors.Is(err, app.ErrRunning) {
 		return nil
@@ -40,13 +44,16 @@ func Run(ctx context.Context, options app.Options, version string) error {
 		return noDisplay
 	}
 
-	a := newApp(version)
+	log.SetOutput(io.MultiWriter(engine.Log, os.Stderr)) // Fyne reports its faults there
 	win := a.NewWindow("AgentZero")
 	win.SetMaster()
+	ui.Prepare(a, win, engine.Settings.Get(), engine.Layout())
+	var fonts sync.WaitGroup
+	fonts.Go(look.LoadFonts) // meanwhile, Show draws no text
+	win.Show()
+	fonts.Wait()
 	h := newHost(engine, a, win)
 	defer h.close()
-	log.SetOutput(io.MultiWriter(engine.Log, os.Stderr)) // Fyne reports its faults there
-	win.Show()
 	takeKeys(win, h.window.Key)
 	a.Lifecycle().SetOnStarted(func() {
 		engine.OnRaise(h.window.Raise)

@@ -3,16 +3,10 @@
 package look
 
 import (
-	"bytes"
-	"encoding/binary"
 	"image/color"
-	"sync"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-
-	"agentzero/assets"
-	"agentzero/assets/fonts"
 )
 
 // Colours beyond Fyne's own. They work wherever a theme colour's name does.
@@ -98,21 +92,6 @@ var sizes = map[fyne.ThemeSizeName]float32{
 	theme.SizeNameScrollBar:       10,
 }
 
-var (
-	regular = fyne.NewStaticResource("Pretendard-Regular.otf", assets.TextRegular)
-	bold    = fyne.NewStaticResource("Pretendard-SemiBold.otf", assets.TextBold)
-)
-
-// mono is the first font of the terminal's Hangul collection. Unlike its Latin
-// font, this has no ligatures to change how a command reads. Fyne cannot open a
-// collection, but the font's own header, moved to the front, makes it a plain font.
-var mono = sync.OnceValue(func() fyne.Resource {
-	data := bytes.Clone(fonts.Hangul)
-	first, second := binary.BigEndian.Uint32(data[12:]), binary.BigEndian.Uint32(data[16:])
-	copy(data, data[first:second])
-	return fyne.NewStaticResource("D2Coding.ttf", data)
-})
-
 // Theme is the app's theme for the setting of that name: "dark", "light", or
 // anything else to follow the system.
 type Theme string
@@ -153,9 +132,9 @@ func (Theme) Font(style fyne.TextStyle) fyne.Resource {
 	case style.Symbol:
 		return theme.DefaultTheme().Font(style)
 	case style.Bold:
-		return bold
+		return bold()
 	}
-	return regular
+	return regular()
 }
 
 // Icon implements fyne.Theme.

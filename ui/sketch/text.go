@@ -37,7 +37,7 @@ type advanceKey struct {
 }
 
 // advances holds widths at a size of 1. Shaping each candidate line would make
-// wrapping quadratic, and the sum of the advances differs only by kerning.
+// wrapping quadratic, and the theme's fonts have no kerning.
 var advances = map[advanceKey]float32{}
 
 func (st Style) advance(r rune) float32 {
@@ -154,7 +154,7 @@ func Wrap(spans []Span, width float32, anywhere bool) []Line {
 			}
 			advance := span.Style.advance(r)
 			hangs := r == ' ' && !anywhere
-			if used+advance > width && len(open) > 0 && !hangs {
+			for used+advance > width && len(open) > 0 && !hangs {
 				if gap == 0 {
 					gap = len(open)
 				}

@@ -48,8 +48,7 @@ func TestWrapLosesNothingAndFits(t *testing.T) {
 			t.Fatalf("the lines make %q", got)
 		}
 		for _, line := range lines {
-			// Kerning may add a little, which a card's padding takes.
-			if got := st.Width(strings.TrimRight(line, " ")); got > width*1.03+1 {
+			if got := st.Width(strings.TrimRight(line, " ")); got > width+1 {
 				t.Fatalf("%q takes %v", line, got)
 			}
 		}
