@@ -1,6 +1,9 @@
 package llm
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // ErrNoOllama is returned when no Ollama is running and none is installed.
 var ErrNoOllama = errors.New(`no Ollama is running or installed: get it from ollama.com/download, or run "make run" in AgentZero's source`)
@@ -13,6 +16,10 @@ type Survey struct {
 	Memory  int64  // bytes in the server's machine; 0 if not known
 	Offers  []Offer
 }
+
+// MemoryText gives Memory as it is sold: in whole gigabytes of 2^30 bytes, with
+// what the system keeps for itself.
+func (s Survey) MemoryText() string { return fmt.Sprintf("%d GB", (s.Memory+1<<30-1)>>30) }
 
 // Offer is a model that is installed, or one that we suggest.
 type Offer struct {

@@ -94,7 +94,7 @@ func (c *checkup) model(s *models.Service) {
 			if o.Fit != llm.Fits {
 				mark = "note"
 			}
-			c.line(mark, "memory", fmt.Sprintf("the model takes %s of %s: %s", modelSize(o.Size), modelSize(survey.Memory), fitWords[o.Fit]))
+			c.line(mark, "memory", fmt.Sprintf("the model takes %s of %s: %s", modelSize(o.Size), survey.MemoryText(), fitWords[o.Fit]))
 		}
 	}
 	start := time.Now()

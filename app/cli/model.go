@@ -151,17 +151,19 @@ func (m *modelImportCmd) Run(c *console) error {
 	})
 }
 
-// install prints the name of the new model, and how to use it unless it is in use.
+// install prints the name of the new model.
 func (c *console) install(s *models.Service, get transfer) error {
 	name, err := c.transfer(get)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintln(c.out, name)
-	if _, err := s.Provider(c.ctx); err != nil || s.Status().Model != name {
-		fmt.Fprintf(c.err, "Installed. To use it: agentzero model use %s\n", name)
-	} else {
+	// A first model is saved as the choice, so that a second does not leave none.
+	p, _ := s.Named("")
+	if first := p.Model == "" && p.URL == "" && s.Use(c.ctx, "", name) == nil; first || p.Model == name {
 		fmt.Fprintln(c.err, "Installed, and in use.")
+	} else {
+		fmt.Fprintf(c.err, "Installed. To use it: agentzero model use %s\n", name)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,6 +43,8 @@ func (c *console) chooseModel(s *models.Service, lack error) error {
 		if pick, err = c.askModel(offers); err != nil {
 			return err
 		}
+	case c.useInstalled(s, offers):
+		return nil
 	case pick < 0:
 		return lack
 	case offers[pick].Download > 0:
@@ -54,6 +57,16 @@ func (c *console) chooseModel(s *models.Service, lack error) error {
 		}
 	}
 	return s.Use(c.ctx, "", name)
+}
+
+// useInstalled chooses the largest installed model that fits and can chat.
+func (c *console) useInstalled(s *models.Service, offers []llm.Offer) bool {
+	for _, o := range slices.SortedFunc(slices.Values(offers), func(a, b llm.Offer) int { return cmp.Compare(b.Size, a.Size) }) {
+		if o.Download == 0 && o.Fit == llm.Fits && s.Use(c.ctx, "", o.Name) == nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *console) askModel(offers []llm.Offer) (int, error) {

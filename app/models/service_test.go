@@ -136,7 +136,7 @@ func TestOffersSuitTheMachine(t *testing.T) {
 }
 
 func TestNamesAndPathsAsUsersGiveThem(t *testing.T) {
-	for path, want := range map[string]string{"usb/Gemma 4 (E4B).Q4_K_M.GGUF": "gemma-4-e4b-.q4_k_m", "a/Small-GGUF": "small", "모델.gguf": "imported"} {
+	for path, want := range map[string]string{"usb/Gemma 4 (E4B).Q4_K_M.GGUF": "gemma-4-e4b-.q4_k_m", "a/Small-GGUF": "small", "모델.gguf": "model-91291ec6"} {
 		if got := nameFor(path); got != want || ollama.CheckName(got) != nil {
 			t.Errorf("nameFor(%q) = %q", path, got)
 		}

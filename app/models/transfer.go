@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/hub"
@@ -90,10 +92,14 @@ func typedPath(path string) string {
 var notInNames = regexp.MustCompile(`[^a-z0-9._]+`)
 
 func nameFor(path string) string {
-	const maxName = 80
+	const maxName = 70
 	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".gguf"), "-gguf")
-	name = strings.Trim(notInNames.ReplaceAllString(name, "-"), "-.")
-	return cmp.Or(name[:min(len(name), maxName)], "imported")
+	plain := strings.Trim(notInNames.ReplaceAllString(name, "-"), "-.")
+	// Ollama's names are ASCII, and two Korean ones must not become the same.
+	if plain == "" || len(plain) > maxName || strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return fmt.Sprintf("%s-%08x", cmp.Or(plain[:min(len(plain), maxName)], "model"), crc32.ChecksumIEEE([]byte(name)))
+	}
+	return plain
 }
 
 // Export writes an installed model to path, or into it if it is a folder, and

@@ -46,7 +46,7 @@ func (s *Screens) shelf(v *view) []fyne.CanvasObject {
 	}
 	server := words.T("Ollama %s at %s", s.survey.Version, s.survey.Address)
 	if s.survey.Memory > 0 {
-		server = words.T("Ollama %s · %s of memory in this machine", s.survey.Version, size(s.survey.Memory))
+		server = words.T("Ollama %s · %s of memory in this machine", s.survey.Version, s.survey.MemoryText())
 	}
 	return append(parts,
 		byName(v, words.T("Another name, or hf:OWNER/NAME"), s.whenFree(words.T("Download"), nil, nil), s.pull),

@@ -19,6 +19,9 @@ type Install struct {
 func Find(exe string) Install {
 	bundle := filepath.Dir(exe)
 	if program := firstProgram(filepath.Join(bundle, "ollama", "bin", "ollama"), filepath.Join(bundle, "ollama", "ollama")); program != "" {
+		if _, err := os.Stat(filepath.Join(bundle, "models")); err != nil {
+			return Install{Program: program}
+		}
 		return Install{program, filepath.Join(bundle, "models")}
 	}
 	places := append([]string{"ollama"}, installPlaces(runtime.GOOS, os.Getenv)...)

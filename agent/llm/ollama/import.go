@@ -2,7 +2,7 @@ package ollama
 
 import (
 	"context"
-	"crypto/sha256"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/ollama/ollama/api"
 	"github.com/ollama/ollama/fs/gguf"
@@ -20,17 +19,6 @@ import (
 	"agentzero/agent/llm/wire"
 	"agentzero/bridge/child"
 )
-
-// storePatience covers the server's silence while it converts or copies weights.
-const storePatience = time.Hour
-
-// part is a file of a model, or a stretch of an exported one.
-type part struct {
-	name   string
-	path   string // of the file that holds it
-	data   *io.SectionReader
-	digest string // if known in advance, it is checked
-}
 
 // Import installs a GGUF file, a model's folder or an exported file as name.
 // It may write a converted copy in scratch meanwhile. Weights that an earlier
@@ -170,60 +158,24 @@ func (s *Server) importFiles(ctx context.Context, name string, paths []string, o
 		}
 		parts = append(parts, part{name: filepath.Base(path), path: path, data: io.NewSectionReader(f, 0, stat.Size())})
 	}
-	if err := s.create(ctx, api.CreateRequest{Model: name}, parts, report); err != nil {
+	// Under a draft's name until it is known to be good, so that a bad file
+	// cannot take the place of a model that works.
+	draft := "agentzero-importing:" + rand.Text()
+	defer s.remove(context.WithoutCancel(ctx), draft)
+	req := api.CreateRequest{Model: draft}
+	if slices.ContainsFunc(paths, func(path string) bool { return strings.HasSuffix(path, ".safetensors") }) {
+		req.Quantize = "q8_0"
+	}
+	if err := s.create(ctx, req, parts, report); err != nil {
 		return err
 	}
-	return s.mendTemplate(ctx, name, ownTemplate)
-}
-
-// create copies parts into the store and makes a model of them. It never sets
-// From, which would pull from the network.
-func (s *Server) create(ctx context.Context, req api.CreateRequest, parts []part, report func(llm.Progress)) error {
-	var total int64
-	for _, p := range parts {
-		total += p.data.Size()
+	if err := s.mendTemplate(ctx, draft, ownTemplate); errors.Is(err, errNoTemplate) {
+		return fmt.Errorf("%s has no chat template that this Ollama knows, so it could not follow instructions: import an instruct model, or update Ollama", name)
+	} else if err != nil {
+		return err
 	}
-	checking, copying := llm.NewMeter(ctx, llm.Checking, total, report), llm.NewMeter(ctx, llm.Copying, total, report)
-	req.Files = map[string]string{}
-	for _, p := range parts {
-		sum := sha256.New()
-		if _, err := io.Copy(io.MultiWriter(sum, checking), p.data); err != nil {
-			return err
-		}
-		req.Files[p.name] = fmt.Sprintf("sha256:%x", sum.Sum(nil))
-		if p.digest != "" && p.digest != req.Files[p.name] {
-			return damaged(p.path)
-		}
-	}
-	for _, p := range parts {
-		if err := s.upload(ctx, req.Files[p.name], io.TeeReader(io.NewSectionReader(p.data, 0, p.data.Size()), copying)); err != nil {
-			return err
-		}
-	}
-	report(llm.Progress{Step: llm.Installing})
-	return s.submit(ctx, req)
-}
-
-func (s *Server) upload(ctx context.Context, digest string, data io.Reader) error {
-	return s.do(ctx, storePatience, func(ctx context.Context, _ *wire.Call) error {
-		if have, err := s.api.HeadBlob(ctx, digest); have || err != nil {
-			return err
-		}
-		return s.api.CreateBlob(ctx, digest, data)
-	})
-}
-
-func (s *Server) submit(ctx context.Context, req api.CreateRequest) error {
-	return s.do(ctx, storePatience, func(ctx context.Context, _ *wire.Call) error {
-		ended := wire.ErrEarlyEnd
-		if err := s.api.Create(ctx, &req, func(p api.ProgressResponse) error {
-			if p.Status == "success" {
-				ended = nil
-			}
-			return nil
-		}); err != nil {
-			return err
-		}
-		return ended
+	return s.do(ctx, wire.Brief, func(ctx context.Context, _ *wire.Call) error {
+		_, err := s.api.Copy(ctx, &api.CopyRequest{Source: draft, Destination: name})
+		return err
 	})
 }

@@ -72,6 +72,7 @@ func TestServerThatCannotStart(t *testing.T) {
 
 func TestFindPrefersTheBundleThenPath(t *testing.T) {
 	dir := t.TempDir()
+	write(t, filepath.Join(dir, "models", ".bundle"), nil)
 	t.Setenv("PATH", filepath.Join(dir, "path"))
 	for _, want := range []Install{
 		{Program: filepath.Join(dir, "path", "ollama")},

@@ -96,14 +96,18 @@ func TestExportThenImportElsewhere(t *testing.T) {
 }
 
 func TestImportChecksTheTemplate(t *testing.T) {
-	s, dir, gguf := connect(t, llmtest.OllamaOn(t, t.TempDir())), t.TempDir(), weights(t)
+	s, dir, gguf := connect(t, llmtest.Ollama(t)), t.TempDir(), weights(t)
 	start := bytes.Index(gguf, []byte("{% for message"))
 	template := gguf[start:][:bytes.Index(gguf[start:], []byte("assistant\n' }}"))]
 
 	copy(template, bytes.Repeat([]byte("?"), len(template)))
-	err := s.Import(t.Context(), write(t, filepath.Join(dir, "m.gguf"), gguf), "base", dir, quiet)
-	if models, _ := s.List(t.Context()); err == nil || !strings.Contains(err.Error(), "no chat template") || len(models) > 0 {
+	err := s.Import(t.Context(), write(t, filepath.Join(dir, "m.gguf"), gguf), llmtest.Model, dir, quiet)
+	if models, _ := s.List(t.Context()); err == nil || !strings.Contains(err.Error(), "no chat template") || len(models) != 1 {
 		t.Errorf("with no template: %v, leaving %v", err, models)
+	}
+
+	if got, err := s.show(t.Context(), llmtest.Model); err != nil || got.Template == bareTemplate {
+		t.Errorf("the model of that name was harmed: %v", err)
 	}
 
 	copy(template, "<|im_start|><|im_end|>")

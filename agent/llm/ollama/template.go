@@ -2,17 +2,18 @@ package ollama
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"strings"
 
 	"github.com/ollama/ollama/api"
-
-	"agentzero/agent/llm/wire"
 )
 
 // bareTemplate is what the server falls back to, in silence, when it does not
 // recognise a model's own. With it the system message vanishes.
 const bareTemplate = "{{ .Prompt }}"
+
+// errNoTemplate is returned by mendTemplate for a model that it cannot mend.
+var errNoTemplate = errors.New("no chat template")
 
 // chatFormat is a way of marking turns, known by the markers in a model's own template.
 type chatFormat struct{ open, close, template string }
@@ -43,10 +44,5 @@ func (s *Server) mendTemplate(ctx context.Context, name, own string) error {
 				Parameters: map[string]any{"stop": []string{f.open, f.close}}})
 		}
 	}
-	if err := s.do(ctx, wire.Brief, func(ctx context.Context, _ *wire.Call) error {
-		return s.api.Delete(ctx, &api.DeleteRequest{Model: name})
-	}); err != nil {
-		return err
-	}
-	return fmt.Errorf("%s has no chat template that this Ollama knows, so it could not follow instructions: import an instruct model, or update Ollama", name)
+	return errNoTemplate
 }
