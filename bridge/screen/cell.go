@@ -38,6 +38,8 @@ const (
 	CurlyUnderline
 	DottedUnderline
 	DashedUnderline
+	tabHead // the first of the blanks that a tab left
+	tabTail // the others
 
 	AnyUnderline = Underline | DoubleUnderline | CurlyUnderline | DottedUnderline | DashedUnderline
 )
@@ -108,6 +110,20 @@ func appendText(text []byte, cells []Cell) []byte {
 		}
 		if cells[i].extra != noExtra {
 			text = append(text, cells[i].Marks()...)
+		}
+	}
+	return text
+}
+
+// appendTyped is appendText with the tabs put back, for the clipboard.
+func appendTyped(text []byte, cells []Cell) []byte {
+	inTab := false
+	for i := range cells {
+		switch attr := cells[i].Attr; {
+		case attr&tabHead != 0:
+			text, inTab = append(text, '\t'), true
+		case attr&tabTail == 0 || !inTab:
+			text, inTab = appendText(text, cells[i:i+1]), false
 		}
 	}
 	return text

@@ -63,9 +63,14 @@ func (s *Screen) tab(n int) {
 		s.wrap(1)
 		return
 	}
+	row, part := s.lines[s.y], tabHead
 	for n > 0 && s.x < s.cols-1 {
-		if s.x++; s.tabs[s.x] {
-			n--
+		if s.x == len(row.Cells) {
+			row.Cells = append(row.Cells, Cell{Style: Style{Attr: part}})
+		}
+		s.x, part = s.x+1, tabTail
+		if s.tabs[s.x] {
+			n, part = n-1, tabHead
 		}
 	}
 }

@@ -30,11 +30,11 @@ func (sp Span) Columns(row *Row, cols int) (from, to int) {
 	return from, max(from, row.column(sp.To, cols))
 }
 
-// TextIn returns a span's text, with wrapped rows joined.
+// TextIn returns a span's text for the clipboard: wrapped rows are joined, and tabs are tabs.
 func (s *Screen) TextIn(sp Span) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.page().text(sp.From, sp.To)
+	return s.page().textBy(appendTyped, sp.From, sp.To)
 }
 
 // line is wrapped rows joined into text that can be traced back to its cells.

@@ -60,11 +60,13 @@ func (p *page) find(at Pos) int {
 }
 
 // text returns [from, to) with wrapped rows joined.
-func (p *page) text(from, to Pos) string {
+func (p *page) text(from, to Pos) string { return p.textBy(appendText, from, to) }
+
+func (p *page) textBy(add func([]byte, []Cell) []byte, from, to Pos) string {
 	var text []byte
 	for i := p.find(from); i < p.len() && p.start(i).Compare(to) < 0; i++ {
 		row := p.row(i)
-		text = appendText(text, row.between(from, to))
+		text = add(text, row.between(from, to))
 		if !row.Wrapped && row.Start.Line < to.Line {
 			text = append(bytes.TrimRight(text, " "), '\n')
 		}

@@ -132,6 +132,12 @@ func TestWordsAndLinks(t *testing.T) {
 	}
 }
 
+func TestCopiedTextKeepsTabs(t *testing.T) {
+	s := fed(30, 2, "all:\r\n\t\tcc a\tb\r\n\n")
+	equal(t, "copied", s.TextIn(Everything), "all:\n\t\tcc a\tb\n\n\n")
+	equal(t, "read", s.Tail(1), "                cc a    b")
+}
+
 func TestFind(t *testing.T) {
 	s := fed(6, 2, "한글 Error one\r\nERROR \u1112\u1161\u11ab글\r\n\r\n")
 	for query, want := range map[string]string{

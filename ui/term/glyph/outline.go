@@ -35,7 +35,9 @@ func (s *Set) drawOutline(k Key) *image.Alpha {
 	own := s.family[k.style()]
 	for i, load := range []func() *face{own, bundled[k.style()], hangul[k.style()&1], symbols2, symbols} {
 		f := load()
-		if slices.ContainsFunc(text, func(r rune) bool { return f.index(r) == 0 }) {
+		// The bundled text font's ❯, the prompt of Claude Code and of many shells, looks like a bracket.
+		poor := (k.Rune == '❯' || k.Rune == '❮') && f == bundled[k.style()]()
+		if poor || slices.ContainsFunc(text, func(r rune) bool { return f.index(r) == 0 }) {
 			continue
 		}
 		var at placement
@@ -76,10 +78,11 @@ func (s *Set) placeOther(f *face, k Key, r rune) placement {
 		scale := min(width/max(inEms(advance), 0.5), s.size*1.1)
 		return placement{x: (width - inEms(advance)*scale) / 2, y: float32(s.Baseline), scaleX: scale, scaleY: scale}
 	}
-	scale := min(s.size, 1.2*width/max(inEms(bounds.Max.X-bounds.Min.X), 0.1))
+	ink := max(inEms(bounds.Max.X-bounds.Min.X), 0.1)
+	scale := min(s.size, 1.1*width/ink)
 	middle := inEms(bounds.Min.Y+bounds.Max.Y) / 2
 	return placement{
-		x:      width/2 - inEms(bounds.Min.X+bounds.Max.X)/2*scale,
+		x:      max(width-ink*scale, 0)/2 - inEms(bounds.Min.X)*scale,
 		y:      float32(s.Baseline) + middle*(s.size-scale),
 		scaleX: scale, scaleY: scale,
 	}
