@@ -94,8 +94,13 @@ func CloudError(name string) error {
 // ErrNotInstalled is wrapped when the server does not have a model.
 var ErrNotInstalled = errors.New("not installed")
 
-func notInstalled(name string) error {
-	return fmt.Errorf(`model %q is %w: run "agentzero model pull %s", or choose another`, name, ErrNotInstalled, name)
+// notInstalled is the name of such a model.
+type notInstalled string
+
+func (notInstalled) Unwrap() error { return ErrNotInstalled }
+
+func (name notInstalled) Error() string {
+	return fmt.Sprintf(`model %q is not installed: run "agentzero model pull %s", or choose another`, string(name), string(name))
 }
 
 // missing tells Ollama's 404 for a model from that of some other web server.
