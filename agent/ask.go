@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -63,7 +65,9 @@ func (r replied) deliver(b *Bot) {
 
 func (b *Bot) ask(ask react.Ask) {
 	a := &asking{bot: b, ctx: b.ctx, link: b.link, Ask: ask, scene: b.scene(b.settings, b.place), noGrammar: b.settings.NoGrammar}
+	dir := b.look(b.place).Dir
 	b.spawn(func() {
+		a.scene.Files = glance(dir)
 		progress := a.run()
 		progress.Ticket, progress.Folded, progress.Context = ask.Ticket, a.folded, a.info.Context
 		b.inbox.Put(replied{a.link, progress})
@@ -198,6 +202,29 @@ func (a *asking) chat(nudge string, squeeze bool) (llm.Reply, error) {
 		a.tell(event.Event{Type: event.Thinking, Text: text})
 	}
 	return reply, nil
+}
+
+// glance names a folder's first few files, which tell a model what kind of project it is in.
+func glance(dir string) (names []string) {
+	const read, shown = 200, 24
+	folder, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	entries, _ := folder.ReadDir(read) // what could be read is enough
+	for _, entry := range entries {
+		if name := entry.Name(); entry.IsDir() && name[0] != '.' {
+			names = append(names, name+"/")
+		} else if name[0] != '.' {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	if len(names) > shown {
+		names = append(names[:shown], "…")
+	}
+	return names
 }
 
 func mask(messages []llm.Message) {

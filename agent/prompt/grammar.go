@@ -7,62 +7,90 @@ import (
 	"agentzero/bridge"
 )
 
-// A weak model never ends a string by itself. Servers refuse bounds much above these.
-const (
-	longestText = 1500
-	longestName = 24
-)
+// A weak model never ends a string by itself. Servers refuse bounds much above this.
+const longestText = 1500
 
-// grammar is the schema of this round's reply. Only real tabs, and calls that are legal now, can be written in it.
+var keys = []string{"enter", "ctrl+c", "ctrl+d", "esc", "tab", "up", "down"}
+
+// grammar is the schema of this round's reply. Only real tabs, and calls that are of use now, can be written in it.
 func (s Scene) grammar(memory Memory) schema {
-	answer := closed(property{name: "answer", schema: text(longestText)})
-	var calls []schema
+	answer := closed(property{name: "answer", schema: text(1)})
+	var calls, sends []schema
 	for _, spec := range s.Offer.Specs() {
-		if args, legal := s.arguments(spec, memory); legal {
-			calls = append(calls, closed(
-				property{name: "name", schema: schema{Const: string(spec.Name)}},
-				property{name: "arguments", schema: args}))
+		if !s.useful(spec.Name, memory) {
+			continue
+		}
+		call, legal := s.call(spec)
+		if legal {
+			calls = append(calls, call)
+		}
+		if legal && (spec.Name == tools.TermSend || spec.Name == tools.StageSend) && len(s.tabsFor(spec.Name)) > 1 {
+			sends = append(sends, call)
 		}
 	}
-	if memory.Round == memory.MaxRounds && memory.Worked {
-		return answer
+	// A list is only for work in several tabs at once. Otherwise a small model fills it with guesses.
+	if sends != nil && s.PromptCalls > 1 {
+		calls = append(calls, schema{Type: "array", Items: &schema{AnyOf: sends}, MinItems: 2, MaxItems: s.PromptCalls})
 	}
-	list := schema{Type: "array", Items: &schema{AnyOf: calls}, MinItems: 1, MaxItems: s.PromptCalls}
-	return schema{AnyOf: []schema{closed(property{name: "calls", schema: list}), answer}}
+	if calls != nil && memory.Last == Asked {
+		return schema{AnyOf: calls}
+	}
+	return schema{AnyOf: append(calls, answer)}
 }
 
-func text(most int) schema { return schema{Type: "string", MinLength: 1, MaxLength: most} }
+func text(least int) schema { return schema{Type: "string", MinLength: least, MaxLength: longestText} }
 
-func (s Scene) arguments(spec tools.Spec, memory Memory) (args schema, legal bool) {
-	if spec.Name == tools.Wait && len(memory.Open) == 0 || spec.Name == tools.MeetingSay && len(memory.Meeting) == 0 {
-		return args, false
+func (s Scene) useful(tool tools.Name, memory Memory) bool {
+	switch {
+	case memory.Round == memory.MaxRounds && memory.Worked, memory.Last == Repeated:
+		return false
+	case memory.Last == Asked:
+		return tool == tools.TermSendKey
 	}
-	var ps []property
+	switch tool {
+	case tools.Wait:
+		return len(memory.Open) > 0
+	case tools.MeetingSay:
+		return len(memory.Meeting) > 0
+	case tools.StageStatus:
+		return s.NoMemory // the memory lists the tabs
+	}
+	return true
+}
+
+func (s Scene) call(spec tools.Spec) (call schema, legal bool) {
+	ps := []property{{name: verb(spec.Name), schema: schema{Type: "boolean"}}}
 	for _, p := range spec.Params {
-		value := property{p.Name, schema{Type: string(p.Kind)}, !p.Required}
-		switch p.Name {
-		case "tab":
-			value = property{name: p.Name, schema: schema{Enum: s.tabsFor(spec.Name)}}
-			if len(value.schema.Enum) == 0 {
-				return args, false
-			}
-		case "tabs":
-			names := memory.Meeting
-			if spec.Name == tools.MeetingCreate {
-				names = s.tabsFor(tools.StageSend)
-			}
+		value := property{name: p.Name, schema: text(1)}
+		switch {
+		case p.Name == "tab":
+			names := s.tabsFor(spec.Name)
 			if len(names) == 0 {
-				return args, false
+				return call, false
 			}
-			value.schema.Items, value.schema.MinItems, value.schema.MaxItems = &schema{Enum: names}, 1, len(names)
-		case "profile":
+			value.schema, value.optional = schema{Enum: names}, len(names) == 1
+		case p.Name == "tabs" && p.Required:
+			names := s.tabsFor(tools.StageSend)
+			if len(names) < 2 {
+				return call, false
+			}
+			value.schema = schema{Type: "array", Items: &schema{Enum: names}, MinItems: 2, MaxItems: len(names)}
+		case p.Name == "profile":
 			value.schema = schema{Enum: append([]string{"shell"}, s.Profiles...)}
-		case "name", "key":
-			value.schema = text(longestName)
-		case "text", "topic":
-			value.schema = text(longestText)
+		case p.Name == "key":
+			value.schema = schema{Enum: keys}
+		case p.Name == "background":
+			value.schema, value.optional = schema{Type: "boolean"}, true
+		case spec.Name == tools.TermSendKey:
+			value.schema = text(0)
+		case p.Name != spec.Main:
+			continue // its default serves
 		}
-		ps = append(ps, value)
+		if p.Name == spec.Main {
+			ps[0].schema = value.schema
+		} else {
+			ps = append(ps, value)
+		}
 	}
 	return closed(ps...), true
 }

@@ -18,21 +18,19 @@ const (
 	Started // a background job has settled
 	Failed
 	Refused
+	Repeated // a command ran twice running, with the same result
 	TimedOut
 	Nudged
 	Asked  // a command waits for an answer
 	Spoken // the user typed a line
 )
 
-// Deed is a job that has ended in this run.
-type Deed struct{ What, Outcome string }
-
 // Memory is the run as the machine knows it. It is written anew for each
 // request, with no model call, so that a small model cannot lose its place.
 type Memory struct {
 	Goal             string
 	Round, MaxRounds int
-	Done             []Deed
+	Done             []string // jobs that have ended
 	Open             []string // jobs that are still running
 	Meeting          []string // its participants
 	Last             Happening
@@ -45,49 +43,55 @@ const (
 	memoryDeeds  = 4
 	memoryTabs   = 8
 	goalTokens   = 80
+	fileTokens   = 80
 )
 
-func (m Memory) text(tabs []bridge.TabInfo) string {
+// text ends with the goal, because a small model answers what it read last.
+func (m Memory) text(s Scene) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "[Session memory] Thinking, round %d/%d.\n", m.Round, m.MaxRounds)
-	var states []string
-	for _, t := range tabs[:min(len(tabs), memoryTabs)] {
-		states = append(states, fmt.Sprintf("%s (%s)", t.Name, Standing(t)))
+	fmt.Fprintf(&b, "[Session memory] Round %d/%d.", m.Round, m.MaxRounds)
+	if len(s.Files) > 0 {
+		fmt.Fprintf(&b, " Files here: %s.", Clip(strings.Join(s.Files, ", "), fileTokens))
 	}
-	fmt.Fprintf(&b, "Tabs: %s.\n", strings.Join(states, ", "))
-	for _, d := range m.Done[max(len(m.Done)-memoryDeeds, 0):] {
-		fmt.Fprintf(&b, "Done: %s. %s.\n", d.What, d.Outcome)
+	list := func(title string, items []string) {
+		if len(items) > 0 {
+			fmt.Fprintf(&b, "\n%s: %s.", title, strings.Join(items, ", "))
+		}
 	}
-	if len(m.Open) > 0 {
-		fmt.Fprintf(&b, "Still running: %s.\n", strings.Join(m.Open, "; "))
+	var tabs []string
+	for _, t := range s.Tabs[:min(len(s.Tabs), memoryTabs)] {
+		tabs = append(tabs, fmt.Sprintf("%s (%s)", t.Name, Standing(t)))
 	}
-	if len(m.Meeting) > 0 {
-		fmt.Fprintf(&b, "Meeting with: %s.\n", strings.Join(m.Meeting, ", "))
+	if len(s.Tabs) != 1 || s.Tabs[0].Peer || !tools.Legal(tools.TermSend, s.Tabs[0]) {
+		list("Tabs", tabs)
 	}
-	tail := fmt.Sprintf("Goal: %s\nNext: %s", Clip(m.Goal, goalTokens), m.next())
+	list("Already done", m.Done[max(len(m.Done)-memoryDeeds, 0):])
+	list("Still running", m.Open)
+	list("Meeting with", m.Meeting)
+	tail := "\n" + m.next() + "Goal: " + Clip(m.Goal, goalTokens)
 	return Clip(b.String(), memoryTokens-Tokens(tail)) + tail
 }
 
 func (m Memory) next() string {
 	switch {
-	case m.Round == m.MaxRounds:
-		return "this is the last round, so answer with what you know."
+	case m.Round == m.MaxRounds && m.Worked:
+		return "This is the last round, so answer with what you know.\n"
 	case m.Last == Spoken:
-		return "do what the user has just said."
+		return "What the user has just said comes first.\n"
 	case m.Last == Asked:
-		return "answer the program's question with term_send_key."
+		return "The program asks a question. Type the answer that the goal calls for.\n"
+	case m.Last == Repeated:
+		return "That was a repeat. Answer now, quoting the output.\n"
 	case m.Last == TimedOut:
-		return "call wait if the work is still going on; otherwise interrupt it or answer."
+		return "Wait if the work is still going on. Otherwise interrupt it, or answer.\n"
 	case m.Last == Started:
-		return "go on in another tab; do not wait for the background job."
+		return "It goes on in the background. If a step of the goal is left, do it in another tab.\n"
 	case len(m.Open) > 0:
-		return "call wait for what is still running."
-	case m.Last == Failed || m.Last == Refused:
-		return "answer if the output tells what the user wants to know; otherwise try a different call."
+		return "Wait for what is still running.\n"
 	case m.Worked:
-		return "answer if the goal is reached; otherwise do the next step. Do not repeat what is done."
+		return "If a step of the goal is left, run it. Otherwise answer, quoting the output.\n"
 	}
-	return "call a tool, or answer if the goal needs none."
+	return ""
 }
 
 // Standing says what a tab is and does, as in "peer, idle".

@@ -42,59 +42,36 @@ var (
 	reasoning = regexp.MustCompile(`(?s)^\s*<think>.*?(</think>|$)`)
 	// wrapping is what models put around a call that they write as text.
 	wrapping = regexp.MustCompile("^(?:\\s|```(?:json|tool_call|tool_code)?|</?tool_call>)*")
-	// attempt is the start of a call or of the grammar's object.
-	attempt = regexp.MustCompile(`^\[?\s*\{\s*"(?:(?:calls|tool_calls|thought|answer)"|name"\s*:\s*"[^"]*"\s*,\s*"(?:arguments|parameters)")`)
+	// attempt is the start of a call that names its tool in a field.
+	attempt = regexp.MustCompile(`^\[?\s*\{\s*"(?:tool_calls"|name"\s*:\s*"[^"]*"\s*,\s*"(?:arguments|parameters)")`)
 )
 
-// inText is a call, a list of calls or an answer, written as JSON.
-type inText struct {
-	Name       string          `json:"name"`
-	Arguments  json.RawMessage `json:"arguments"`
-	Parameters json.RawMessage `json:"parameters"`
-	Function   *inText         `json:"function"`
-	Calls      []inText        `json:"calls"`
-	ToolCalls  []inText        `json:"tool_calls"`
-	Thought    string          `json:"thought"`
-	Answer     *string         `json:"answer"`
-}
+type jsonObject = map[string]json.RawMessage
 
 // readText finds calls only if the whole text is calls. One that is quoted in prose is part of the answer.
-func (s Scene) readText(text string) (words string, calls []llm.Call, err error) {
+func (s Scene) readText(text string) (answer string, calls []llm.Call, err error) {
 	rest := text[len(wrapping.FindString(text)):]
-	tried := attempt.MatchString(rest)
-	var items []inText
+	// What looks like a call and is none must not pass for an answer.
+	tried := attempt.MatchString(rest) || s.Dialect != Native && strings.HasPrefix(strings.TrimLeft(rest, "[ \n"), `{"`)
+	var objects []jsonObject
 	for rest != "" {
 		var value json.RawMessage
 		dec := json.NewDecoder(strings.NewReader(rest))
 		if dec.Decode(&value) != nil {
-			if tried && items == nil {
+			if tried && objects == nil {
 				return "", nil, ErrBroken
 			}
 			return text, nil, nil
 		}
-		if value[0] != '[' {
-			value = json.RawMessage("[" + string(value) + "]")
-		}
-		var more []inText
-		if json.Unmarshal(value, &more) != nil {
-			return text, nil, nil
-		}
-		items = append(items, more...)
+		objects = append(objects, listed(value)...)
 		rest = rest[dec.InputOffset():]
 		rest = rest[len(wrapping.FindString(rest)):]
 	}
-	if len(items) == 1 {
-		one := items[0]
-		switch listed := append(one.Calls, one.ToolCalls...); {
-		case len(listed) > 0:
-			items = listed
-		case one.Answer != nil && one.Name == "":
-			return *one.Answer, nil, nil
-		}
-		words = one.Thought
+	if len(objects) == 1 && objects[0]["name"] == nil && json.Unmarshal(objects[0]["answer"], &answer) == nil {
+		return answer, nil, nil
 	}
-	for _, item := range items {
-		call, ok := s.asCall(item)
+	for _, object := range objects {
+		call, ok := s.asCall(object)
 		if !ok && tried {
 			return "", nil, ErrBroken
 		} else if !ok {
@@ -105,31 +82,50 @@ func (s Scene) readText(text string) (words string, calls []llm.Call, err error)
 	if calls == nil {
 		return text, nil, nil
 	}
-	return words, calls, nil
+	return "", calls, nil
 }
 
-// asCall tells a call from other JSON that has a "name", which may well be an answer.
-func (s Scene) asCall(item inText) (llm.Call, bool) {
-	if item.Function != nil {
-		item = *item.Function
+// listed opens a list of calls, bare or under "tool_calls". Any other value is one item.
+func listed(value json.RawMessage) (objects []jsonObject) {
+	var object jsonObject
+	if json.Unmarshal(value, &object) == nil && object["tool_calls"] != nil {
+		value = object["tool_calls"]
 	}
-	call := llm.Call{Name: item.Name, Args: item.Arguments}
-	if call.Args == nil {
-		call.Args = item.Parameters
+	if json.Unmarshal(value, &objects) != nil {
+		return []jsonObject{object}
 	}
-	return call, call.Name != "" && (call.Args != nil || s.Offer.Parse(call, nil).Fault == "")
+	return objects
 }
 
-var spoken = regexp.MustCompile(`"(?:thought|answer)"\s*:\s*"((?:[^"\\]|\\[^u]|\\u[0-9a-fA-F]{4})*)`)
+// asCall tells a call from other JSON, which may well be an answer.
+func (s Scene) asCall(object jsonObject) (call llm.Call, ok bool) {
+	if s.Dialect != Native {
+		if call, ok = expand(object); ok {
+			return call, true
+		}
+	}
+	if inner := object["function"]; inner != nil {
+		object = listed(json.RawMessage("[" + string(inner) + "]"))[0]
+	}
+	if json.Unmarshal(object["name"], &call.Name) != nil {
+		return call, false
+	}
+	if call.Args = object["arguments"]; call.Args == nil {
+		call.Args = object["parameters"]
+	}
+	return call, call.Args != nil || s.Offer.Parse(call, nil).Fault == ""
+}
+
+var spoken = regexp.MustCompile(`"answer"\s*:\s*"((?:[^"\\]|\\[^u]|\\u[0-9a-fA-F]{4})*)`)
 
 // Preview is what a person should see of a reply that is still streaming.
 func Preview(partial string) string {
-	if !strings.HasPrefix(strings.TrimSpace(partial), "{") {
+	if !strings.HasPrefix(strings.TrimLeft(partial, "[ \n"), "{") {
 		return partial
 	}
 	var text string
-	if all := spoken.FindAllStringSubmatch(partial, -1); all != nil {
-		_ = json.Unmarshal([]byte(`"`+all[len(all)-1][1]+`"`), &text) // what cannot be read is not shown
+	if found := spoken.FindStringSubmatch(partial); found != nil {
+		_ = json.Unmarshal([]byte(`"`+found[1]+`"`), &text) // what cannot be read is not shown
 	}
 	return text
 }

@@ -1,10 +1,10 @@
 package prompt
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"agentzero/agent/llm"
@@ -27,6 +27,7 @@ type Scene struct {
 	Dialect     Dialect
 	Offer       tools.Offer
 	Tabs        []bridge.TabInfo
+	Files       []string // the first few in the workspace's folder
 	Profiles    []string // of the AI CLIs that are installed
 	PromptCalls int
 	Context     int
@@ -53,9 +54,9 @@ func (s Scene) Fit(history []Turn, squeeze bool) ([]Turn, error) {
 	return folded, nil
 }
 
-// FixedTokens estimates what the system message and the tools cost.
+// FixedTokens estimates what the system message, the tools and the examples cost.
 func (s Scene) FixedTokens() int {
-	n := Tokens(s.system())
+	n := Tokens(s.system()) + size(s.examples())
 	if s.Dialect == Native {
 		for _, t := range nativeTools(s.Offer.Specs()) {
 			// A schema's signs merge into far fewer tokens than prose's do.
@@ -81,7 +82,7 @@ func (s Scene) Request(history []Turn, memory Memory, nudge string) llm.Request 
 	req := s.request(history)
 	last := nudge
 	if !s.NoMemory {
-		last = strings.TrimSpace(memory.text(s.Tabs) + "\n" + nudge)
+		last = strings.TrimSpace(memory.text(s) + "\n" + nudge)
 	}
 	if last != "" {
 		req.Messages = append(req.Messages, llm.Message{Role: llm.User, Text: defuse(last)})
@@ -95,7 +96,7 @@ func (s Scene) Request(history []Turn, memory Memory, nudge string) llm.Request 
 func (s Scene) request(history []Turn) llm.Request {
 	req := llm.Request{MaxTokens: s.replyTokens(), Temperature: temperature}
 	req.Messages = append(req.Messages, llm.Message{Role: llm.System, Text: s.system()})
-	for _, t := range history {
+	for _, t := range slices.Concat(s.examples(), history) {
 		req.Messages = append(req.Messages, s.message(t))
 	}
 	if s.Dialect == Native {
@@ -119,31 +120,11 @@ func (s Scene) message(t Turn) llm.Message {
 	case t.Kind == Result && s.Dialect == Native:
 		return llm.Message{Role: llm.Tool, Text: text, CallID: t.Calls[0].ID, Tool: string(t.Calls[0].Name)}
 	case t.Kind == Result:
-		text = fmt.Sprintf("[Result of %s] %s", t.Calls[0].Name, text)
+		text = "[Result] " + text
 	case t.Kind == Note:
 		text = "[News] " + text
 	}
 	return llm.Message{Role: llm.User, Text: text}
-}
-
-// written is a past reply in the form that the grammar gives, since a small model copies what it sees.
-func written(t Turn) string {
-	if len(t.Calls) == 0 {
-		return `{"answer": ` + quote(t.Text) + `}`
-	}
-	calls := make([]string, len(t.Calls))
-	for i, c := range t.Calls {
-		calls[i] = fmt.Sprintf(`{"name": %s, "arguments": %s}`, quote(string(c.Name)), c.Args.JSON())
-	}
-	return `{"calls": [` + strings.Join(calls, ", ") + `]}`
-}
-
-func quote(text string) string {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(text) // a string cannot fail
-	return strings.TrimSpace(buf.String())
 }
 
 // marker matches the start of what chat templates use to end a turn or to make a call.

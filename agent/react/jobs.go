@@ -122,7 +122,7 @@ func (m *Machine) observe(s bridge.Signal) {
 			j.role = background
 			text := fmt.Sprintf("It is running in the background, so tab %s is busy. Output so far:", j.Tab)
 			m.tell(j, news{text: text, body: s.Summary, event: prompt.Started})
-			m.done = append(m.done, prompt.Deed{What: j.String(), Outcome: "running in the background"})
+			m.done = append(m.done, j.String()+" (in the background)")
 		}
 	case bridge.Resumed:
 		m.emit(j.event(event.Open))
@@ -189,11 +189,15 @@ func (m *Machine) result(j *job, s bridge.Signal) {
 	if s.Detail != "" && s.Detail != s.Summary && j.meeting == 0 {
 		n.body += "\nIts last message:\n" + s.Detail
 	}
+	deed := j.String()
 	if s.Failed {
-		n.event = prompt.Failed
+		n.event, deed = prompt.Failed, deed+" (failed)"
+	}
+	if !j.Peer && len(m.done) > 0 && m.done[len(m.done)-1] == deed && m.lastOutput == s.Summary {
+		n.event = prompt.Repeated
 	}
 	m.tell(j, n)
-	m.done = append(m.done, prompt.Deed{What: j.String(), Outcome: outcome})
+	m.done, m.lastOutput = append(m.done, deed), s.Summary
 	if s.Failed {
 		m.urgent = m.urgent || j.meeting == 0 // a meeting goes on without one participant
 		m.dropQueue(func(later *step) bool { return later.inTurn() && j.precedes(later) }, "an earlier send to this tab failed")

@@ -60,7 +60,8 @@ type run struct {
 	awaits     bool    // since the last reply, a call has asked to wait
 	urgent     bool    // something pending must not wait for the other jobs
 	timedOut   bool    // the timeout caused this round
-	done       []prompt.Deed
+	done       []string
+	lastOutput string
 }
 
 // New returns an idle machine.

@@ -43,26 +43,28 @@ type Spec struct {
 	Name   Name
 	About  string
 	Params []Param
-	peers  bool
+	// Main is the parameter that says most, if there is one.
+	Main  string
+	peers bool
 }
 
 var tab = Param{Name: "tab", Kind: String}
 
 var specs = []Spec{
-	{Name: TermSend, About: "Run a shell command. Waits until it ends, then returns its exit status and output.", Params: []Param{
+	{Name: TermSend, Main: "text", About: "Run a shell command. Waits until it ends, then returns its exit status and output.", Params: []Param{
 		tab, {"text", String, true, "the command"}, {"background", Boolean, false, "true for a server that keeps running"}}},
-	{Name: TermSendKey, About: "Answer or interrupt the program running in a tab.", Params: []Param{
+	{Name: TermSendKey, Main: "text", About: "Answer or interrupt the program running in a tab.", Params: []Param{
 		tab, {"text", String, false, "typed first"}, {"key", String, false, "enter, ctrl+c, esc, up..."}}},
-	{Name: TermRead, About: "Show a tab's last lines.", Params: []Param{tab, {Name: "lines", Kind: Integer}}},
-	{Name: StageOpen, About: "Open another tab.", Params: []Param{
+	{Name: TermRead, Main: "tab", About: "Show a tab's last lines.", Params: []Param{tab, {Name: "lines", Kind: Integer}}},
+	{Name: StageOpen, Main: "profile", About: "Open another tab.", Params: []Param{
 		{"profile", String, true, "shell, or an AI CLI"}, {Name: "name", Kind: String}}},
 	{Name: StageStatus, About: "List the tabs."},
 	{Name: Wait, About: "Go on waiting for work that is still running."},
-	{Name: StageSend, peers: true, About: "Give a task to a peer (an AI in a tab). Waits for its report.", Params: []Param{
+	{Name: StageSend, Main: "text", peers: true, About: "Give a task to a peer (an AI in a tab). Waits for its report.", Params: []Param{
 		tab, {"text", String, true, "the task"}}},
-	{Name: MeetingCreate, peers: true, About: "Start a meeting of peers.", Params: []Param{
+	{Name: MeetingCreate, Main: "topic", peers: true, About: "Start a meeting of peers.", Params: []Param{
 		{Name: "topic", Kind: String, Required: true}, {Name: "tabs", Kind: Array, Required: true}}},
-	{Name: MeetingSay, peers: true, About: "Ask everyone in the meeting at once. Each hears what the others said. Waits for all replies.", Params: []Param{
+	{Name: MeetingSay, Main: "text", peers: true, About: "Ask everyone in the meeting at once. Each hears what the others said. Waits for all replies.", Params: []Param{
 		{Name: "text", Kind: String, Required: true}, {"tabs", Array, false, "only these"}}},
 }
 
