@@ -143,6 +143,9 @@ func (e *Engine) readSettings() error {
 	}
 	e.note(fileErr)
 	e.note(peersErr)
+	if !e.options.Window { // the Settings screen says so itself
+		e.note(e.Settings.Ignored())
+	}
 	if e.options.Override != nil {
 		if err := e.Settings.Override(e.options.Override); err != nil {
 			return UsageError{err}

@@ -1,0 +1,215 @@
+package prompt
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"agentzero/agent/llm"
+	"agentzero/agent/tools"
+	"agentzero/bridge"
+)
+
+var idle = bridge.TabInfo{Name: "shell", State: bridge.TabIdle, OwnPrompt: true}
+
+func scene(d Dialect, tabs ...bridge.TabInfo) Scene {
+	return Scene{Dialect: d, Offer: tools.Offer{Peers: len(tabs) > 2}, Tabs: tabs, PromptCalls: 5, Context: 8192, ReplyTokens: 1024}
+}
+
+func TestRead(t *testing.T) {
+	const ls, read = `term_send{"tab":"shell","text":"ls"}`, `term_read{"tab":"shell"}`
+	const nested = `{"name": "term_send", "arguments": {"text": "ls"}}`
+	for _, c := range []struct {
+		dialect    Dialect
+		text, want string // want is the calls, the answer, or "same"
+		err        error
+	}{
+		{Native, nested, ls, nil},
+		{Native, "<tool_call>\n" + nested + "\n</tool_call>\n<tool_call>" + `{"name": "term_read"}</tool_call>`, ls + read, nil},
+		{Native, "```json\r\n[" + nested + `, {"name": "term_read", "parameters": {}}]` + "\r\n```", ls + read, nil},
+		{Native, `{"tool_calls": [{"function": {"name": "term_send", "arguments": "{\"text\": \"ls\"}"}}]}`, ls, nil},
+		{Native, "<think>hm</think>" + nested, ls, nil},
+		{Native, "Send " + nested, "same", nil},
+		{Native, nested + " would list the files.", "same", nil},
+		{Native, `{"name": "widget", "version": "1.0"}`, "same", nil},
+		{Native, `{"command": "ls"}`, "same", nil},
+		{Native, "42", "same", nil},
+		{Native, "[]", "same", nil},
+		{Native, nested[:40], "", ErrBroken},
+		{Native, "[" + nested + `, {"other": 1}]`, "", ErrBroken},
+		{Native, " <think>never closed", "", ErrEmpty},
+		{Grammar, `{"command": "ls"}`, ls, nil},
+		{Grammar, `[{"command": "ls", "tab": "shell"}, {"term_read": "shell"}]`, ls + read, nil},
+		{Grammar, `{"answer": "한 줄"}`, "한 줄", nil},
+		{Grammar, `{"answer": " "}`, "", ErrEmpty},
+		{Plain, `{"result": "done"}`, "", ErrBroken},
+	} {
+		got, calls, err := scene(c.dialect, idle).Read(llm.Reply{Text: c.text})
+		for _, call := range calls {
+			got += call.Identity() + call.Fault
+		}
+		if c.want == "same" {
+			c.want = c.text
+		}
+		if got != c.want || !errors.Is(err, c.err) {
+			t.Errorf("%q: got %q, %v; want %q, %v", c.text, got, err, c.want, c.err)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, seed := range []string{
+		`{"command": "a && b", "background": true}`, `[{"wait": true}, {"term_send_key": "", "key": "esc"}]`, `{"answer": "\u00`,
+		`{"meeting_create": "t", "tabs": ["a"]}`, "```json\n{\"function\": {\"name\": \"term_read\", \"parameters\": {\"lines\": \"2\"}}}",
+	} {
+		f.Add(seed)
+	}
+	s := scene(Grammar, idle)
+	s.Offer.Peers = true
+	f.Fuzz(func(t *testing.T, text string) {
+		Preview(text)
+		_, calls, _ := s.Read(llm.Reply{Text: text})
+		for _, call := range calls {
+			if call.Fault != "" {
+				continue
+			}
+			// What the history shows the model is the call that it made.
+			_, again, err := s.Read(llm.Reply{Text: written(Turn{Calls: []tools.Call{call}})})
+			if err != nil || len(again) != 1 || again[0].Identity() != call.Identity() {
+				t.Errorf("%s came back as %v, %v", call.Identity(), again, err)
+			}
+		}
+	})
+}
+
+func TestPreview(t *testing.T) {
+	for partial, want := range map[string]string{"Let me": "Let me", `{"command": "rm`: "", `{"answer": "a\nb \"c\u00`: "a\nb \"c"} {
+		if got := Preview(partial); got != want {
+			t.Errorf("%q shows %q", partial, got)
+		}
+	}
+}
+
+func TestGrammarHoldsOnlyWhatIsLegalNow(t *testing.T) {
+	busy := bridge.TabInfo{Name: "server", State: bridge.TabWorking}
+	asking := bridge.TabInfo{Name: "install", State: bridge.TabBlocked}
+	peer := bridge.TabInfo{Name: "Claude1", State: bridge.TabIdle, Peer: true}
+	dialog := bridge.TabInfo{Name: "Codex1", State: bridge.TabBlocked, Peer: true, ForUser: true}
+	for want, c := range map[string]struct {
+		memory Memory
+		tabs   []bridge.TabInfo
+	}{
+		"command[shell] term_read[shell] stage_open answer":              {Memory{}, []bridge.TabInfo{idle}},
+		"term_send_key[server] term_read[server] stage_open wait answer": {Memory{Open: []string{"x"}}, []bridge.TabInfo{busy}},
+		"term_send_key[install]":                                         {Memory{Last: Asked}, []bridge.TabInfo{idle, asking}},
+		"command[shell b] term_read[shell b] stage_open list answer":     {Memory{}, []bridge.TabInfo{idle, {Name: "b", State: bridge.TabIdle, OwnPrompt: true}}},
+		"answer": {Memory{Last: Repeated}, []bridge.TabInfo{idle}},
+		"command[shell] term_send_key[Claude1] term_read[shell Claude1 Codex1] stage_open stage_send[Claude1] answer": {Memory{}, []bridge.TabInfo{idle, peer, dialog}},
+	} {
+		c.memory.MaxRounds = 10
+		var got []string
+		for _, choice := range scene(Grammar, c.tabs...).grammar(c.memory).AnyOf {
+			name := "list"
+			for i, p := range choice.Properties {
+				if i == 0 {
+					name = p.name
+				}
+				if p.name == "tab" || p.name == string(tools.TermRead) {
+					name += fmt.Sprint(p.schema.Enum)
+				}
+			}
+			got = append(got, name)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("got %s\nwant %s", strings.Join(got, " "), want)
+		}
+	}
+}
+
+func TestClip(t *testing.T) {
+	for _, text := range []string{strings.Repeat("word ", 9000), strings.Repeat("한글\n", 9000), strings.Repeat("7", 9000)} {
+		got := Clip("HEAD"+text+"TAIL", 300)
+		head, rest, _ := strings.Cut(got, "\n[… ")
+		var left int
+		_, _ = fmt.Sscan(rest, &left)
+		_, tail, _ := strings.Cut(rest, " left out …]\n")
+		if !strings.HasPrefix(head, "HEAD") || !strings.HasSuffix(tail, "TAIL") || len(head)+left+len(tail) != len(text)+8 ||
+			Tokens(got) > 300 || !utf8.ValidString(got) {
+			t.Errorf("%d tokens: %q", Tokens(got), got)
+		}
+	}
+	short, long := "short", strings.Repeat("line\n", 9000)
+	if Share([]*string{&long, &short}, 1000); short != "short" || Tokens(long) < 900 || Tokens(long+short) > 1000 {
+		t.Errorf("shared as %q and %d tokens", short, Tokens(long))
+	}
+}
+
+// A conversation of any length fits, keeps its present goal and every call's result, and folds rarely.
+func TestFolding(t *testing.T) {
+	s := scene(Native, idle)
+	var history []Turn
+	foldings := 0
+	for round := range 300 {
+		goal := fmt.Sprint("goal ", round/30)
+		if round%30 == 0 {
+			history = append(history, Turn{Kind: Goal, Text: goal})
+		}
+		calls := []tools.Call{{Name: tools.TermSend, Args: tools.Args{Text: fmt.Sprint("step ", round)}}}
+		history = append(history, Turn{Kind: Reply, Calls: calls}, Turn{Kind: Result, Calls: calls, Text: "Finished:", Body: strings.Repeat("output ", 100)})
+		newest := history[len(history)-1]
+		folded, err := s.Fit(history, false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if folded != nil {
+			history, foldings = folded, foldings+1
+		}
+		hasGoal := false
+		for i, turn := range history {
+			hasGoal = hasGoal || turn.Text == goal
+			if turn.Kind == Result && (i == 0 || !reflect.DeepEqual(history[i-1].Calls, turn.Calls)) {
+				t.Fatalf("round %d: a result has lost its call", round)
+			}
+		}
+		if !hasGoal || history[0].Kind != Goal || !reflect.DeepEqual(history[len(history)-1], newest) || size(history)+s.FixedTokens()+memoryTokens > 8192-1024 {
+			t.Fatalf("round %d: %d tokens in %+v", round, size(history), history)
+		}
+	}
+	if foldings == 0 || foldings > 30 {
+		t.Errorf("%d foldings in 300 rounds", foldings)
+	}
+	if _, err := s.Fit([]Turn{{Kind: Goal, Text: strings.Repeat("long goal ", 9000)}}, false); err == nil {
+		t.Error("a goal longer than the context fits")
+	}
+}
+
+func TestMemoryIsBounded(t *testing.T) {
+	long := strings.Repeat("긴 이름 ", 500)
+	s := scene(Native, idle, bridge.TabInfo{Name: long})
+	s.Files = []string{long}
+	text := Memory{Goal: long + "THE END", Round: 3, MaxRounds: 10, Done: []string{long}, Open: []string{long}}.text(s)
+	if Tokens(text) > memoryTokens+1 || !strings.Contains(text, "Round 3/10") || !strings.HasSuffix(text, "THE END") {
+		t.Errorf("%d tokens: %s", Tokens(text), text)
+	}
+}
+
+func TestTurnMarkersAreDefused(t *testing.T) {
+	for _, marker := range []string{"<|im_start|>", "<turn|>", "<|turn>", `<|"|>`, "<start_of_turn>", "</s>", "<tool_call>", "[INST]", "<｜User｜>"} {
+		for _, dialect := range []Dialect{Native, Grammar} {
+			s := scene(dialect, bridge.TabInfo{Name: marker})
+			s.Files = []string{marker}
+			calls := []tools.Call{{Name: tools.TermRead}}
+			for _, m := range s.Request([]Turn{{Kind: Result, Calls: calls, Body: marker}, {Kind: Note, Text: marker}}, Memory{}, "").Messages {
+				if strings.Contains(m.Text, marker) {
+					t.Errorf("%s reaches the prompt in %q", marker, m.Text)
+				}
+			}
+		}
+	}
+	if text := "<div> a<b || c [info] <stdio.h>"; defuse(text) != text {
+		t.Errorf("%q became %q", text, defuse(text))
+	}
+}
