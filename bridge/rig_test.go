@@ -20,7 +20,7 @@ const patience = 2 * time.Minute
 
 // shellRig is one real shell on a stage of its own, in a new home.
 type shellRig struct {
-	*testing.T
+	testing.TB
 	stage *Stage
 	tab   *Tab
 	home  string
@@ -35,13 +35,13 @@ type rigOptions struct {
 	adjust func(*Config)
 }
 
-func newStageRig(t *testing.T, program string, o rigOptions) *shellRig {
+func newStageRig(t testing.TB, program string, o rigOptions) *shellRig {
 	t.Helper()
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &shellRig{T: t, home: home}
+	r := &shellRig{TB: t, home: home}
 	// With this folder there, fish does not start reading every manual page.
 	r.write(".local/share/fish/generated_completions/.keep", "")
 	for name, text := range o.files {
@@ -69,7 +69,7 @@ func newStageRig(t *testing.T, program string, o rigOptions) *shellRig {
 	return r
 }
 
-func newShellRig(t *testing.T, program string, o rigOptions) *shellRig {
+func newShellRig(t testing.TB, program string, o rigOptions) *shellRig {
 	t.Helper()
 	r := newStageRig(t, program, o)
 	r.tab = r.open(TabSpec{})
