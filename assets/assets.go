@@ -4,15 +4,11 @@ package assets
 
 import "embed"
 
-// Icon is the app's icon as a PNG, drawn from IconSVG.
+// Icon is the window's icon. Packages take icon.png, which is as slow to decode
+// as it is large. Both are drawn from icon.svg.
 //
-//go:embed icon.png
+//go:embed icon-small.png
 var Icon []byte
-
-// IconSVG is the app's icon at any size.
-//
-//go:embed icon.svg
-var IconSVG []byte
 
 // TextRegular is the typeface of the window, Pretendard, which has Hangul.
 //

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 
 	"agentzero/bridge"
 	"agentzero/ui/cards"
@@ -17,6 +16,7 @@ type command struct {
 	key     key
 	run     func()
 	repeats bool // while its key is held
+	checked bool
 }
 
 type commandID int
@@ -58,6 +58,7 @@ const (
 	cmdZoomReset
 
 	cmdPalette
+	cmdMenu
 	cmdHistory
 	cmdModels
 	cmdSettings
@@ -80,7 +81,7 @@ func (w *Window) setCommands() {
 			}
 		}
 	}
-	// A Mac keeps Cmd+H for itself, and an approval should take more than a slip.
+	// A Mac keeps Cmd+H and Cmd+M for itself, and an approval should take more than a slip.
 	shifted := primary | fyne.KeyModifierShift
 	w.commands = []command{
 		cmdNewTab:      {name: words.T("New shell tab"), key: key{fyne.KeyT, primary}, run: func() { w.openTab(bridge.TabSpec{}) }},
@@ -113,10 +114,10 @@ func (w *Window) setCommands() {
 		cmdRetry:           {name: words.T("Retry"), run: bot.Retry},
 		cmdStop:            {name: words.T("Stop the run"), key: key{fyne.KeyEscape, fyne.KeyModifierShift}, run: bot.Cancel},
 
-		cmdFocus: {name: words.T("Go to the prompt box or the terminal"), key: key{fyne.KeyL, primary}, run: w.swapFocus},
+		cmdFocus: {name: words.T("Prompt box or terminal"), key: key{fyne.KeyL, primary}, run: w.swapFocus},
 		cmdCards: {name: words.T("Go to the cards"), key: key{fyne.KeyK, primary}, run: w.focusCards},
 		cmdTile:  {name: words.T("Tile the tabs"), key: key{fyne.KeyG, primary}, run: w.toggleTiles},
-		cmdSidebar: {name: words.T("Widen or narrow the sidebar"), key: key{fyne.KeyB, primary}, run: func() {
+		cmdSidebar: {name: words.T("Toggle the sidebar"), key: key{fyne.KeyB, primary}, run: func() {
 			w.state.Compact = !w.state.Compact
 			w.redraw()
 			w.save()
@@ -126,14 +127,14 @@ func (w *Window) setCommands() {
 		cmdZoomReset: {name: words.T("Reset zoom"), key: key{fyne.Key0, bare}, run: func() { w.zoom(0) }},
 
 		cmdPalette:  {name: words.T("Command palette"), key: key{fyne.KeyP, primary}, run: w.showPalette},
+		cmdMenu:     {name: words.T("Menu"), key: key{fyne.KeyM, shifted}, run: w.showMenu},
 		cmdHistory:  {name: words.T("History"), key: key{fyne.KeyH, shifted}, run: func() { w.togglePage(HistoryPage) }},
 		cmdModels:   {name: words.T("Models and providers"), run: func() { w.Open(ModelsPage) }},
 		cmdSettings: {name: words.T("Settings"), key: key{fyne.KeyComma, bare}, run: func() { w.togglePage(SettingsPage) }},
 		cmdQuit:     {name: words.T("Quit"), key: key{fyne.KeyQ, primary}, run: w.quit},
 	}
-	// Elsewhere, Fyne's menu bar would take Alt from the terminal.
 	if mac {
-		w.win.SetMainMenu(fyne.NewMainMenu(append(w.menus(), fyne.NewMenu(words.T("Go"), w.items(cmdPalette, cmdSettings)...))...))
+		w.setNativeMenu()
 	}
 }
 
@@ -164,41 +165,7 @@ func (c command) hint() string {
 	return c.name + "  (" + c.key.String() + ")"
 }
 
-func (c command) item() *fyne.MenuItem {
-	item := fyne.NewMenuItem(c.name, c.run)
-	if c.key.name != "" {
-		item.Shortcut = &desktop.CustomShortcut{KeyName: c.key.name, Modifier: c.key.mod}
-	}
-	return item
-}
-
 func (w *Window) button(id commandID) sketch.Button {
 	c := w.command(id)
 	return sketch.Button{Label: c.name, Hint: c.hint(), Hue: look.Acting, Tap: c.run}
-}
-
-func (w *Window) items(first, last commandID) []*fyne.MenuItem {
-	var items []*fyne.MenuItem
-	for _, c := range w.commands[first : last+1] {
-		items = append(items, c.item())
-	}
-	return items
-}
-
-func (w *Window) menus() []*fyne.Menu {
-	return []*fyne.Menu{
-		fyne.NewMenu(words.T("Tab"), w.items(cmdNewTab, cmdFind)...),
-		fyne.NewMenu(words.T("Workspace"), w.items(cmdOpenFolder, cmdPreviousWorkspace)...),
-		fyne.NewMenu(words.T("Run"), w.items(cmdNewConversation, cmdStop)...),
-		fyne.NewMenu(words.T("View"), w.items(cmdFocus, cmdZoomReset)...),
-	}
-}
-
-func (w *Window) showMenu() {
-	var items []*fyne.MenuItem
-	for _, menu := range w.menus() {
-		items = append(items, &fyne.MenuItem{Label: menu.Label, ChildMenu: menu})
-	}
-	items = append(items, fyne.NewMenuItemSeparator())
-	w.popUp(fyne.NewPos(6, barHeight), append(items, w.items(cmdPalette, cmdQuit)...)...)
 }

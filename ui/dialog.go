@@ -39,6 +39,7 @@ type input struct {
 }
 
 func (w *Window) dismiss() {
+	actions{w}.Hint("") // what lies under a dialog is not told that the pointer has left
 	if d := w.dialog; d != nil {
 		w.dialog = nil
 		d.hide()

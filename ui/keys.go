@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
 	"agentzero/bridge"
@@ -38,6 +39,13 @@ func (k key) String() string {
 		}
 	}
 	return text.String() + strings.NewReplacer("Escape", "Esc", "Prior", "PgUp", "Next", "PgDn").Replace(string(k.name))
+}
+
+func (k key) shortcut() fyne.Shortcut {
+	if k.name == "" {
+		return nil
+	}
+	return &desktop.CustomShortcut{KeyName: k.name, Modifier: k.mod}
 }
 
 // Key is given each key before any widget, and reports whether it has used it.

@@ -6,7 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"agentzero/ui/look"
@@ -45,10 +44,7 @@ func (w *Window) showPalette() {
 	search := widget.NewEntry()
 	search.PlaceHolder, search.OnChanged = words.T("Type a command, a tab or a workspace"), p.filter
 	list := container.NewGridWrap(fyne.NewSize(paletteWidth, paletteRows*paletteRow), p)
-	popUp := widget.NewPopUp(look.Inset(4, 4, container.NewVBox(search, list)), w.win.Canvas())
-	// A click outside closes the pop-up without a word, so later keys may be for another.
-	w.dialog = &dialog{hide: popUp.Hide, key: func(k key, _ bool) bool { return popUp.Visible() && p.key(k) }}
-	popUp.ShowAtPosition(fyne.NewPos(float32(int(w.root.Size().Width-paletteWidth)/2), 64))
+	w.float(look.Inset(4, 4, container.NewVBox(search, list)), fyne.NewPos(float32(int(w.root.Size().Width-paletteWidth)/2), 64), p.key)
 	w.win.Canvas().Focus(search)
 	w.findPeers(func(peers []command) {
 		p.all = slices.Insert(p.all, int(cmdNewTab)+1, peers...)
@@ -71,23 +67,16 @@ func (p *palette) move(by int) {
 	p.Refresh()
 }
 
-func (p *palette) pick(i int) {
-	if i < len(p.found) {
-		p.w.dismiss()
-		p.found[i].run()
-	}
-}
-
 func (p *palette) key(k key) bool {
 	switch k.name {
-	case fyne.KeyEscape:
-		p.w.dismiss()
 	case fyne.KeyUp:
 		p.move(-1)
 	case fyne.KeyDown:
 		p.move(1)
 	case fyne.KeyReturn:
-		p.pick(p.chosen)
+		if len(p.found) > 0 {
+			p.w.pick(p.found[p.chosen])
+		}
 	default:
 		return false
 	}
@@ -108,13 +97,6 @@ func (p *palette) draw(s *sketch.Sketch, size fyne.Size) {
 		s.Text(sketch.R(inset, 0, size.Width, paletteRow), words.T("Nothing has that name."), label.In(look.Muted))
 	}
 	for i := p.first; i < min(p.first+paletteRows, len(p.found)); i++ {
-		c, r := p.found[i], sketch.R(0, float32(i-p.first)*paletteRow, size.Width, paletteRow)
-		if i == p.chosen {
-			s.Fill(r, theme.ColorNameSelection, 6)
-		}
-		text := sketch.R(inset, r.Y, r.W-2*inset, r.H)
-		text.W -= s.TextRight(text, c.key.String(), caption)
-		s.Text(text, c.name, sketch.Style{Size: look.Body, Color: look.Text})
-		s.Spot(sketch.Spot{Rect: r, Tap: func() { p.pick(i) }})
+		p.w.drawCommand(s, sketch.R(0, float32(i-p.first)*paletteRow, size.Width, paletteRow), p.found[i], i == p.chosen)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"agentzero/agent"
 	"agentzero/agent/event"
 	"agentzero/agent/export"
+	"agentzero/agent/policy"
 	"agentzero/bridge"
 	"agentzero/ui/cards"
 	"agentzero/ui/look"
@@ -145,9 +146,18 @@ func (a actions) Decide(e event.Event, choice cards.Choice) {
 		bot.Decide(e.Approval, agent.Answer{Run: choice != cards.Deny, Always: choice == cards.RunAlways})
 		return
 	}
+	// The editor cannot mark them, and what it shows must be what runs.
+	var note string
+	text := strings.Map(func(r rune) rune {
+		if r == '\t' || policy.Visible(string(r)) == string(r) {
+			return r
+		}
+		note = words.T("The characters that do not show have been taken out.")
+		return -1
+	}, e.Text)
 	a.w.ask(question{
 		title: words.T("Edit, then run in %s", e.Tab), yes: words.T("Run"), approval: e.Approval, danger: e.Destructive,
-		input: &input{text: e.Text, code: true},
+		text: note, input: &input{text: text, code: true},
 		do: func(text string) error {
 			bot.Decide(e.Approval, agent.Answer{Run: true, Text: text})
 			return nil

@@ -26,7 +26,7 @@ func (w *Window) drawSidebar(s *sketch.Sketch, size fyne.Size) {
 		s.Text(sketch.R(40, y, size.Width-48, r.H), text, st)
 		s.Spot(sketch.Spot{Rect: r, Hint: hint, Tap: tap})
 	}
-	row(4, sketch.Menu, "AgentZero", sketch.Style{Size: 15, Bold: true, Color: look.Text}, words.T("Menu"), w.showMenu)
+	row(4, sketch.Menu, "AgentZero", sketch.Style{Size: 15, Bold: true, Color: look.Text}, w.command(cmdMenu).hint(), w.showMenu)
 
 	footer := size.Height - 3*sidebarRow - 6
 	y := w.drawWorkspaces(s, sketch.R(6, barHeight+6, size.Width-13, footer-barHeight-6-sidebarRow))
@@ -95,8 +95,8 @@ func (w *Window) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
 			Rect: r, Hint: ws.Dir, Tap: func() { w.showWorkspace(ws.ID) }, Double: func() { w.renameWorkspace(ws) },
 			Menu: func(at fyne.Position) {
 				w.popUp(at,
-					fyne.NewMenuItem(words.T("Rename workspace…"), func() { w.renameWorkspace(ws) }),
-					fyne.NewMenuItem(words.T("Close workspace"), func() { w.closeWorkspace(ws) }))
+					command{name: words.T("Rename workspace…"), run: func() { w.renameWorkspace(ws) }},
+					command{name: words.T("Close workspace"), run: func() { w.closeWorkspace(ws) }})
 			},
 		})
 	}

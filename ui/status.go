@@ -68,7 +68,7 @@ func (w *Window) providerCommands() []command {
 		if p.Model != "" {
 			name += " · " + p.Model
 		}
-		commands = append(commands, command{name: words.T("Use %s", name), run: func() {
+		commands = append(commands, command{name: words.T("Use %s", name), checked: p.Name == w.prefs.Provider, run: func() {
 			if w.deck.Stoppable() {
 				w.complain(errors.New(words.T("The provider can be switched between runs. Stop this one first.")))
 				return
@@ -81,11 +81,6 @@ func (w *Window) providerCommands() []command {
 }
 
 func (w *Window) showProviders() {
-	var items []*fyne.MenuItem
-	for i, c := range w.providerCommands() {
-		items = append(items, c.item())
-		items[i].Checked = w.prefs.Providers[i].Name == w.prefs.Provider
-	}
-	items = append(items, fyne.NewMenuItemSeparator(), w.command(cmdModels).item())
-	w.popUp(w.statusBar.Position().AddXY(6, 0), items...)
+	commands := append(w.providerCommands(), w.command(cmdModels))
+	w.popUp(w.statusBar.Position().AddXY(6, -float32(len(commands)*menuRow+inset)), commands...)
 }

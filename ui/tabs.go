@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"agentzero/bridge"
 	"agentzero/ui/look"
@@ -58,7 +57,7 @@ func (p *pane) busy() bool {
 }
 
 func (w *Window) drawTabs(s *sketch.Sketch, size fyne.Size) {
-	const tool, narrowest, widest, trim = 32, 84, 190, 62
+	const tool, narrowest, widest, trim = 32, 92, 190, 62
 	s.Fill(sketch.R(0, 0, size.Width, size.Height), look.Chrome, 0)
 	if w.page != NoPage {
 		w.drawPageTitle(s, size)
@@ -76,9 +75,18 @@ func (w *Window) drawTabs(s *sketch.Sketch, size fyne.Size) {
 		panes = panes[first : first+fit]
 		s.IconButton(sketch.R(size.Width-2*tool-8, 6, tool-4, 28), sketch.Down, look.Muted, words.T("All tabs"), w.listTabs)
 	}
+	// The active tab keeps its whole name, and the others share what is left.
+	wanted := func(p *pane) float32 { return min(max(bold.Width(p.info.Name)+trim, narrowest), widest) }
+	if w.current() != nil {
+		room -= wanted(w.current())
+	}
 	var x float32
 	for _, p := range panes {
-		width := float32(int(min(max(bold.Width(p.info.Name)+trim, narrowest), widest, room/float32(len(panes)))))
+		width := wanted(p)
+		if p != w.current() {
+			width = min(width, room/float32(max(len(panes)-1, 1)))
+		}
+		width = float32(int(width))
 		w.drawTab(s, p, sketch.R(x, 0, width, size.Height))
 		x += width
 	}
@@ -122,24 +130,18 @@ func (w *Window) drawTab(s *sketch.Sketch, p *pane, r sketch.Rect) {
 	}
 }
 
-func (w *Window) popUp(at fyne.Position, items ...*fyne.MenuItem) {
-	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), w.win.Canvas(), at)
-}
-
 func (w *Window) tabMenu(p *pane) func(fyne.Position) {
 	return func(at fyne.Position) {
 		w.popUp(at,
-			fyne.NewMenuItem(words.T("Rename tab…"), func() { w.renameTab(p) }),
-			fyne.NewMenuItem(words.T("Close tab"), func() { w.closeTab(p) }))
+			command{name: words.T("Rename tab…"), run: func() { w.renameTab(p) }},
+			command{name: words.T("Close tab"), run: func() { w.closeTab(p) }})
 	}
 }
 
 func (w *Window) listTabs() {
-	var items []*fyne.MenuItem
+	var items []command
 	for _, p := range w.panesOf(w.workspace()) {
-		item := fyne.NewMenuItem(p.info.Name+" · "+p.mark().word, func() { w.enter(p) })
-		item.Checked = p == w.current()
-		items = append(items, item)
+		items = append(items, command{name: p.info.Name + " · " + p.mark().word, run: func() { w.enter(p) }, checked: p == w.current()})
 	}
 	w.popUp(w.tabs.Position().AddXY(w.tabs.Size().Width-160, barHeight), items...)
 }
@@ -161,11 +163,7 @@ func (w *Window) findPeers(found func([]command)) {
 
 func (w *Window) showNewTabMenu(at fyne.Position) {
 	w.findPeers(func(peers []command) {
-		items := []*fyne.MenuItem{w.command(cmdNewTab).item()}
-		for _, c := range peers {
-			items = append(items, c.item())
-		}
-		w.popUp(at, append(items, fyne.NewMenuItemSeparator(), w.command(cmdSSH).item(), w.command(cmdOtherCLI).item())...)
+		w.popUp(at, slices.Concat(w.commands[:cmdSSH], peers, w.commands[cmdSSH:cmdRenameTab])...)
 	})
 }
 

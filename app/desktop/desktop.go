@@ -8,6 +8,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"runtime/debug"
 	"sync"
 
 	"fyne.io/fyne/v2"
@@ -24,6 +25,7 @@ import (
 // main goroutine. If a window is open already, it raises that one and returns.
 func Run(ctx context.Context, options app.Options, version string) error {
 	options.Window = true
+	gcPercent := debug.SetGCPercent(-1) // nearly all that a launch allocates stays in use
 	// The shells start while the display is being opened.
 	var engine *app.Engine
 	started := make(chan error)
@@ -56,6 +58,7 @@ func Run(ctx context.Context, options app.Options, version string) error {
 	defer h.close()
 	takeKeys(win, h.window.Key)
 	a.Lifecycle().SetOnStarted(func() {
+		debug.SetGCPercent(gcPercent)
 		engine.OnRaise(h.window.Raise)
 		context.AfterFunc(ctx, func() { fyne.Do(a.Quit) })
 	})
@@ -64,12 +67,14 @@ func Run(ctx context.Context, options app.Options, version string) error {
 }
 
 func newApp(version string) fyne.App {
-	const id = "io.github.agentzero"
 	fyneapp.SetMetadata(fyne.AppMetadata{
-		ID: id, Name: "AgentZero", Version: version, Icon: fyne.NewStaticResource("icon.png", assets.Icon),
+		ID: "io.github.agentzero", Name: "AgentZero", Version: version, Icon: fyne.NewStaticResource("icon.png", assets.Icon),
 		Migrations: map[string]bool{"fyneDo": true},
 	})
-	a := stillApp{fyneapp.NewWithID(id)}
+	// Fyne would keep a file of preferences outside our folders: with no ID here it
+	// reads none, and without the hook it writes none.
+	a := stillApp{fyneapp.NewWithID("")}
+	a.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }).SetOnStoppedHookExecuted(nil)
 	fyne.SetCurrentApp(a)
 	return a
 }

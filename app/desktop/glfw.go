@@ -40,7 +40,8 @@ func takeKeys(win fyne.Window, first func(fyne.KeyName, fyne.KeyModifier, bool) 
 
 var keyNames = map[glfw.Key]fyne.KeyName{
 	glfw.KeyEscape: fyne.KeyEscape, glfw.KeyEnter: fyne.KeyReturn, glfw.KeyKPEnter: fyne.KeyReturn, glfw.KeyTab: fyne.KeyTab,
-	glfw.KeyUp: fyne.KeyUp, glfw.KeyDown: fyne.KeyDown, glfw.KeyPageUp: fyne.KeyPageUp, glfw.KeyPageDown: fyne.KeyPageDown,
+	glfw.KeyUp: fyne.KeyUp, glfw.KeyDown: fyne.KeyDown, glfw.KeyLeft: fyne.KeyLeft, glfw.KeyRight: fyne.KeyRight,
+	glfw.KeyPageUp: fyne.KeyPageUp, glfw.KeyPageDown: fyne.KeyPageDown,
 	glfw.KeyKPAdd: fyne.KeyEqual, glfw.KeyKPSubtract: fyne.KeyMinus,
 }
 

@@ -42,6 +42,7 @@ type Card struct {
 	Until time.Time
 	Jobs  []*Job        // an action's own, those that are awaited, or those that a stop left open
 	Said  []event.Event // a meeting so far
+	calls int           // of the model, by the end of a run
 }
 
 // Job is a command or prompt in a tab.

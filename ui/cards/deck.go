@@ -141,7 +141,7 @@ func (d *Deck) runOf(e event.Event) *Run {
 		if d.Run.Active() {
 			d.settle(d.Run.last)
 		}
-		d.Run = &Run{ID: e.Run, Goal: e.Text, Status: event.Running, Started: e.Time}
+		d.Run = &Run{ID: e.Run, Status: event.Running, Started: e.Time}
 		d.runs[e.Run] = d.Run
 	}
 	run := d.runs[e.Run]
@@ -241,7 +241,7 @@ func (d *Deck) stopThinking(at time.Time) {
 
 func (d *Deck) model(run *Run, e event.Event) {
 	if run != nil {
-		run.Calls++
+		run.calls++
 	}
 	ms := e.OutputMS
 	if ms == 0 {
@@ -313,6 +313,6 @@ func (d *Deck) end(run *Run, e event.Event) {
 	}
 	run.end(e)
 	c := d.push(End, e)
-	c.Event.Round, c.Event.MS = run.Calls, run.last.Sub(run.Started).Milliseconds()
+	c.calls, c.Event.MS = run.calls, run.Took().Milliseconds()
 	c.Jobs = run.openJobs()
 }

@@ -66,9 +66,11 @@ func (c *Card) face(now time.Time) face {
 		return face{icon: sketch.Warning, hue: look.Bad, title: words.T("Error")}
 	}
 	st := endState(e.Status)
-	note := words.T("%s · %d model calls", span(time.Duration(e.MS)*time.Millisecond), e.Round)
-	if e.Round == 1 {
-		note = words.T("%s · 1 model call", span(time.Duration(e.MS)*time.Millisecond))
+	note := span(time.Duration(e.MS) * time.Millisecond)
+	if c.calls == 1 {
+		note = words.T("%s · 1 model call", note)
+	} else if c.calls > 1 {
+		note = words.T("%s · %d model calls", note, c.calls)
 	}
 	return face{icon: st.icon, hue: st.hue, title: st.text, note: note, slim: len(c.leftRunning()) == 0}
 }
@@ -101,7 +103,7 @@ func (c *Card) approvalFace() face {
 	case c.Live:
 		f.title, f.state = words.T("Run this?"), state{"", look.NeedsUser, words.T("Needs you"), true}
 	case c.Event.Decision == event.Run:
-		f.title, f.slim = words.T("Approved"), true
+		f.icon, f.title, f.slim = sketch.Check, words.T("Approved"), true
 	default:
 		f.state = state{icon: sketch.Cross, hue: look.Bad, text: words.T("Not run")}
 	}

@@ -10,14 +10,14 @@ import (
 // Run is a run's state and its timeline. Its methods accept nil, which stands for
 // what happens outside any run.
 type Run struct {
-	ID, Goal         string
+	ID               string
 	Status           event.Status
 	Phase            event.Phase
 	Round, MaxRounds int
-	Calls            int // to the model
 	Started          time.Time
 
 	last  time.Time // of the latest event, or of the end
+	calls int       // of the model
 	lanes []*lane
 	jobs  []*Job
 	owed  []int64 // the jobs whose end resumes it

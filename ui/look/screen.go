@@ -59,7 +59,7 @@ func (p *panel) CreateRenderer() fyne.WidgetRenderer {
 }
 
 func (p *panel) paint() {
-	p.ground.FillColor, p.ground.StrokeColor = Mix(Ground, Surface, 0.5), Color(Line)
+	p.ground.FillColor, p.ground.StrokeColor = Color(Surface), Color(Line)
 }
 
 type panelRenderer struct {
