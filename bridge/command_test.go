@@ -74,6 +74,26 @@ func TestCommandRunsAtTheTopLevelAndIsShown(t *testing.T) {
 	})
 }
 
+func TestAJobEndsWhateverItLeavesBehind(t *testing.T) {
+	eachShell(t, func(t *testing.T, program string) {
+		r := newShellRig(t, program, rigOptions{})
+		for _, open := range []string{`\033]0;title`, `\033Pdata`, `\033_data`, `\033[1;`, `\033`, `\355\225`, `\033[?1049h`, `\033c`} {
+			if s := r.run("printf '" + open + "'"); s.Source != SourceShell || s.Failed {
+				r.fail("%s: %+v", open, s)
+			}
+		}
+		if isFish(program) {
+			return
+		}
+		r.expect("exec 3>&1 >log; echo hidden", "", 0)
+		r.expect("exec >&3; PS1='new> '; unset PROMPT_COMMAND precmd_functions; set -eu", "", 0)
+		r.expect("set +e -x", "", 0)
+		if s := r.run("echo traced"); !strings.HasSuffix(s.Summary, "\ntraced") || strings.Contains(s.Summary, "__az") {
+			r.fail("%+v", s)
+		}
+	})
+}
+
 func TestMarksCannotBeForged(t *testing.T) {
 	eachShell(t, func(t *testing.T, program string) {
 		r := newShellRig(t, program, rigOptions{})

@@ -68,10 +68,7 @@ func (s *Stage) plan(spec TabSpec) (launch, error) {
 		return l, fmt.Errorf("%q is not installed, or not on PATH: install it, or give its full path", l.argv[0])
 	}
 	l.argv[0] = program
-	if bin := c.bin(); bin != "" {
-		path = bin + string(os.PathListSeparator) + path
-	}
-	l.env = append(without(l.env, []string{"PATH"}), "PATH="+path)
+	l.env = append(without(l.env, []string{"PATH"}), "PATH="+c.withBin(path))
 	return l, nil
 }
 
@@ -128,8 +125,10 @@ func (t *Tab) integrate(l *launch) *shell.Integration {
 		return in
 	case !errors.Is(err, shell.ErrUnknown):
 		t.log.Warn().Err(err).Msg("no shell integration")
-	case (options.Login || options.LoginPath) && runtime.GOOS != "windows":
+	case options.Login:
 		l.argv = append(l.argv[:1], "-l")
+	case options.LoginPath: // its login files might drop bot-chat from PATH for good
+		l.env = append(l.env, "PATH="+c.withBin(t.stage.searchPath()))
 	}
 	return nil
 }
@@ -146,6 +145,13 @@ func (c *Config) bin() string {
 		return ""
 	}
 	return filepath.Join(c.DataDir, "bin")
+}
+
+func (c *Config) withBin(path string) string {
+	if c.bin() == "" {
+		return path
+	}
+	return c.bin() + string(os.PathListSeparator) + path
 }
 
 // shell is the command line of the user's shell.

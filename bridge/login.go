@@ -20,7 +20,7 @@ import (
 const loginPatience = 5 * time.Second
 
 // loginPath is the PATH that the user has in a terminal, which an app started from
-// an icon lacks. Shell tabs never wait for it: they read the login files themselves.
+// an icon lacks. Shells with an integration never wait for it: they read the login files themselves.
 type loginPath struct {
 	fromIcon bool
 	get      func() string

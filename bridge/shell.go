@@ -68,7 +68,7 @@ func (d *shellDriver) mark(m shell.Mark) {
 		d.phase = running
 		d.startQueued() // to refuse it
 	case m.Kind == shell.Refused && d.phase == offered:
-		d.line.unsent = true
+		d.line.unsent, d.line.byUser = true, true
 		d.withdraw(atPrompt, d.errTyping().Error())
 	case m.Kind == shell.Began && d.phase == offered:
 		d.own.Withdraw()

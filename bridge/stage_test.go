@@ -154,7 +154,7 @@ func TestEnvironment(t *testing.T) {
 }
 
 func TestPathOfTheLoginShell(t *testing.T) {
-	for program, profile := range map[string]string{"bash": ".profile", "zsh": ".zprofile"} {
+	for program, profile := range map[string]string{"bash": ".profile", "zsh": ".zprofile", "dash": ".profile"} {
 		t.Run(program, func(t *testing.T) {
 			r := newStageRig(t, program, rigOptions{
 				files: map[string]string{

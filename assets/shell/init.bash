@@ -81,13 +81,13 @@ __az_prompt() {
 }
 
 __az_hook() {
-	[[ ${PROMPT_COMMAND[*]-} == *__az_enter* ]] || PROMPT_COMMAND=$'__az_enter && :\n'${PROMPT_COMMAND-}
+	[[ ${PROMPT_COMMAND[*]-} == *__az_enter* ]] || PROMPT_COMMAND=$'{ __az_enter && :; } 2>/dev/null\n'${PROMPT_COMMAND-}
 	if [[ ${PROMPT_COMMAND[*]} == *__az_prompt* ]]; then
 		:
 	elif ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
-		PROMPT_COMMAND+=('__az_prompt && :')
+		PROMPT_COMMAND+=('{ __az_prompt && :; } 2>/dev/null')
 	else
-		PROMPT_COMMAND=$PROMPT_COMMAND$'\n__az_prompt && :'
+		PROMPT_COMMAND=$PROMPT_COMMAND$'\n{ __az_prompt && :; } 2>/dev/null'
 	fi
 	builtin export -n PROMPT_COMMAND
 }
@@ -110,7 +110,7 @@ __az_bind() {
 	local map keys='\e[9701~\e[9702~' insert=
 	if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
 		for map in emacs vi-insert vi-command; do
-			builtin bind -m "$map" -x '"\e[9701~": __az_take'
+			builtin bind -m "$map" -x '"\e[9701~": { __az_take; } 2>/dev/null'
 		done
 	else
 		keys=${__az_line//\"/\\\"}'\n' insert=i
@@ -134,8 +134,16 @@ elif [[ -r ~/.bashrc ]]; then
 fi
 {{else -}}
 {{if .LoginPath -}}
-__az_path=$("$BASH" -lc 'printf %s "$PATH" >&3' 3>&1 >/dev/null 2>&1 </dev/null)
-PATH=${__az_path:-$PATH}
+# The app was started from an icon. What only a login shell has on its PATH goes first.
+__az_login() {
+	local dir dirs added=
+	IFS=: read -ra dirs <<<"$("$BASH" -lc 'printf %s "$PATH" >&3' 3>&1 >/dev/null 2>&1 </dev/null)"
+	for dir in "${dirs[@]}"; do
+		[[ :$PATH: == *":$dir:"* ]] || added=$added$dir:
+	done
+	PATH=$added$PATH
+}
+__az_login
 {{end -}}
 [[ -r ~/.bashrc ]] && . ~/.bashrc
 {{end -}}

@@ -68,7 +68,7 @@ __az_prompt() {
 
 __az_ready() { [[ $CONTEXT != start ]] || __az_mark B; }
 __az_run() { __az_mark C; }
-__az_history() { [[ $1 != "$__az_line"* ]]; }
+__az_history() { [[ $1 != "$__az_line"* || -o errexit ]]; } # which would take the refusal for a failure
 
 __az_take() {
 	if [[ -n $BUFFER || $CONTEXT != start ]]; then

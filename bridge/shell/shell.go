@@ -31,11 +31,13 @@ var pagers = []string{
 // dialect is what differs between shells, outside their snippets.
 type dialect struct {
 	snippet, file string
-	line          string // what the editor runs to fetch a job; "&& :" keeps a status from tripping `set -e`
+	line          string // what the editor runs to fetch a job
 	quote         func(string) string
 }
 
-const posixLine = ` __az_begin && :; builtin eval -- "$__az_command"; __az_end && :`
+// posixLine keeps our own steps from tripping `set -e` or showing under `set -x`. It cannot
+// start with a brace: after an unclosed quote in eval, bash 5.2 takes that for a word.
+const posixLine = ` __az_begin 2>/dev/null && :; builtin eval -- "$__az_command"; { __az_end && :; } 2>/dev/null`
 
 var dialects = map[string]dialect{
 	"bash": {"init.bash", "init.bash", posixLine, quoter(`'`, `'\''`)},
