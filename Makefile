@@ -1,5 +1,5 @@
 # Each area keeps its own targets in .make. "make help" lists them.
-.PHONY: build test lint bench bench-wake fuzz help
+.PHONY: build test lint bench bench-wake bench-cache fuzz help
 
 build: build-setup ## Build bin/agentzero
 	go build -o bin/agentzero .
@@ -21,6 +21,9 @@ bench: ## Run every benchmark; docs/performance.md has the figures
 
 bench-wake: ## From a command's end to the next model request, against tmux wait-for
 	go test ./app/e2e -run '^$$' -bench 'WakeUp$$' -benchtime 300x
+
+bench-cache: ## Prompt evaluation on a real Ollama, cached against uncached
+	go test ./app/eval -run '^$$' -bench PromptCache -benchtime 5x
 
 FUZZTIME ?= 30s
 fuzz: ## Fuzz each parser for FUZZTIME
