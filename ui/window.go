@@ -11,7 +11,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/lang"
 
 	"agentzero/agent"
 	"agentzero/agent/event"
@@ -101,7 +100,7 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 		panes: map[bridge.TabID]*pane{}, active: map[bridge.WorkspaceID]bridge.TabID{},
 		deck: cards.NewDeck(deps.Restored...), reported: map[string]bool{},
 	}
-	words.Use(language(w.prefs))
+	useLanguage(w.prefs.Language)
 	w.run = w.deck.Run
 
 	frame := actions{w}
@@ -127,13 +126,6 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	win.SetCloseIntercept(w.quit)
 	w.setFocus(w.prompt)
 	return w
-}
-
-func language(s prefs.Settings) string {
-	if s.Language == "system" {
-		return lang.SystemLocale().String()
-	}
-	return s.Language
 }
 
 // listen carries news to the UI goroutine, without ever holding up its sender.
@@ -208,7 +200,7 @@ func (w *Window) applySettings() {
 	if font := w.prefs.Terminal.Font; font != was.Terminal.Font {
 		w.complain(glyph.Check(font))
 	}
-	if words.Use(language(w.prefs)) {
+	if useLanguage(w.prefs.Language) {
 		w.setCommands()
 		w.prompt.setMode(w.prompt.mode)
 		w.field.Reword()

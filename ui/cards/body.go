@@ -6,6 +6,7 @@ import (
 
 	"agentzero/agent/event"
 	"agentzero/agent/policy"
+	"agentzero/bridge"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
 	"agentzero/ui/words"
@@ -29,9 +30,17 @@ func (p *pen) body() {
 	case Blocked:
 		p.blocked()
 	case Result:
-		p.text(e.Summary, code, 6, tail)
+		if e.Source == string(bridge.SourceUnsent) {
+			p.text(words.Message(e.Summary), prose, 4, head)
+		} else {
+			p.text(e.Summary, code, 6, tail)
+		}
 	case Reply:
-		p.text(c.copyText(), prose, 5, head)
+		text := c.copyText()
+		if e.Failed { // the words are ours then, not the peer's
+			text = words.Message(text)
+		}
+		p.text(text, prose, 5, head)
 	case Minutes:
 		p.minutes()
 	case Guard, Notice:
