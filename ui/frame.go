@@ -58,7 +58,6 @@ func (w *Window) arrange(size fyne.Size) {
 	} else {
 		put(w.screen, middle)
 	}
-	w.arrangePanes(middle, put)
 
 	top, bottom := w.stripHeight(), height-w.prompt.height(panel-2*inset)-promptBarHeight
 	put(w.strip, sketch.R(right, 0, panel, top))
@@ -69,6 +68,8 @@ func (w *Window) arrange(size fyne.Size) {
 	}
 	put(w.prompt, sketch.R(right+inset, bottom, panel-2*inset, height-bottom-promptBarHeight))
 	put(w.prompt.bar, sketch.R(right+inset, height-promptBarHeight, panel-2*inset, promptBarHeight))
+	// Terminals keep the Tab key, so they come last in the order of the focus.
+	w.arrangePanes(middle, put)
 	put(w.divider, sketch.R(right-dividerWidth, 0, dividerWidth, height))
 	put(w.statusBar, sketch.R(0, height, size.Width, statusHeight))
 

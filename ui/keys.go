@@ -52,6 +52,9 @@ func (k key) shortcut() fyne.Shortcut {
 // A repeat comes from a key that is held down.
 func (w *Window) Key(name fyne.KeyName, mod fyne.KeyModifier, repeat bool) bool {
 	k, canvas := key{name, mod}, w.win.Canvas()
+	if name == "+" || name == fyne.KeyEqual && mod == bare|fyne.KeyModifierShift {
+		k = key{fyne.KeyEqual, mod &^ fyne.KeyModifierShift} // Ctrl and plus, on any keyboard
+	}
 	if k == w.command(cmdStop).key {
 		w.deps.Bot.Cancel()
 		return true
@@ -137,9 +140,17 @@ func (w *Window) pressEscape() (used bool) {
 }
 
 func (w *Window) focusCards() {
-	if !w.settingUp() {
+	if w.settingUp() {
+		w.focusFirst()
+	} else {
 		w.setFocus(w.field)
 	}
+}
+
+// focusFirst goes to the first control of the screen that is open.
+func (w *Window) focusFirst() {
+	w.win.Canvas().Unfocus()
+	w.win.Canvas().FocusNext()
 }
 
 // swapFocus goes between the prompt box and the terminal.

@@ -39,9 +39,7 @@ func (w *Window) Open(page Page) {
 	w.redraw()
 	switch {
 	case page != NoPage:
-		// The page's first field is the first that takes the focus in the whole window.
-		w.win.Canvas().Unfocus()
-		w.win.Canvas().FocusNext()
+		w.focusFirst()
 	case was != NoPage:
 		w.setFocus(w.prompt)
 	}

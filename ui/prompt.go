@@ -104,8 +104,8 @@ func (p *prompt) key(k key) bool {
 	case k.name == fyne.KeyTab:
 		if found := p.mentions(); len(found) > 0 {
 			p.complete(found[0])
-		} else if p.w.page != NoPage || p.w.settingUp() {
-			p.w.win.Canvas().FocusNext()
+		} else if p.w.page != NoPage {
+			p.w.focusFirst()
 		} else {
 			p.w.focusCards()
 		}

@@ -44,7 +44,11 @@ func (p *pen) body() {
 	case Minutes:
 		p.minutes()
 	case Guard, Notice:
-		p.text(words.Message(e.Text), prose, 4, head)
+		text := words.Message(e.Text)
+		if e.Name == "skip" { // its own words are for the model
+			text = words.T("You skipped the wait. The work goes on.")
+		}
+		p.text(text, prose, 4, head)
 	case Answer:
 		p.markdown(e.Text)
 	case Error:
@@ -97,6 +101,9 @@ func (p *pen) action() {
 	}
 }
 
+// longCommand is the number of lines past which its start may be out of view.
+const longCommand = 10
+
 // approval never shortens the text, since all of it would run.
 func (p *pen) approval() {
 	c, e, act := p.card, p.card.Event, p.field.actions
@@ -109,7 +116,11 @@ func (p *pen) approval() {
 	for line := range strings.SplitSeq(policy.Visible(e.Text), "\n") {
 		spans = append(spans, sketch.Span{Text: line, Style: code}, sketch.Span{Text: "¶\n", Style: code.In(look.NeedsUser)})
 	}
-	p.lines(sketch.Wrap(spans[:len(spans)-1], p.width-16, true), code)
+	lines := sketch.Wrap(spans[:len(spans)-1], p.width-16, true)
+	p.lines(lines, code)
+	if len(lines) > longCommand {
+		p.say(words.T("This takes %d lines: read them all first.", len(lines)), strong.In(look.NeedsUser))
+	}
 	p.say(words.Message(e.Reason), prose)
 	hue := look.NeedsUser
 	if e.Destructive {
@@ -186,14 +197,19 @@ func (p *pen) minutes() {
 		if speaker == event.Moderator {
 			speaker, st.Color = words.T("Moderator"), look.Thinking
 		}
+		// What anyone said stays as it was said. Only the meeting's own notes are translated.
+		text := e.Text
+		if strings.HasPrefix(text, "(No reply") || strings.HasPrefix(text, "Participants: ") {
+			text = words.Message(text)
+		}
 		if p.fold == whole {
 			p.Text(sketch.R(p.x, p.y, p.width, row), speaker, st)
 			p.y += row
-			p.say(words.Message(e.Text), prose)
+			p.say(text, prose)
 			continue
 		}
 		p.Text(sketch.R(p.x, p.y, column-gap, row), speaker, st)
-		p.Text(sketch.R(p.x+column, p.y, p.width-column, row), words.Message(e.Text), aside.In(look.Text))
+		p.Text(sketch.R(p.x+column, p.y, p.width-column, row), text, aside.In(look.Text))
 		p.y += row
 	}
 	if p.fold != whole {

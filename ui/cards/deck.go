@@ -263,6 +263,7 @@ func (d *Deck) noteCause(e event.Event) {
 
 func (d *Deck) tool(e event.Event) {
 	switch {
+	case d.runs[e.Run] == nil: // of a conversation that the user has left
 	case e.Refused != "" && d.explained:
 	case e.Refused != "":
 		e.Text = e.Refused

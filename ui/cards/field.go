@@ -231,7 +231,7 @@ func (f *Field) draw(s *sketch.Sketch, size fyne.Size) {
 }
 
 func (f *Field) noteLast(c *Card) {
-	if c != f.deck.Approval() {
+	if c != f.deck.Approval() || !f.follow {
 		f.approval = nil
 	} else if f.approval != c {
 		f.approval, f.seen, f.button = c, time.Now(), -1

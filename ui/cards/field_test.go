@@ -119,7 +119,7 @@ func TestApprovalShowsAllOfItsText(t *testing.T) {
 	f, _ := show(t, pending("ls\u202e\n"+strings.Repeat("a\n", 1000)+"rm x"))
 	f.refold(f.deck.Approval(), shut)
 	got := strings.Join(f.layout(1).Texts(), "")
-	if want := "ls<U+202E>¶" + strings.Repeat("a¶", 1000) + "rm xIt writes."; !strings.Contains(got, want) {
+	if want := "ls<U+202E>¶" + strings.Repeat("a¶", 1000) + "rm xThis takes 1002 lines"; !strings.Contains(got, want) {
 		t.Errorf("got %s", got)
 	}
 }
