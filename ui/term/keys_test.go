@@ -95,7 +95,7 @@ func TestAltGrAndOption(t *testing.T) {
 }
 
 // compose presses the keys in upper case, ⌫ and ⏎, and commits the other characters.
-func (r *rig) compose(events string) string {
+func (r *rig) compose(events string) {
 	for _, e := range events {
 		switch {
 		case e == '⌫':
@@ -109,7 +109,6 @@ func (r *rig) compose(events string) string {
 		}
 	}
 	r.until("the held key", func() bool { return r.keyboard.held == nil })
-	return r.sent()
 }
 
 func TestInputMethod(t *testing.T) {
@@ -122,6 +121,8 @@ func TestInputMethod(t *testing.T) {
 		"NIHON⏎日本":    "日本\r",
 		"TK⏎":         "\r",
 	} {
-		equal(t, events, newRig(t, "raster").compose(events), want)
+		r := newRig(t, "raster")
+		r.compose(events)
+		equal(t, events, r.sent(), want)
 	}
 }

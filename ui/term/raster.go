@@ -21,6 +21,8 @@ type raster struct {
 	strips []*strip
 	spare  []*strip
 	redo   func() // asks the View to lay out and paint again
+
+	searching bool // some glyphs are still being looked for
 }
 
 // strip is one row's cells, and the object that shows them.
@@ -45,6 +47,11 @@ func (r *raster) cell() fyne.Size {
 // close has Fyne free the textures now, and not when its cache expires.
 func (r *raster) close() { r.refresh() }
 
+func (r *raster) found() {
+	r.searching = false
+	r.refresh()
+}
+
 func (r *raster) refresh() {
 	for _, s := range r.strips {
 		s.Refresh()
@@ -60,7 +67,7 @@ func (r *raster) newStrip() *strip {
 			later(0, r.redo) // the window is now on a screen with another scale
 		}
 		picture := r.brush.draw(s.cells)
-		r.brush.glyphs.Search(onUI, r.refresh)
+		r.searching = r.searching || r.brush.glyphs.Search(onUI, r.found)
 		return picture
 	})
 	s.ScaleMode = canvas.ImageScalePixels

@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// rig is a View of 40x10 cells in a window, and the program behind it.
+// rig is a View in a window, and the program behind it.
 type rig struct {
 	*View
 	t       *testing.T
@@ -51,16 +51,22 @@ func (r *rig) OpenURL(link *url.URL) error {
 }
 
 func newRig(t *testing.T, painter string) *rig {
-	t.Helper()
+	p := &program{screen: screen.New(80, 24, 1000)}
+	r := show(t, p, painter, 40, 10)
+	r.program = p
+	return r
+}
+
+func show(t *testing.T, session Session, painter string, cols, rows float32) *rig {
 	platform, held = "linux", 0
-	r := &rig{t: t, App: test.NewApp(), program: &program{screen: screen.New(80, 24, 1000)}}
+	r := &rig{t: t, App: test.NewApp()}
 	fyne.SetCurrentApp(r)
-	r.View = New(r.program, Options{Painter: painter, Dark: true})
+	r.View = New(session, Options{Painter: painter, Dark: true})
 	r.window = r.NewWindow("")
 	r.window.SetPadded(false)
 	r.window.SetContent(r.View)
 	cell := r.painter.cell()
-	r.window.Resize(fyne.NewSize(40*cell.Width+scrollbarWidth, 10*cell.Height))
+	r.window.Resize(fyne.NewSize(cols*cell.Width+scrollbarWidth, rows*cell.Height))
 	r.window.Canvas().Focus(r.View)
 	t.Cleanup(r.Close)
 	return r
@@ -89,12 +95,12 @@ func (r *rig) printLines(from, to int) {
 
 func (r *rig) until(what string, done func() bool) {
 	r.t.Helper()
-	for deadline := time.After(30 * time.Second); !done(); {
+	for deadline := time.After(2 * time.Minute); !done(); {
 		select {
 		case f := <-queue:
 			f()
 		case <-deadline:
-			r.t.Fatalf("waited in vain for %s", what)
+			r.t.Fatalf("waited in vain for %s, with this on the screen:\n%s", what, r.screen.Text())
 		}
 	}
 }

@@ -122,7 +122,12 @@ func (b *bench) open(name string, tabs int) *terminal {
 }
 
 func (t *terminal) focus() {
-	t.window = strings.Fields(xdotool("search", "--sync", "--onlyvisible", "--pid", strconv.Itoa(t.cmd.Process.Pid)))[0]
+	watch("the window", 50*time.Millisecond, func() bool {
+		// It also fails when another window goes while it looks.
+		found, _ := command("xdotool", "search", "--onlyvisible", "--pid", strconv.Itoa(t.cmd.Process.Pid)).Output()
+		t.window, _, _ = strings.Cut(string(found), "\n")
+		return t.window != ""
+	})
 	xdotool("windowfocus", "--sync", t.window)
 	if ours(t.name) {
 		xdotool("key", "ctrl+shift+l") // from the prompt box to the terminal

@@ -33,13 +33,13 @@ type Set struct {
 	Baseline      int
 	Stroke        int // the thickness of a light line
 
-	font   string
-	size   float32
-	family *family
-	ascii  [4][128]*Glyph
-	others map[Key]*Glyph
-	wanted []Key
-	search bool // the system's fonts are being searched
+	font    string
+	size    float32
+	family  *family
+	ascii   [4][128]*Glyph
+	others  map[Key]*Glyph
+	wanted  []Key
+	waiting []func() // for the search that is under way, if any
 }
 
 // current is shared by all tabs, since they have one font and one size.
@@ -123,21 +123,29 @@ func (s *Set) draw(k Key) *Glyph {
 }
 
 // Search looks in the background for the characters that Get could not draw.
-// It then uses onUI to store them, and to call found.
-func (s *Set) Search(onUI func(func()), found func()) {
-	if s.search || len(s.wanted) == 0 {
-		return
+// It then uses onUI to store them, and to call found. If there are none, and no
+// search is under way, it returns false and calls nothing.
+func (s *Set) Search(onUI func(func()), found func()) bool {
+	if len(s.wanted) == 0 && len(s.waiting) == 0 {
+		return false
+	}
+	if s.waiting = append(s.waiting, found); len(s.waiting) > 1 {
+		return true
 	}
 	keys := s.wanted
-	s.wanted, s.search = nil, true
+	s.wanted = nil
 	go func() {
 		glyphs := s.drawFallbacks(keys)
 		onUI(func() {
 			for i, k := range keys {
 				s.others[k] = glyphs[i]
 			}
-			s.search = false
-			found()
+			waiting := s.waiting
+			s.waiting = nil
+			for _, found := range waiting {
+				found()
+			}
 		})
 	}()
+	return true
 }
