@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -202,29 +200,6 @@ func (a *asking) chat(nudge string, squeeze bool) (llm.Reply, error) {
 		a.tell(event.Event{Type: event.Thinking, Text: text})
 	}
 	return reply, nil
-}
-
-// glance names a folder's first few files, which tell a model what kind of project it is in.
-func glance(dir string) (names []string) {
-	const read, shown = 200, 24
-	folder, err := os.Open(dir)
-	if err != nil {
-		return nil
-	}
-	defer folder.Close()
-	entries, _ := folder.ReadDir(read) // what could be read is enough
-	for _, entry := range entries {
-		if name := entry.Name(); entry.IsDir() && name[0] != '.' {
-			names = append(names, name+"/")
-		} else if name[0] != '.' {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	if len(names) > shown {
-		names = append(names[:shown], "…")
-	}
-	return names
 }
 
 func mask(messages []llm.Message) {

@@ -29,6 +29,9 @@ func verb(tool tools.Name) string {
 	return string(tool)
 }
 
+// backgroundVerb is term_send with background set. As an argument that follows the command, a small model never sets it.
+const backgroundVerb = "background"
+
 // written is a past reply in that form, since a small model copies what it sees.
 func written(t Turn) string {
 	var calls []string
@@ -45,7 +48,11 @@ func written(t Turn) string {
 }
 
 func compact(c tools.Call) string {
-	var args map[string]json.RawMessage
+	first := verb(c.Name)
+	if c.Args.Background {
+		first, c.Args.Background = backgroundVerb, false
+	}
+	var args jsonObject
 	_ = json.Unmarshal(c.Args.JSON(), &args) // we wrote it
 	main, rest := "true", ""
 	for _, spec := range everyTool {
@@ -61,11 +68,14 @@ func compact(c tools.Call) string {
 			}
 		}
 	}
-	return fmt.Sprintf("{%s: %s%s}", quote(verb(c.Name)), main, rest)
+	return fmt.Sprintf("{%s: %s%s}", quote(first), main, rest)
 }
 
 // expand reads a call in that form.
-func expand(object map[string]json.RawMessage) (llm.Call, bool) {
+func expand(object jsonObject) (llm.Call, bool) {
+	if command := object[backgroundVerb]; bytes.HasPrefix(command, []byte(`"`)) && object[verb(tools.TermSend)] == nil {
+		object[verb(tools.TermSend)], object[backgroundVerb] = command, json.RawMessage("true")
+	}
 	for _, spec := range everyTool {
 		main, found := object[verb(spec.Name)]
 		if !found {

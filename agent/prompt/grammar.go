@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"slices"
+	"strings"
 
 	"agentzero/agent/tools"
 	"agentzero/bridge"
@@ -24,6 +25,11 @@ func (s Scene) grammar(memory Memory) schema {
 		if legal {
 			calls = append(calls, call)
 		}
+		if legal && spec.Name == tools.TermSend {
+			server := slices.Clone(call.Properties)
+			server[0].name = backgroundVerb
+			calls = append(calls, closed(server...))
+		}
 		if legal && (spec.Name == tools.TermSend || spec.Name == tools.StageSend) && len(s.tabsFor(spec.Name)) > 1 {
 			sends = append(sends, call)
 		}
@@ -32,10 +38,17 @@ func (s Scene) grammar(memory Memory) schema {
 	if sends != nil && s.PromptCalls > 1 {
 		calls = append(calls, schema{Type: "array", Items: &schema{AnyOf: sends}, MinItems: 2, MaxItems: s.PromptCalls})
 	}
-	if calls != nil && memory.Last == Asked {
+	if calls != nil && (memory.Last == Asked || memory.Last == Misfired || !memory.Worked && memory.Round == 1 && s.named(memory.Goal)) {
 		return schema{AnyOf: calls}
 	}
 	return schema{AnyOf: append(calls, answer)}
+}
+
+// named reports whether the goal names a file, of which a model can say nothing before it has looked.
+func (s Scene) named(goal string) bool {
+	return slices.ContainsFunc(s.Files, func(file string) bool {
+		return strings.Contains(file[1:], ".") && strings.Contains(goal, strings.TrimPrefix(file, "./"))
+	})
 }
 
 func text(least int) schema { return schema{Type: "string", MinLength: least, MaxLength: longestText} }
@@ -65,7 +78,9 @@ func (s Scene) call(spec tools.Spec) (call schema, legal bool) {
 		switch {
 		case p.Name == "tab":
 			names := s.tabsFor(spec.Name)
-			if len(names) == 0 {
+			if len(names) == 0 && spec.Name == tools.TermSend {
+				continue // Read opens a tab for it
+			} else if len(names) == 0 {
 				return call, false
 			}
 			value.schema, value.optional = schema{Enum: names}, len(names) == 1
@@ -79,8 +94,6 @@ func (s Scene) call(spec tools.Spec) (call schema, legal bool) {
 			value.schema = schema{Enum: append([]string{"shell"}, s.Profiles...)}
 		case p.Name == "key":
 			value.schema = schema{Enum: keys}
-		case p.Name == "background":
-			value.schema, value.optional = schema{Type: "boolean"}, true
 		case spec.Name == tools.TermSendKey:
 			value.schema = text(0)
 		case p.Name != spec.Main:

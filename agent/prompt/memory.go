@@ -18,6 +18,7 @@ const (
 	Started // a background job has settled
 	Failed
 	Refused
+	Misfired // for the first time in the run, the shell could not find or run a command
 	Repeated // a command ran twice running, with the same result
 	TimedOut
 	Nudged
@@ -82,10 +83,12 @@ func (m Memory) next() string {
 		return "The program asks a question. Type the answer that the goal calls for.\n"
 	case m.Last == Repeated:
 		return "That was a repeat. Answer now, quoting the output.\n"
+	case m.Last == Misfired:
+		return "That command could not be run. Try another.\n"
 	case m.Last == TimedOut:
 		return "Wait if the work is still going on. Otherwise interrupt it, or answer.\n"
 	case m.Last == Started:
-		return "It goes on in the background. If a step of the goal is left, do it in another tab.\n"
+		return "It goes on in the background. Go on with the next step of the goal.\n"
 	case len(m.Open) > 0:
 		return "Wait for what is still running.\n"
 	case m.Worked:

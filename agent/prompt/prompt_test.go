@@ -43,6 +43,7 @@ func TestRead(t *testing.T) {
 		{Native, " <think>never closed", "", ErrEmpty},
 		{Grammar, `{"command": "ls"}`, ls, nil},
 		{Grammar, `[{"command": "ls", "tab": "shell"}, {"term_read": "shell"}]`, ls + read, nil},
+		{Grammar, `{"background": "serve"}`, `term_send{"tab":"shell","text":"serve","background":true}`, nil},
 		{Grammar, `{"answer": "한 줄"}`, "한 줄", nil},
 		{Grammar, `{"answer": " "}`, "", ErrEmpty},
 		{Plain, `{"result": "done"}`, "", ErrBroken},
@@ -57,6 +58,13 @@ func TestRead(t *testing.T) {
 		if got != c.want || !errors.Is(err, c.err) {
 			t.Errorf("%q: got %q, %v; want %q, %v", c.text, got, err, c.want, c.err)
 		}
+	}
+}
+
+func TestCommandGetsANewTabWhenAllAreBusy(t *testing.T) {
+	_, calls, _ := scene(Grammar, bridge.TabInfo{Name: "shell", State: bridge.TabWorking}).Read(llm.Reply{Text: `{"command": "ls"}`})
+	if got := written(Turn{Calls: calls}); got != `[{"stage_open": "shell"}, {"command": "ls"}]` {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -102,12 +110,12 @@ func TestGrammarHoldsOnlyWhatIsLegalNow(t *testing.T) {
 		memory Memory
 		tabs   []bridge.TabInfo
 	}{
-		"command[shell] term_read[shell] stage_open answer":              {Memory{}, []bridge.TabInfo{idle}},
-		"term_send_key[server] term_read[server] stage_open wait answer": {Memory{Open: []string{"x"}}, []bridge.TabInfo{busy}},
-		"term_send_key[install]":                                         {Memory{Last: Asked}, []bridge.TabInfo{idle, asking}},
-		"command[shell b] term_read[shell b] stage_open list answer":     {Memory{}, []bridge.TabInfo{idle, {Name: "b", State: bridge.TabIdle, OwnPrompt: true}}},
+		"command[shell] background[shell] term_read[shell] stage_open answer":               {Memory{}, []bridge.TabInfo{idle}},
+		"command background term_send_key[server] term_read[server] stage_open wait answer": {Memory{Open: []string{"x"}}, []bridge.TabInfo{busy}},
+		"term_send_key[install]": {Memory{Last: Asked}, []bridge.TabInfo{idle, asking}},
+		"command[shell b] background[shell b] term_read[shell b] stage_open list answer": {Memory{}, []bridge.TabInfo{idle, {Name: "b", State: bridge.TabIdle, OwnPrompt: true}}},
 		"answer": {Memory{Last: Repeated}, []bridge.TabInfo{idle}},
-		"command[shell] term_send_key[Claude1] term_read[shell Claude1 Codex1] stage_open stage_send[Claude1] answer": {Memory{}, []bridge.TabInfo{idle, peer, dialog}},
+		"command[shell] background[shell] term_send_key[Claude1] term_read[shell Claude1 Codex1] stage_open stage_send[Claude1] answer": {Memory{}, []bridge.TabInfo{idle, peer, dialog}},
 	} {
 		c.memory.MaxRounds = 10
 		var got []string

@@ -35,6 +35,12 @@ func (s Scene) Read(reply llm.Reply) (text string, calls []tools.Call, err error
 	for _, c := range raw {
 		calls = append(calls, s.Offer.Parse(c, s.Tabs))
 	}
+	// With every shell busy the grammar lets a command name no tab, and it gets a new one.
+	if s.Dialect == Grammar && len(calls) == 1 && calls[0].Name == tools.TermSend && calls[0].Fault == "" &&
+		len(s.tabsFor(tools.TermSend)) == 0 && s.Offer.Parse(raw[0], nil).Args.Tab == "" {
+		calls[0].Args.Tab = ""
+		calls = append([]tools.Call{{Name: tools.StageOpen, Args: tools.Args{Profile: "shell"}}}, calls...)
+	}
 	return text, calls, nil
 }
 

@@ -29,15 +29,16 @@ func (s Scene) system() string {
 }
 
 var usage = map[tools.Name]string{
-	tools.TermSend:      `{"command": "..."} runs a shell command. Its output comes back to you when it ends. Add "background": true for a server, and "tab" to choose a tab.`,
+	tools.TermSend: `{"command": "..."} runs a shell command. Its output comes back to you when it ends. Add "tab" to choose a tab.` + "\n" +
+		`{"background": "..."} starts a server, which keeps running.`,
 	tools.TermSendKey:   `{"term_send_key": "y", "key": "enter"} answers a program that asks.`,
-	tools.TermRead:      `{"term_read": "tab"} shows a tab's screen.`,
+	tools.TermRead:      `{"term_read": "shell"} shows a tab's screen.`,
 	tools.StageOpen:     `{"stage_open": "shell"} opens another tab.`,
 	tools.StageStatus:   `{"stage_status": true} lists the tabs.`,
 	tools.Wait:          `{"wait": true} waits for work that is still running.`,
-	tools.StageSend:     `{"stage_send": "a question or task", "tab": "peer"} asks a peer, and waits for its report.`,
-	tools.MeetingCreate: `{"meeting_create": "topic", "tabs": ["peer", "peer"]} starts a meeting.`,
-	tools.MeetingSay:    `{"meeting_say": "a question"} asks everyone in the meeting.`,
+	tools.StageSend:     `{"stage_send": "...", "tab": "..."} asks a peer, and waits for its report.`,
+	tools.MeetingCreate: `{"meeting_create": "...", "tabs": ["...", "..."]} starts a meeting on a topic.`,
+	tools.MeetingSay:    `{"meeting_say": "..."} asks everyone in the meeting.`,
 }
 
 // describeTools is for the dialects in which the server tells the model nothing.
@@ -72,18 +73,21 @@ func (s Scene) examples() (turns []Turn) {
 			call(tools.TermRead, tools.Args{Tab: "shell"}, "Tab shell (shell, idle) shows:", strings.TrimSpace("$ "+command+"\n"+body)+"\n$")
 		}
 	}
-	const silent = "Finished with exit status 0. No output."
-	goal("Who wrote LICENSE?")
-	run("cat LICENSE", "Finished with exit status 0:", "Copyright The Fern project")
-	answer("LICENSE says: Copyright The Fern project.")
-	goal("Unpack site.tar, then check it with ./verify")
-	run("tar xf site.tar", silent, "")
-	run("./verify", "Failed with exit status 1:", "ok index.html\nbad checksum: logo.svg")
-	answer("The check failed with: bad checksum: logo.svg")
-	goal("What is a pipe?")
-	answer("A pipe sends one program's output to another's input.")
+	const finished, silent = "Finished with exit status 0:", "Finished with exit status 0. No output."
 	goal("a.md를 b.md로 복사해줘")
 	run("cp a.md b.md", silent, "")
 	answer("복사했습니다.")
+	goal("What is a pipe?")
+	answer("A pipe sends one program's output to another's input.")
+	goal("Who wrote LICENSE?")
+	run("cat LICENSE", finished, "Copyright The Fern project")
+	answer("LICENSE says `Copyright The Fern project`.")
+	goal("Unpack site.tar, then check it with ./verify")
+	run("tar xf site.tar && ./verify", "Failed with exit status 1:", "good index.html\nBAD logo.svg: wrong size")
+	answer("The check failed: `BAD logo.svg: wrong size`.")
+	goal("Run ./stats and tell me what it finds")
+	run("./stats", finished, "saved in stats.out")
+	run("cat stats.out", finished, "12 pages")
+	answer("It finds `12 pages`.")
 	return turns
 }

@@ -193,6 +193,9 @@ func (m *Machine) result(j *job, s bridge.Signal) {
 	if s.Failed {
 		n.event, deed = prompt.Failed, deed+" (failed)"
 	}
+	if s.ExitCode != nil && (*s.ExitCode == 126 || *s.ExitCode == 127) && !m.misfired {
+		n.event, m.misfired = prompt.Misfired, true
+	}
 	if !j.Peer && len(m.done) > 0 && m.done[len(m.done)-1] == deed && m.lastOutput == s.Summary {
 		n.event = prompt.Repeated
 	}

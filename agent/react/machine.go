@@ -62,6 +62,7 @@ type run struct {
 	timedOut   bool    // the timeout caused this round
 	done       []string
 	lastOutput string
+	misfired   bool
 }
 
 // New returns an idle machine.
