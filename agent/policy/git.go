@@ -91,7 +91,7 @@ func git(r run, args []arg) doubt {
 		}
 	}
 	// Given a path outside the repository, git diff compares plain files.
-	if d := r.files(l.operands, itself, false); d != "" {
+	if d := r.files(l.operands, below, false); d != "" {
 		return d
 	}
 	return r.repository(command == "grep")

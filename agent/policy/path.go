@@ -242,9 +242,11 @@ func (c *checker) matches(dir, folder, part string, rest []string) ([]string, do
 	}
 	entries, d := c.entries(under(dir, folder))
 	var names []string
-	// Before bash 5.2, ".*" matches "..".
-	if strings.HasPrefix(part, ".") && match.MatchString("..") {
-		names = append(names, "..")
+	// Before bash 5.2, ".*" matches these.
+	for _, name := range []string{".", ".."} {
+		if strings.HasPrefix(part, ".") && match.MatchString(name) {
+			names = append(names, name)
+		}
 	}
 	for _, e := range entries {
 		if match.MatchString(e.Name()) {

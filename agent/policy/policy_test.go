@@ -51,7 +51,7 @@ func TestWhatOnlySomeShellsExpand(t *testing.T) {
 	s := newSite(t)
 	for shell, commands := range map[string][]string{
 		"zsh": {`cat =ls`, `cat *(e:'touch new.txt':)`, `cat =(touch new.txt)`, `cat lea^x`, `cat l*~x`, `cat <1-9> /dev/null`,
-			`echo "$=PATH"`, `echo "$?[PATH=0]"`, `cat 'it''s'`, `cat ""~/x`, `cat x#leak`},
+			`echo "$=PATH"`, `echo "$?[PATH=0]"`, `cat 'it''s'`, `cat ""~/x`, `cat x#leak`, `cat x==ls`},
 		"fish": {`echo (touch new.txt)`, `(echo touch new.txt)`, `echo 'a\' '; touch new.txt; echo \'`, `cat \x2e\x2e/out/secret`,
 			`ls; and touch new.txt`, `ls ^new.txt`, `ls 2>| cat`, `echo "$(cd deep)"; cat down/link.txt`},
 		"pwsh": {"ls"},

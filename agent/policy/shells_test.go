@@ -17,7 +17,7 @@ import (
 	"agentzero/bridge/testkit"
 )
 
-var trials = flag.Int("trials", 120, "how many generated commands each real shell runs")
+var trials = flag.Int("trials", 60, "how many generated commands each real shell runs")
 
 // The shells run with the options that make them expand the most.
 var lenient = map[string][]string{

@@ -24,8 +24,8 @@ var (
 	braces = regexp.MustCompile(`^([^{}\\]*)\{([^{},\\]+(?:,[^{},\\]+)+)\}([^{}\\]*)$`)
 	// These mean the same after a backslash in every shell. Letters do not, in fish.
 	escapable = regexp.MustCompile(`\\([ !"#$&'()*;<>?\[\\\]^{|}~])`)
-	// A home folder, also after "=" or ":"; zsh's =program; fish's %job.
-	expands = regexp.MustCompile(`^[~=%]|[=:]~`)
+	// A home folder or zsh's =program, also after "=" or ":"; fish's %job.
+	expands = regexp.MustCompile(`^[~=%]|[=:][~=]`)
 	// Within double quotes, fish keeps the backslash before a backquote.
 	quotedEscape = regexp.MustCompile(`\\(["$\\])`)
 )

@@ -68,3 +68,11 @@ func FuzzJSONStaysJSON(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkMask(b *testing.B) {
+	text := strings.Repeat("ok  \texample.com/parser\t0.2s: 14 of 14 cases pass, as they did before\n", 1000) + "token key https://example.com task-1"
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		secret.Mask(text)
+	}
+}

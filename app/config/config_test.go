@@ -134,6 +134,8 @@ func TestAMistakeIsReportedAndNeverOverwritten(t *testing.T) {
 	for text, want := range map[string]string{
 		"theme = 'dark'\n\ntheme = 'light'":               "line 3: ",
 		"\n[agent\n":                                      "line 2: ",
+		"\ntheme = “dark”":                                "line 2: it has a curly quote",
+		"\ntheme =\u00a0'dark'":                           "line 2: it has a curly quote or a no-break space",
 		"\ntheme = dark":                                  "line 2: ",
 		"\r\ntheme = 'blue'":                              `line 2: theme: must be one of system, dark, light, not "blue"`,
 		"[agent]\nmax_rounds = 0":                         "line 2: agent.max_rounds: must be from 1 to 1000, not 0",

@@ -72,6 +72,10 @@ func (d *document) settings() (s prefs.Settings, line int, err error) {
 	err = toml.Unmarshal(d.source(), &s)
 	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ = decodeErr.Position()
+		// The decoder would name only the first byte of what a word processor put there.
+		if strings.Contains(err.Error(), "U+00") && strings.ContainsAny(strings.Split(d.text, "\n")[line-1], "“”‘’\u00a0") {
+			return s, line, errors.New("it has a curly quote or a no-break space where a plain one belongs")
+		}
 		return s, line, d.explain(line, decodeErr)
 	} else if err != nil {
 		return s, 1, err

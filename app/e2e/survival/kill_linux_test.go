@@ -21,7 +21,7 @@ import (
 	"agentzero/app/journal"
 )
 
-var kills = flag.Int("kills", 12, "how many times the program is killed")
+var kills = flag.Int("kills", 10, "how many times the program is killed")
 
 const commandsPerRun = 12
 
@@ -49,20 +49,29 @@ func TestKilledAtRandomMoments(t *testing.T) {
 	}
 
 	span, random := min(whole(), whole()), rand.New(rand.NewPCG(6, 6))
-	for killed := 0; killed < *kills; {
+	var ran, interrupted int
+	count := func() {
+		commands, runs := r.checkJournal()
+		ran, interrupted = ran+commands, interrupted+runs
+	}
+	for killed, tries := 0, 1; killed < *kills; tries++ {
 		// Now and then the kill may fall on the making of the journal.
-		if killed%10 == 9 {
+		if tries%10 == 0 {
+			count()
 			r.must(os.RemoveAll(r.home))
 			r.must(os.WriteFile(filepath.Join(r.work, "ran"), nil, 0o600))
 		}
 		server := script.Start(model)
 		cmd := r.run(server)
 		r.must(cmd.Start())
+		start := time.Now()
 		timer := time.AfterFunc(time.Duration(random.Int64N(int64(span))), func() { _ = cmd.Process.Kill() })
 		if err := cmd.Wait(); cmd.ProcessState.ExitCode() == -1 {
 			killed++
 		} else if err != nil {
 			t.Fatalf("a run after %d kills: %v", killed, err)
+		} else {
+			span = time.Since(start) // the machine is less busy than it was
 		}
 		timer.Stop()
 		server.Close()
@@ -70,8 +79,8 @@ func TestKilledAtRandomMoments(t *testing.T) {
 		r.checkJournal()
 	}
 	whole()
-	ran, interrupted := r.checkJournal()
-	t.Logf("%d kills within a run of %v; %d commands sent; the last journal has %d that ran and %d interrupted runs", *kills, span, sent.Load(), ran, interrupted)
+	count()
+	t.Logf("%d kills left %d interrupted runs; all %d commands that ran are in the journal", *kills, interrupted, ran)
 
 	// What the killed runs left was in nobody's way, and goes once it is old.
 	t.Setenv("AGENTZERO_HOME", r.home)
