@@ -107,7 +107,8 @@ func (s *Stage) planPeer(spec TabSpec, l *launch) error {
 	l.argv = words(line, l.env)
 	// A line that is left to sh takes our arguments only if it ends with the CLI's own.
 	scripted := slices.Contains(l.argv[1:], line)
-	if s.peers.kit.Dir == "" || scripted && (peer.Program(line) == "" || strings.Contains(line, "#") || strings.ContainsAny(line[len(line)-1:], ";&")) {
+	closed := scripted && (peer.Program(line) == "" || strings.Contains(line, "#") || strings.ContainsAny(line[len(line)-1:], ";&"))
+	if s.peers.kit.Dir == "" || closed || p.Yield.Applies(spec.Dir, homeOf(l.env)) {
 		p = p.ByHand()
 	} else {
 		var args, vars []string
@@ -119,6 +120,8 @@ func (s *Stage) planPeer(spec TabSpec, l *launch) error {
 	l.profile, l.stem = &p, p.Tab
 	return nil
 }
+
+func homeOf(env []string) string { return cmp.Or(getenv(env, "HOME"), getenv(env, "USERPROFILE")) }
 
 // peerEnv is added to every tab's environment.
 func (t *Tab) peerEnv() []string {

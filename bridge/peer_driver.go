@@ -22,7 +22,7 @@ type peerDriver struct {
 
 func (t *Tab) newPeerDriver(p peer.Profile) driver {
 	d := &peerDriver{tab: t, unwatch: map[JobID]func() bool{}}
-	prefix := p.Prefix(t.dir, getenv(t.stage.config.Load().environ(), "HOME"))
+	prefix := p.Prefix(t.dir, homeOf(t.stage.config.Load().environ()))
 	d.session = peer.NewSession(time.Now(), p, prefix, peer.Terminal{
 		Screen: t.screen, Name: t.Name, Reading: t.pty.Reading, Cooked: func() bool { return t.pty.Line().Cooked },
 	})

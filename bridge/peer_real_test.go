@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -88,6 +89,7 @@ func TestRealCLI(t *testing.T) {
 		r.childrenGetOnlyListedVariables()
 		r.anInterruptEndsTheTurn()
 		r.aDialogIsLeftToTheUser()
+		r.shellModeGetsNoPrompt()
 	})
 }
 
@@ -154,8 +156,8 @@ func (r *cliRig) childrenGetOnlyListedVariables() {
 	r.ends(SourceTurn, "")
 	r.submitted("env.txt")
 	text, err := os.ReadFile(filepath.Join(r.cli.Dir, "env.txt"))
-	if err != nil {
-		r.fail("%v", err)
+	if !strings.Contains(string(text), "AGENTZERO_TAB_ID=") {
+		r.fail("env.txt holds %q: %v", text, err)
 	}
 	given := []string{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "GEMINI_API_KEY", "OPENCODE_CONFIG_CONTENT", "OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_DISABLE_DEFAULT_PLUGINS"}
 	for _, pair := range peer.Scrub(strings.Split(string(text), "\n"), peer.BuiltIn()) {
@@ -175,7 +177,10 @@ func (r *cliRig) anInterruptEndsTheTurn() {
 }
 
 func (r *cliRig) aDialogIsLeftToTheUser() {
-	r.prompt("{{wait 0s}} {{run touch approved}} {{say Made it.}}")
+	r.prompt("{{wait 0s}} {{say Do you want to proceed? 1. Yes}}") // only quoted
+	r.ends(SourceTurn, "1. Yes")
+	r.submitted("1. Yes")
+	r.prompt("{{run touch approved}} {{say Made it.}}")
 	if s := r.next(Blocked); !s.ForUser || s.Job == 0 || !strings.Contains(s.Summary, "touch approved") {
 		r.fail("got %+v", s)
 	}
@@ -194,6 +199,20 @@ func (r *cliRig) aDialogIsLeftToTheUser() {
 	r.next(Resumed)
 	r.ends(SourceTurn, "Made it.")
 	r.submitted("touch approved")
+}
+
+// The user has left the CLI in its own shell mode, with nothing in the box.
+func (r *cliRig) shellModeGetsNoPrompt() {
+	r.tab.Report([]byte("!")) // not as typing, so that only the screen can tell
+	time.Sleep(2 * time.Second)
+	r.tab.Settle(r.Context(), patience)
+	ctx, cancel := context.WithTimeout(r.Context(), 3*time.Second)
+	defer cancel()
+	if err := r.try(ctx, Order{Kind: Prompt, Text: "x\ntouch unasked\n"}); err != nil {
+		r.fail("%v", err)
+	}
+	r.ends(SourceUnsent, "before it was sent")
+	r.wantNoFile("unasked")
 }
 
 func TestRealCLIStartedByHand(t *testing.T) {

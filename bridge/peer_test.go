@@ -173,6 +173,16 @@ func TestOurArgumentsFollowTheUsersCommandLine(t *testing.T) {
 	}
 }
 
+func TestOurPolicyYieldsToTheUsers(t *testing.T) {
+	t.Parallel()
+	r := newPeerRig(t, rigOptions{files: map[string]string{"fake/gemini": "#!/bin/sh\necho $# arguments; cat"}})
+	r.tab = r.open(TabSpec{Command: "fake/gemini"})
+	r.shows("1 arguments")
+	r.write(".gemini/settings.json", `{"adminPolicyPaths": ["strict"]}`)
+	r.tab = r.open(TabSpec{Command: "fake/gemini"})
+	r.shows("0 arguments")
+}
+
 func TestACLIThatOnlyPrintsStaysACommand(t *testing.T) {
 	t.Parallel()
 	r := newPeerRig(t, rigOptions{files: map[string]string{"fake/claude": "#!/bin/sh\nsleep 1; echo the answer"}})

@@ -17,6 +17,8 @@ var (
 	ClaudeHooks []byte
 	//go:embed opencode.js
 	OpencodePlugin []byte
+	//go:embed gemini.policy
+	GeminiPolicy []byte
 	//go:embed bot-chat.ps1
 	BotChatScript []byte
 )

@@ -1,48 +1,60 @@
 package peer
 
 import (
-	"bytes"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
-// draft follows, by the keys alone, whether the user has an unsent line.
+// draft follows, by the keys, whether the user has an unsent line.
 type draft struct {
-	runes int
-	// erased says that the last key may have emptied the line in a way that only the screen shows.
-	erased bool
+	runes   int
+	lastKey time.Time
+	// moved says that text may lie elsewhere than just before the cursor, so the screen cannot say that none is left.
+	moved bool
 }
 
-// typed takes one key or paste, and reports whether it submits the line.
-func (d *draft) typed(keys []byte) (enter bool) {
-	d.erased = false
-	if bytes.HasPrefix(keys, []byte("\x1b[200~")) {
-		d.runes += utf8.RuneCount(keys)
+// legacy undoes the kitty and xterm encodings of the keys that drop a line.
+var legacy = strings.NewReplacer(
+	"\x1b[99;5u", "\x03", "\x1b[27;5;99~", "\x03", "\x1b[117;5u", "\x15", "\x1b[27;5;117~", "\x15",
+	"\x1b[119;5u", "\x17", "\x1b[27;5;119~", "\x17", "\x1b[27u", "\x1b")
+
+// typed takes keys or a paste, and reports whether they submit the line.
+func (d *draft) typed(now time.Time, keys string) (enter bool) {
+	d.lastKey, keys = now, legacy.Replace(keys)
+	if paste, ok := strings.CutPrefix(keys, "\x1b[200~"); ok {
+		paste, keys, _ = strings.Cut(paste, "\x1b[201~")
+		d.runes += utf8.RuneCountInString(paste)
+		d.moved = d.moved || strings.HasSuffix(paste, "\r")
+	}
+	if len(keys) > 1 && keys[0] == '\x1b' {
+		d.moved = d.runes > 0
 		return false
 	}
-	if bytes.HasPrefix(keys, []byte("\x1b")) {
-		d.erased = len(keys) == 1 || bytes.ContainsAny(keys[len(keys)-1:], "~\x7fu")
-		return false
-	}
-	for _, r := range string(keys) {
+	for _, r := range keys {
 		switch {
 		case r == '\r':
 			d.runes, enter = 0, true
-		case strings.ContainsRune("\x03\x15", r): // Ctrl+C, Ctrl+U
+		case r == '\x03' || r == '\x15' && !d.moved: // Ctrl+C, Ctrl+U
 			d.runes = 0
 		case r == '\x7f' || r == '\b':
-			d.runes, d.erased = max(d.runes-1, 0), true
+			d.runes = max(d.runes-1, 0)
 		case r >= ' ':
-			d.runes, d.erased = d.runes+1, false
-		default:
-			d.erased = strings.ContainsRune("\x17\x0b\x04", r) // Ctrl+W, Ctrl+K, Ctrl+D
+			d.moved = d.moved || d.runes == 0 && r == '!' // a CLI's shell mode outlasts its line
+			d.runes++
+		case r == '\x1b':
+			d.moved = d.moved && d.runes > 1
+		case strings.ContainsRune("\n\x01\x02", r): // a line break, Ctrl+A, Ctrl+B
+			d.moved = true
 		}
+		d.moved = d.moved && d.runes > 0
 	}
 	return enter
 }
 
-func (d *draft) see(v view) {
-	if d.erased && v.box && !v.held {
+// check believes an empty input box over the keys, which may have gone to a menu or erased a word.
+func (d *draft) check(c *clock, v view) {
+	if d.runes > 0 && !d.moved && v.box && !v.held && c.passed(d.lastKey, echoTime) {
 		d.runes = 0
 	}
 }

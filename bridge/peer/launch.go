@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -22,6 +23,7 @@ func (k Kit) Write() error {
 		place(filepath.Join(k.Dir, ".claude-plugin", "plugin.json"), peers.ClaudePlugin),
 		place(filepath.Join(k.Dir, "hooks", "hooks.json"), peers.ClaudeHooks),
 		place(filepath.Join(k.Dir, "agentzero-opencode.js"), peers.OpencodePlugin),
+		place(filepath.Join(k.Dir, "gemini-policy.toml"), peers.GeminiPolicy),
 		place(SkillFile(filepath.Join(k.Dir, "skills")), skill.Text))
 }
 
@@ -57,6 +59,19 @@ func (k Kit) Launch(p Profile, env []string) (launched Profile, args, vars []str
 func quoted(s string) string {
 	data, _ := json.Marshal(s)
 	return string(data)
+}
+
+// Applies reports whether a CLI that starts in dir has that setting, and so must be started without Args.
+func (y Yield) Applies(dir, home string) bool {
+	return slices.ContainsFunc(y.Files, func(file string) bool {
+		if rest, ok := strings.CutPrefix(file, "~/"); ok {
+			file = filepath.Join(home, rest)
+		} else if !filepath.IsAbs(file) {
+			file = filepath.Join(dir, file)
+		}
+		text, err := os.ReadFile(file)
+		return err == nil && bytes.Contains(text, []byte(y.To))
+	})
 }
 
 // ByHand is p for a CLI that was started without our arguments.

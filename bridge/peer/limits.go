@@ -11,6 +11,8 @@ const (
 	submitLimit = 5 * time.Second         // from the first Enter to "not submitted"
 	joinTime    = 5 * time.Second         // from a DONE to the end of its turn
 	hookTime    = 2 * time.Second         // from the end of a turn to its hook
+	slowStart   = 30 * time.Second        // in place of submitLimit, once the prompt has left the input box
+	echoTime    = time.Second             // from a key to its showing
 	heldLimit   = 3 * time.Second         // how long a prompt waits behind text that the user did not type
 	blankStart  = 5 * time.Second         // how long an unknown CLI may take to print anything
 	noPrompt    = 30 * time.Second        // how long an unknown CLI may be silent away from its prompt

@@ -23,8 +23,9 @@ type Profile struct {
 	App     string `toml:"app"` // another name that it runs under, such as its package's
 	// Args and Env let the CLI report to us for one launch. "{kit}" in them
 	// stands for the folder of the skill and the hooks, "{exe}" for our program.
-	Args []string          `toml:"args"`
-	Env  map[string]string `toml:"env"`
+	Args  []string          `toml:"args"`
+	Env   map[string]string `toml:"env"`
+	Yield Yield             `toml:"yield"`
 	// SessionEnv are the variables that the CLI sets for its children, as NAME or NAME=VALUE.
 	SessionEnv []string `toml:"session_env"`
 
@@ -56,6 +57,12 @@ type Profile struct {
 	Login   *regexp.Regexp   `toml:"login"`
 	// Rules serve until the CLI tells its state itself. The first that matches wins.
 	Rules []Rule `toml:"rules"`
+}
+
+// Yield names a setting of the user's that Args would override, and the files that may hold it.
+type Yield struct {
+	To    string   `toml:"to"`
+	Files []string `toml:"files"`
 }
 
 // Rule gives a state when all of its patterns match.

@@ -188,11 +188,14 @@ func (s *Session) confirming(j *job) bool {
 		j.since, j.lastEnter = c.now, c.now
 	}
 	if c.passed(j.since, submitLimit) {
-		return s.notSubmitted("not submitted: it showed no sign of starting work within 5 s. Its last lines:\n" +
+		if g.hadBox && !g.view.held && !c.passed(j.since, slowStart) {
+			return false // it has taken the prompt, but is still starting up
+		}
+		return s.notSubmitted("not submitted: it showed no sign of starting work. Its last lines:\n" +
 			lastLines(unframed(withoutEchoes(g.view.text)), 6))
 	}
 	// In canonical mode an Enter always submits, so a second would be a second prompt.
-	if c.passed(j.lastEnter, enterAgain) && s.mayEnter(j) && !s.term.Cooked() {
+	if c.passed(j.lastEnter, enterAgain) && s.mayEnter(j) && g.hadBox == g.view.box && !s.term.Cooked() {
 		s.out = append(s.out, Write("\r"))
 		j.lastEnter, j.reaction.spins = c.now, 0
 		return true

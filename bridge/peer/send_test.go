@@ -188,6 +188,19 @@ func TestAPromptWaitsForTheUsersLine(t *testing.T) {
 	d.wantTyped(1, 0)
 }
 
+func TestKeysThatLeaveNoLineHoldNothingUp(t *testing.T) {
+	rule := strings.Repeat("─", 100)
+	for keys, sent := range map[string]int{"q": 1, "word|\x17": 1, "\x1b[200~hi\x1b[201~\r": 1, "a|\x1b[13;2u": 0, "a|\x01": 0, "!|a|\x15": 0, "!|\x1b": 1, "a|\x01|\x1b[99;5u": 1} {
+		d := start(t, "claude", bracketed+status(Idle)+rule+"\n❯ \n"+rule+"\x1b[A\x1b[3G")
+		for key := range strings.SplitSeq(keys, "|") {
+			d.keys(key)
+		}
+		d.send(1, "review")
+		d.wait(time.Second + drawTime)
+		d.wantTyped(sent, sent)
+	}
+}
+
 func TestNothingIsTypedAfterACancel(t *testing.T) {
 	d, cancel := start(t, Generic, status(Idle)), make(chan struct{})
 	for job := range int64(2) {

@@ -214,7 +214,7 @@ func (s *Session) Report(now time.Time, summary string) []Effect {
 	effects := s.step(now)
 	// The socket can outrun the output that shows a turn's start. Unless the
 	// last job still owes a DONE, one that comes after Enter proves that start.
-	if j := s.job; j != nil && j.phase == entered && !s.owesDone {
+	if j := s.job; j != nil && j.phase == entered && (!s.owesDone || s.gauge.reads) {
 		s.confirm()
 	}
 	switch j := s.job; {
@@ -238,7 +238,7 @@ func (s *Session) Typed(now time.Time, keys []byte) []Effect {
 		s.answered = text[max(len(text)-200, 0):]
 		return s.step(now)
 	}
-	if s.draft.typed(keys) {
+	if s.draft.typed(now, string(keys)) {
 		if s.job != nil && s.job.phase == pasted {
 			s.entered(now)
 		} else if s.job == nil {
@@ -274,7 +274,6 @@ func (s *Session) Exit(now time.Time, code *int, why string) []Effect {
 func (s *Session) look(now time.Time) {
 	if s.dirty || s.looked.IsZero() {
 		s.gauge.see(now, s.profile.look(s.term.Screen, s.answered), s.term.Screen.Mark().Line)
-		s.draft.see(s.gauge.view)
 		s.dirty, s.looked = false, now
 	}
 }
@@ -285,6 +284,7 @@ func (s *Session) step(now time.Time) []Effect {
 		s.clock.wake = now.Add(lookEvery)
 	}
 	s.gauge.read(&s.clock, &s.profile)
+	s.draft.check(&s.clock, s.gauge.view)
 	if s.gauge.state == Working {
 		s.outcome = Unknown
 	} else if s.gauge.state.atRest() && s.job == nil && s.gauge.since.Equal(now) {

@@ -30,7 +30,7 @@ func (p *Profile) look(s *screen.Screen, answered string) view {
 	v := view{text: s.Tail(min(rows, viewLines)), cursor: strings.TrimSpace(line[:col])}
 	if m := find(p.Input, v.text); m != nil {
 		// A placeholder lies after the cursor, and typed text before it.
-		v.box, v.held = true, strings.ContainsFunc(v.cursor, isWord) && strings.Contains(m[len(m)-1], v.cursor)
+		v.box, v.held = true, strings.Trim(v.cursor, "❯›>*┃│ \u00a0") != "" && strings.Contains(m[len(m)-1], v.cursor)
 	}
 	text := v.text
 	if i := strings.LastIndex(text, answered); answered != "" && i >= 0 && strings.Contains(text[i+len(answered):], "\n") {
