@@ -26,8 +26,8 @@ func width(r rune) int {
 		return 2
 	case r >= 0x2500 && r < 0x25A0:
 		return 1
-	case r >= 0x1160 && r <= 0x11FF, unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		return 0 // the range is the vowels and finals of decomposed Hangul
+	case r >= 0x1160 && r <= 0x11FF, r >= 0xD7B0 && r <= 0xD7FF, unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
+		return 0 // the ranges are the vowels and finals of decomposed Hangul
 	}
 	return max(widths.RuneWidth(r), 1)
 }
