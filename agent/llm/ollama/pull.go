@@ -51,6 +51,9 @@ func (s *Server) Pull(ctx context.Context, name string, report func(llm.Progress
 		return err
 	}
 	switch text := said.Error(); {
+	case text == context.Canceled.Error() && len(layers) > 0:
+		// It joined the download of a pull that had just been cancelled.
+		return s.Pull(ctx, name, report)
 	case strings.Contains(text, "file does not exist"):
 		return fmt.Errorf("there is no model %q to download: check its name and tag", name)
 	case strings.Contains(text, "newer version"):

@@ -21,6 +21,7 @@ import (
 // through the first download of its weights.
 type registry struct {
 	weights []byte
+	dropped chan struct{}
 	asked   atomic.Int32
 	resumed atomic.Bool
 }
@@ -42,6 +43,7 @@ func (g *registry) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusPartialContent)
 		_, _ = w.Write(g.weights[:len(g.weights)/2])
 		<-r.Context().Done()
+		close(g.dropped)
 	default:
 		g.resumed.Store(ranged != "" && !strings.HasPrefix(ranged, "bytes=0-"))
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(g.weights))
@@ -49,7 +51,7 @@ func (g *registry) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestPullCancelAndResume(t *testing.T) {
-	library := &registry{weights: weights(t)[:4<<20]}
+	library := &registry{weights: weights(t)[:4<<20], dropped: make(chan struct{})}
 	standIn := httptest.NewServer(library)
 	t.Cleanup(standIn.Close)
 	s := connect(t, llmtest.OllamaOn(t, t.TempDir()))
@@ -64,6 +66,7 @@ func TestPullCancelAndResume(t *testing.T) {
 	}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("cancelled: %v", err)
 	}
+	<-library.dropped
 	var most llm.Progress
 	if err := s.Pull(t.Context(), name, func(p llm.Progress) { most.Done, most.Total = max(most.Done, p.Done), max(most.Total, p.Total) }); err != nil {
 		t.Fatal(err)
