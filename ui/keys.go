@@ -51,6 +51,7 @@ func (k key) shortcut() fyne.Shortcut {
 // Key is given each key before any widget, and reports whether it has used it.
 // A repeat comes from a key that is held down.
 func (w *Window) Key(name fyne.KeyName, mod fyne.KeyModifier, repeat bool) bool {
+	w.take() // a key means what it does by the latest events, drawn or not
 	k, canvas := key{name, mod}, w.win.Canvas()
 	if name == "+" || name == fyne.KeyEqual && mod == bare|fyne.KeyModifierShift {
 		k = key{fyne.KeyEqual, mod &^ fyne.KeyModifierShift} // Ctrl and plus, on any keyboard
@@ -103,12 +104,16 @@ func (w *Window) escape() (stops bool, to *pane) {
 		return false, nil
 	case p == nil || !keyMode && focused != p.view:
 		return w.deck.Stoppable(), nil
-	case keyMode || p.info.FullScreen || p.info.Peer && p.info.State != bridge.TabExited:
+	case keyMode || wantsEscape(p.tab.Info()):
 		return w.deck.Holds(p.info.Name), p
 	case w.deck.Stoppable():
 		return true, nil
 	}
 	return false, p
+}
+
+func wantsEscape(tab bridge.TabInfo) bool {
+	return tab.FullScreen || tab.Peer && tab.State != bridge.TabExited
 }
 
 // searching reports whether a terminal's search bar has the keys, as the only other

@@ -101,7 +101,8 @@ func (w *Window) newConversation() {
 		w.deps.Bot.NewConversation()
 		w.deck = cards.NewDeck()
 		w.ShowLive()
-		w.Suggest(w.prompt.Text)
+		w.prompt.setMode(modeAI)
+		w.setFocus(w.prompt)
 		return nil
 	}
 	if !w.deck.Stoppable() {

@@ -31,7 +31,7 @@ func (p *prompt) step(back int) bool {
 		}
 	}
 	lines := append([]string{""}, r.sent[p.mode]...)
-	if r.back >= len(lines) || p.Text != lines[r.back] {
+	if r.back >= len(lines) || p.whole() != lines[r.back] {
 		if r.back = 0; p.Text != "" {
 			return false
 		}
@@ -68,5 +68,6 @@ func (p *prompt) complete(tab *pane) {
 		p.w.activate(tab)
 		return
 	}
-	p.replace(before + tab.info.Name + " ")
+	p.SetText(before + tab.info.Name + " ")
+	p.toEnd()
 }

@@ -23,7 +23,11 @@ import (
 const longRun = 20 * time.Second
 
 // take folds in the bot's latest events.
-func (w *Window) take(events []event.Event) {
+func (w *Window) take() {
+	events := w.events.Take()
+	if len(events) == 0 {
+		return
+	}
 	streamOnly := true
 	for _, e := range events {
 		w.deck.Add(e)

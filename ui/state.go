@@ -43,7 +43,7 @@ func (w *Window) save() {
 	s.Width, s.Height = w.root.Size().Components()
 	s.Active, s.Draft = nil, ""
 	if w.prompt.mode == modeAI {
-		s.Draft = w.prompt.Text
+		s.Draft = w.prompt.whole()
 	}
 	for _, ws := range w.workspaces {
 		if p := w.panes[w.active[ws.ID]]; p != nil {

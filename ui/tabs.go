@@ -224,6 +224,7 @@ func (w *Window) closeTab(p *pane) {
 
 // confirmEnding asks first if any of the panes is busy.
 func (w *Window) confirmEnding(panes []*pane, title, yes string, end func()) {
+	w.sync()
 	var busy []string
 	for _, p := range panes {
 		if p.busy() {

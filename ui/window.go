@@ -60,6 +60,7 @@ type Window struct {
 	panes      map[bridge.TabID]*pane
 	active     map[bridge.WorkspaceID]bridge.TabID
 
+	events   *mailbox.Box[event.Event]
 	deck     *cards.Deck
 	past     []event.Event // a run from history, while it is shown instead
 	run      *cards.Run    // the one on the strip
@@ -98,7 +99,7 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	w := &Window{
 		deps: deps, app: app, win: win, prefs: deps.Settings.Get(), state: readState(deps.Host.Layout()),
 		panes: map[bridge.TabID]*pane{}, active: map[bridge.WorkspaceID]bridge.TabID{},
-		deck: cards.NewDeck(deps.Restored...), reported: map[string]bool{},
+		events: mailbox.New[event.Event](), deck: cards.NewDeck(deps.Restored...), reported: map[string]bool{},
 	}
 	useLanguage(w.prefs.Language)
 	w.run = w.deck.Run
@@ -130,8 +131,8 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 
 // listen carries news to the UI goroutine, without ever holding up its sender.
 func (w *Window) listen() {
-	events, done := mailbox.New[event.Event](), make(chan struct{})
-	stopEvents := w.deps.Bot.Subscribe(func(e event.Event) { events.Put(e) })
+	done := make(chan struct{})
+	stopEvents := w.deps.Bot.Subscribe(func(e event.Event) { w.events.Put(e) })
 	changed, stopChanges := w.deps.Stage.Watch()
 	stopSettings := w.deps.Settings.Watch(func(prefs.Settings) { fyne.Do(w.applySettings) })
 	w.stop = func() {
@@ -146,8 +147,8 @@ func (w *Window) listen() {
 		for {
 			var work func()
 			select {
-			case <-events.Ready():
-				work = func() { w.take(events.Take()) }
+			case <-w.events.Ready():
+				work = w.take
 			case <-changed:
 				work = w.sync
 			case <-done:

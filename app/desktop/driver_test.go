@@ -67,11 +67,15 @@ func (u *user) must(err error) {
 func (u *user) follow(path string, each func(line string)) {
 	u.must(os.MkdirAll(filepath.Dir(path), 0o700))
 	u.must(os.WriteFile(path, nil, 0o600))
-	tail := exec.CommandContext(u.t.Context(), "tail", "-n", "+1", "-f", path)
-	out, err := tail.StdoutPipe()
+	u.read(exec.CommandContext(u.t.Context(), "tail", "-n", "+1", "-f", path), each)
+}
+
+func (u *user) read(cmd *exec.Cmd, each func(line string)) {
+	out, err := cmd.StdoutPipe()
 	u.must(err)
-	u.must(tail.Start())
-	u.t.Cleanup(func() { _ = tail.Wait() })
+	cmd.Stderr = cmd.Stdout
+	u.must(cmd.Start())
+	u.t.Cleanup(func() { _ = cmd.Wait() })
 	go func() {
 		for lines := bufio.NewScanner(out); lines.Scan(); {
 			each(lines.Text())
@@ -182,6 +186,22 @@ func (u *user) hears(want string) {
 	u.t.Helper()
 	if got := receive(u, u.told, want); got != want {
 		u.t.Fatalf("a tab told %q, want %q", got, want)
+	}
+}
+
+// hearsFrom starts a program, waits until it prints a text, and returns its further lines.
+func (u *user) hearsFrom(cmd *exec.Cmd, text string) <-chan string {
+	u.t.Helper()
+	lines := make(chan string, 1000)
+	u.read(cmd, func(line string) { lines <- line })
+	u.skipTo(lines, text)
+	return lines
+}
+
+func (u *user) skipTo(lines <-chan string, text string) {
+	u.t.Helper()
+	for line := ""; !strings.Contains(line, text); {
+		line = receive(u, lines, text)
 	}
 }
 

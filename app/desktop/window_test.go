@@ -244,6 +244,35 @@ func TestProblemAtStartIsACard(t *testing.T) {
 	}
 }
 
+func TestLongPasteIsSentWhole(t *testing.T) {
+	u := sit(t, script.Say("hello")).launch()
+	log := strings.Repeat("테스트 line\r\n", 400)
+	clip := exec.CommandContext(t.Context(), testkit.Program(t, "xclip"), "-quiet", "-selection", "clipboard")
+	clip.Env, clip.Stdin = u.env, strings.NewReader(log)
+	u.hearsFrom(clip, "Waiting")
+	u.write("explain ")
+	u.press("ctrl+v")
+	u.say("please")
+	if got, want := u.await(goal).Text, "explain "+strings.ReplaceAll(log, "\r", "")+"please"; got != want {
+		t.Errorf("the goal has %d bytes, want %d", len(got), len(want))
+	}
+}
+
+func TestPasswordPromptNotifiesInTheBackground(t *testing.T) {
+	u := sit(t, send("read -rsp Password: x"), script.Say("done"))
+	bus := "unix:path=" + filepath.Join(u.home, "bus")
+	u.env = append(u.env, "DBUS_SESSION_BUS_ADDRESS="+bus)
+	u.hearsFrom(exec.CommandContext(t.Context(), testkit.Program(t, "dbus-daemon"), "--session", "--print-address", "--address", bus), bus)
+	monitor := u.hearsFrom(exec.CommandContext(t.Context(), testkit.Program(t, "dbus-monitor"), "--address", bus, "member=Notify"), "NameLost")
+
+	u.launch("--approve", "all").xdotool("windowunmap", "--sync", u.window)
+	asking := exec.CommandContext(t.Context(), testkit.Binary(t), "ask", "log in")
+	asking.Env = u.env
+	u.must(asking.Start())
+	t.Cleanup(func() { _ = asking.Wait() })
+	u.skipTo(monitor, `"shell needs you."`)
+}
+
 func TestNoDisplay(t *testing.T) {
 	home := t.TempDir()
 	app := exec.Command(testkit.Binary(t))
