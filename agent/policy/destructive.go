@@ -10,7 +10,7 @@ import (
 
 // Marking is a warning to the user, not a guard: a command that it misses still asks.
 var (
-	destroys = regexp.MustCompile(`(?i)^(?:\w+=\S* )*` +
+	destroys = later(`(?i)^(?:\w+=\S* )*` +
 		`(?:(?:\S*/)?(?:sudo|doas|env|command|builtin|exec|eval|nohup|nice|time|timeout|xargs|find|ssh|(?:ba|z|da|fi)?sh) (?:.* )?)?(?:\S*/)?(?:` +
 		strings.Join([]string{
 			`rm|rmdir|unlink|shred|truncate|dd|mkfs\S*|wipefs|fdisk|parted|mv|del|rd|remove-item|clear-content|format-volume`,
@@ -46,7 +46,7 @@ func destructive(command, dir string) bool {
 		case *syntax.CallExpr:
 			text := source(node)
 			// A quoted script is as good as typed.
-			if destroys.MatchString(plain(text)) || strings.Contains(text, "sh -c ") && anyDestroys(text) {
+			if destroys().MatchString(plain(text)) || strings.Contains(text, "sh -c ") && anyDestroys(text) {
 				return true
 			}
 		case *syntax.Redirect:
@@ -63,7 +63,7 @@ func destructive(command, dir string) bool {
 
 func anyDestroys(script string) bool {
 	for _, piece := range separators.Split(script, -1) {
-		if destroys.MatchString(plain(piece)) {
+		if destroys().MatchString(plain(piece)) {
 			return true
 		}
 	}

@@ -9,8 +9,10 @@ package policy
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"agentzero/agent/secret"
 	"agentzero/bridge"
@@ -85,6 +87,11 @@ func doubtf(format string, pieces ...string) doubt {
 		args[i] = strings.ReplaceAll(Visible(piece), "\n", " ")
 	}
 	return doubt(fmt.Sprintf(format, args...))
+}
+
+// later compiles a large pattern on first use, so that a launch does not wait for it.
+func later(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 // each returns the first doubt that check has about the items.

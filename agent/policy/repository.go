@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +20,7 @@ const (
 
 // inertKey matches the keys of a repository's own config that neither name a
 // program nor make a reading command start one.
-var inertKey = regexp.MustCompile(`^(?:` + strings.Join([]string{
+var inertKey = later(`^(?:` + strings.Join([]string{
 	`core\.(?:repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|eol|safecrlf)`,
 	`core\.(?:quotepath|longpaths|untrackedcache|sparsecheckout|sparsecheckoutcone|whitespace|abbrev|worktree|hookspath)`,
 	`remote\..+\.(?:url|pushurl|fetch|push|prune|tagopt|gh-resolved)|remote\.pushdefault`,
@@ -34,13 +33,13 @@ var inertKey = regexp.MustCompile(`^(?:` + strings.Join([]string{
 }, "|") + `)$`)
 
 // These variables do not change which repository git reads or what a reading command runs.
-var inertVariable = regexp.MustCompile(`^GIT_(?:(?:AUTHOR|COMMITTER|PS1|SSL|SSH|PROMPT)(?:_\w+)?|PAGER|EDITOR|SEQUENCE_EDITOR|ASKPASS|TERMINAL_PROMPT|OPTIONAL_LOCKS)$`)
+var inertVariable = later(`^GIT_(?:(?:AUTHOR|COMMITTER|PS1|SSL|SSH|PROMPT)(?:_\w+)?|PAGER|EDITOR|SEQUENCE_EDITOR|ASKPASS|TERMINAL_PROMPT|OPTIONAL_LOCKS)$`)
 
 // repository checks the repository that git would find. git grep also reads
 // tracked files through a folder that has become a link.
 func (r run) repository(followsLinks bool) doubt {
 	for _, name := range r.Env {
-		if strings.HasPrefix(name, "GIT_") && !inertVariable.MatchString(name) {
+		if strings.HasPrefix(name, "GIT_") && !inertVariable().MatchString(name) {
 			return doubtf("%s is set in this shell, and changes what the command does.", name)
 		}
 	}
@@ -127,7 +126,7 @@ func (in *inspection) config(dir string) doubt {
 		// Even from the user's own config, the first enters submodules that only an
 		// old commit names, and the second runs a file of the repository's.
 		handsOver := key == "diff.submodule" && value == "diff" || key == "core.fsmonitor" && strings.HasPrefix(value, ".")
-		if handsOver || !users && !inertKey.MatchString(key) {
+		if handsOver || !users && !inertKey().MatchString(key) {
 			return doubtf("The repository's config has %s, which may make git run a program.", key)
 		}
 	}

@@ -82,18 +82,18 @@ const (
 	sedCommand = ` *(?:` + sedAddress + `(?:,` + sedAddress + `)?)? *!?(?:[pdq=]|s` + sedPattern + `(?:[^/\\\n]|\\[^\n])*/[gIip\d]*) *`
 )
 
-var sedScript = regexp.MustCompile(`^` + sedCommand + `(?:;` + sedCommand + `)*;?$`)
+var sedScript = later(`^` + sedCommand + `(?:;` + sedCommand + `)*;?$`)
 
 func sed(r run, args []arg) doubt {
 	l, d := r.parse(`-nEr -e: --quiet --regexp-extended`, args)
 	if d != "" {
 		return d
 	}
-	return r.withScript(l, []string{"-e"}, sedScript.MatchString, itself)
+	return r.withScript(l, []string{"-e"}, sedScript().MatchString, itself)
 }
 
 // awk is a whole language, so only its commonest use passes: printing fields.
-var awkScript = regexp.MustCompile(`^ *(?:NR *(?:[<>]=?|[=!]=) *\d+ *|END *)?(?:\{ *print(?:[ ,]+(?:\$?(?:\d+|NF|NR)))* *;? *\} *)?$`)
+var awkScript = later(`^ *(?:NR *(?:[<>]=?|[=!]=) *\d+ *|END *)?(?:\{ *print(?:[ ,]+(?:\$?(?:\d+|NF|NR)))* *;? *\} *)?$`)
 
 func awk(r run, args []arg) doubt {
 	l, d := r.parse(`-F:`, args)
@@ -104,7 +104,7 @@ func awk(r run, args []arg) doubt {
 	if slices.ContainsFunc(l.trailing[min(1, len(l.trailing)):], func(a arg) bool { return a.glob || strings.Contains(a.text, "=") }) {
 		return computed
 	}
-	return r.withScript(l, nil, awkScript.MatchString, itself)
+	return r.withScript(l, nil, awkScript().MatchString, itself)
 }
 
 var jqEscapes = regexp.MustCompile(`import|include|modulemeta|get_|\benv\b|ENV`)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Masked stands where a secret was.
@@ -29,24 +30,27 @@ const (
 	names = "passw passphrase secret token api access private"
 )
 
-var shapes = []shape{
-	anywhere("private", pem+gap+`*((?:[\w+/=:,.\s]|-\w|\\[nr])*?[\w+/=])`+gap+`*-----END `),
-	// A key whose end was cut off.
-	anywhere("private", pem+gap+`+((?:`+gap+`*[A-Za-z0-9+/=]{16,})+)`),
-	token("sk- sk_ rk_", `sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}`),
-	token("gh github_pat_ glpat-", `gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}`),
-	token("akia asia aiza ya29.", `(?:AKIA|ASIA)[0-9A-Z]{16}\b|AIza[\w-]{35}|ya29\.[\w-]{20,}`),
-	token("xox hf_ npm_ gsk_ pypi-", `xox[abeprs]-[\w-]{10,}|(?:hf|npm|gsk)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,}`),
-	token("eyj", `eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`),
-	anywhere("bearer", `(?i)bearer +([\w.~+/=-]{16,})`),
-	anywhere("authorization", `(?i)authorization`+quote+` *[:=] *`+quote+`(?:basic|bearer|token) +([\w.~+/=-]{6,})`),
-	anywhere("://", `://[^\s/:@"'\\]*:([^\s/@"'\\]+)@`),
-	// NAME=value, and a name with a quoted value. "token = next()" is only code.
-	anywhere(names, name+`=([^\s"'\\&;$=(\[<][^\s"'\\&;]{3,})`),
-	anywhere(names, name+quote+` *[:=] *\\*["']([^\s"'\\$,:}\]\[][^"'\\\n]{3,})\\*["']`),
-	// The same unquoted, as in YAML and INI files, if it has a digit and ends its line.
-	anywhere(names, name+` *[:=] +([\w+/!@#%^*-]*\d[\w+/=!@#%^*-]{3,}|[\w+/!@#%^*-]{5,}\d[\w+/=!@#%^*-]*)(?:$|[\r\n"]|\\[nr])`),
-}
+// shapes is compiled on first use, which spares short-lived commands the cost.
+var shapes = sync.OnceValue(func() []shape {
+	return []shape{
+		anywhere("private", pem+gap+`*((?:[\w+/=:,.\s]|-\w|\\[nr])*?[\w+/=])`+gap+`*-----END `),
+		// A key whose end was cut off.
+		anywhere("private", pem+gap+`+((?:`+gap+`*[A-Za-z0-9+/=]{16,})+)`),
+		token("sk- sk_ rk_", `sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}`),
+		token("gh github_pat_ glpat-", `gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}`),
+		token("akia asia aiza ya29.", `(?:AKIA|ASIA)[0-9A-Z]{16}\b|AIza[\w-]{35}|ya29\.[\w-]{20,}`),
+		token("xox hf_ npm_ gsk_ pypi-", `xox[abeprs]-[\w-]{10,}|(?:hf|npm|gsk)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,}`),
+		token("eyj", `eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`),
+		anywhere("bearer", `(?i)bearer +([\w.~+/=-]{16,})`),
+		anywhere("authorization", `(?i)authorization`+quote+` *[:=] *`+quote+`(?:basic|bearer|token) +([\w.~+/=-]{6,})`),
+		anywhere("://", `://[^\s/:@"'\\]*:([^\s/@"'\\]+)@`),
+		// NAME=value, and a name with a quoted value. "token = next()" is only code.
+		anywhere(names, name+`=([^\s"'\\&;$=(\[<][^\s"'\\&;]{3,})`),
+		anywhere(names, name+quote+` *[:=] *\\*["']([^\s"'\\$,:}\]\[][^"'\\\n]{3,})\\*["']`),
+		// The same unquoted, as in YAML and INI files, if it has a digit and ends its line.
+		anywhere(names, name+` *[:=] +([\w+/!@#%^*-]*\d[\w+/=!@#%^*-]{3,}|[\w+/!@#%^*-]{5,}\d[\w+/=!@#%^*-]*)(?:$|[\r\n"]|\\[nr])`),
+	}
+})
 
 func anywhere(hints, pattern string) shape {
 	return shape{hints: strings.Fields(hints), pattern: regexp.MustCompile(`^(?:` + pattern + `)`)}
@@ -71,7 +75,7 @@ func Mask(text string) string {
 	}
 	lower := string(folded)
 	var secrets []span
-	for _, s := range shapes {
+	for _, s := range shapes() {
 		for _, hint := range s.hints {
 			secrets = append(secrets, s.find(text, lower, hint)...)
 		}

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
@@ -171,6 +172,25 @@ func TestKeysWithoutEffectAreNamed(t *testing.T) {
 	err := with(t, "approve = 'ask'\n"+sample).open().Ignored()
 	if want := `: "approve" (1), "future" (5), "providers.colour" (17)`; err == nil || !strings.HasSuffix(err.Error(), want) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheManualListsEveryKeyWithItsDefault(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(manual), "```toml")
+	example, _, _ = strings.Cut(example, "```")
+	f := with(t, example).open()
+	if err := f.Ignored(); err != nil || !reflect.DeepEqual(f.Get(), prefs.Defaults()) {
+		t.Errorf("the example gives %+v, %v", f.Get(), err)
+	}
+	all, _ := toml.Marshal(prefs.Defaults())
+	for line := range strings.Lines(string(all)) {
+		if key, _, ok := strings.Cut(line, " = "); ok && key != "rules" && !strings.Contains(example, "\n"+key+" = ") {
+			t.Errorf("the example lacks %s", key)
+		}
 	}
 }
 
