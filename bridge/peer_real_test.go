@@ -95,6 +95,9 @@ func TestRealCLI(t *testing.T) {
 
 func (r *cliRig) promptsEndByDone() {
 	p, joined := peer.New(r.name), false
+	r.prompt("{{say Do you want to proceed? 1. Yes}} A quoted dialog is no dialog.")
+	r.ends(SourceTurn, "1. Yes")
+	r.submitted("You are the tab " + p.Tab + "1.")
 	for i, text := range []string{
 		"one line",
 		"many lines:\n- first\n\n- second, with 'quotes', $HOME and a backslash \\\n- third\nlast",
@@ -109,7 +112,7 @@ func (r *cliRig) promptsEndByDone() {
 			r.fail("got %+v", s)
 		}
 		got := r.submitted(text)
-		if greeted := strings.Contains(got.Text, "You are the tab "+p.Tab+"1."); greeted != (i == 0) || got.Skill != p.SkillAtLaunch {
+		if greeted := strings.Contains(got.Text, "You are the tab"); greeted || got.Skill != p.SkillAtLaunch {
 			r.fail("prompt %d: handshake %v, skill %v", i, greeted, got.Skill)
 		}
 	}
@@ -177,10 +180,7 @@ func (r *cliRig) anInterruptEndsTheTurn() {
 }
 
 func (r *cliRig) aDialogIsLeftToTheUser() {
-	r.prompt("{{wait 0s}} {{say Do you want to proceed? 1. Yes}}") // only quoted
-	r.ends(SourceTurn, "1. Yes")
-	r.submitted("1. Yes")
-	r.prompt("{{run touch approved}} {{say Made it.}}")
+	r.prompt("{{wait 0s}} {{run touch approved}} {{say Made it.}}")
 	if s := r.next(Blocked); !s.ForUser || s.Job == 0 || !strings.Contains(s.Summary, "touch approved") {
 		r.fail("got %+v", s)
 	}

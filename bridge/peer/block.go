@@ -11,7 +11,11 @@ func (s *Session) block() {
 		s.blockedAt = s.clock.now
 	}
 	told := s.announced != nil && (s.announced.Job == s.Job() || s.Job() == 0)
-	if !told && s.clock.passed(s.blockedAt, drawTime) {
+	wait := drawTime
+	if g := &s.gauge; !g.view.dialog && !g.view.login && g.told.Message == "" {
+		wait = hookTime // it has said so, and has yet to show what it asks
+	}
+	if !told && s.clock.passed(s.blockedAt, wait) {
 		s.announced = &Block{s.Job(), s.question()}
 		s.out = append(s.out, *s.announced)
 	}

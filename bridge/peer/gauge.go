@@ -22,6 +22,7 @@ type gauge struct {
 	prompt  string // the cursor's line when the turn began
 	asked   bool   // a turn that we or the user began is not yet over
 	reads   bool   // it was seen to wait for its prompt in a plain read, so it works while it does not
+	away    bool   // and was last seen not to
 	ticking bool   // digits changed by themselves before that turn
 	replied bool   // that turn has sent its DONE
 }
@@ -49,7 +50,7 @@ func (g *gauge) see(now time.Time, v view, line int) {
 
 // begin notes that a prompt goes in at the given line.
 func (g *gauge) begin(now time.Time, p *Profile, prompt string) {
-	g.asked, g.replied, g.prompt = true, false, prompt
+	g.asked, g.replied, g.away, g.prompt = true, false, false, prompt
 	g.ticking = now.Sub(g.motion.ticked) < p.Quiet.Duration
 }
 
@@ -100,9 +101,11 @@ func (g *gauge) guess(c *clock, quiet time.Duration) State {
 	case !g.rested && g.view.text == "" && g.reading() != pty.IsReading:
 		patience = blankStart
 	case !g.asked || g.replied:
-	case g.reads && g.reading() == pty.NotReading:
-		patience = silentWork
+	case g.reads && g.reading() != pty.IsReading:
+		patience, g.away = silentWork, true
 		c.passed(c.now, quiet) // nothing need be printed when it reads again
+	case g.away:
+		g.away, g.motion.moved, last = false, c.now, c.now // its last words may still be on their way
 	case !g.reads && !back && !g.ticking:
 		patience = noPrompt
 	}

@@ -174,7 +174,7 @@ func (s *Session) confirming(j *job) bool {
 	switch {
 	case g.turns > j.turns,
 		s.Guessing() && j.reaction.seen(g.view.text, g.motion.shapes, c.now.Sub(j.lastEnter)),
-		g.reads && c.passed(j.lastEnter, settleTime) && s.term.Reading() == pty.NotReading:
+		g.reads && c.passed(j.lastEnter, settleTime) && s.term.Reading() != pty.IsReading:
 		s.confirm()
 		return true
 	case s.prefix != "" && find(s.profile.SkillMissing, g.view.text) != nil:

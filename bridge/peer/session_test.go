@@ -114,7 +114,7 @@ func TestAScriptThatHasStoppedReadingIsWorking(t *testing.T) {
 	d.wait(time.Minute)
 	d.wantOpen()
 	d.reading = pty.IsReading
-	d.wait(2 * time.Second)
+	d.wait(4 * time.Second)
 	d.wantEnd(byQuiet, "")
 }
 
