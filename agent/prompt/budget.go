@@ -35,7 +35,7 @@ func cost(r rune) int {
 // much is left out. The tail gets more, since a failure comes last.
 func Clip(text string, tokens int) string {
 	const noteTokens = 20
-	if len(text) <= 4*tokens && Tokens(text) <= tokens {
+	if fits(text, tokens) {
 		return text
 	}
 	room := 4 * max(tokens-noteTokens, 0)
@@ -64,13 +64,50 @@ func Clip(text string, tokens int) string {
 	return fmt.Sprintf("%s\n[… %d bytes left out …]\n%s", text[:head], tail-head, text[tail:])
 }
 
+func fits(text string, tokens int) bool { return len(text) <= 4*tokens && Tokens(text) <= tokens }
+
+// thin shortens each long run of lines that differ only in their numbers.
+// Progress costs a CPU a minute to read, and would hide a failure in its midst.
+func thin(text string) string {
+	const keep, long = 5, 30
+	lines := strings.SplitAfter(text, "\n")
+	var b strings.Builder
+	for len(lines) > 0 {
+		n := 1
+		for n < len(lines) && alike(lines[0], lines[n]) {
+			n++
+		}
+		run := lines[:n]
+		if lines = lines[n:]; n >= long {
+			run = slices.Concat(run[:keep], []string{fmt.Sprintf("[… %d similar lines left out …]\n", n-2*keep)}, run[n-keep:])
+		}
+		for _, line := range run {
+			b.WriteString(line)
+		}
+	}
+	return b.String()
+}
+
+func alike(a, b string) bool {
+	const digits = "0123456789"
+	for {
+		a, b = strings.TrimLeft(a, digits), strings.TrimLeft(b, digits)
+		if a == "" || b == "" || a[0] != b[0] {
+			return a == b
+		}
+		a, b = a[1:], b[1:]
+	}
+}
+
 // Share clips the bodies of one wake-up to a number of tokens in all. A short
 // one stays whole, and leaves the rest of its share to the longer ones.
 func Share(bodies []*string, tokens int) {
 	bodies = slices.Clone(bodies)
 	sort.SliceStable(bodies, func(i, j int) bool { return len(*bodies[i]) < len(*bodies[j]) })
 	for i, body := range bodies {
-		*body = Clip(*body, max(tokens, 0)/(len(bodies)-i))
+		if share := max(tokens, 0) / (len(bodies) - i); !fits(*body, share) {
+			*body = Clip(thin(*body), share)
+		}
 		tokens -= Tokens(*body)
 	}
 }

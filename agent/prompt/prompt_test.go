@@ -149,9 +149,24 @@ func TestClip(t *testing.T) {
 			t.Errorf("%d tokens: %q", Tokens(got), got)
 		}
 	}
-	short, long := "short", strings.Repeat("line\n", 9000)
+	short, long := "short", strings.Repeat("one\ntwo\n", 9000)
 	if Share([]*string{&long, &short}, 1000); short != "short" || Tokens(long) < 900 || Tokens(long+short) > 1000 {
 		t.Errorf("shared as %q and %d tokens", short, Tokens(long))
+	}
+}
+
+func TestProgressDoesNotHideAFailure(t *testing.T) {
+	var output string
+	for i := range 2000 {
+		if output += fmt.Sprintf("ok test %d (%d ms)\n", i, i%17); i == 1000 {
+			output += "FAIL in the middle\n"
+		}
+	}
+	Share([]*string{&output}, 2048)
+	for _, want := range []string{"ok test 0 ", "991 similar lines left out", "FAIL in the middle", "ok test 1999 "} {
+		if !strings.Contains(output, want) || Tokens(output) > 300 {
+			t.Fatalf("%q is not in %s", want, output)
+		}
 	}
 }
 

@@ -176,7 +176,7 @@ func TestHugeOutputFitsAndStaysText(t *testing.T) {
 	u := newUser(t)
 	var replies []script.Reply
 	for i := range 8 {
-		replies = append(replies, script.Do(script.Send("", fmt.Sprintf(`echo first%d; seq 750000; printf '<|im_%%s|> last%d\n' start`, i, i))))
+		replies = append(replies, script.Do(script.Send("", fmt.Sprintf(`echo first%d; yes $'some\nwords' | head -c 5000000; echo; printf '<|im_%%s|> last%d\n' start`, i, i))))
 	}
 	model := u.model(thenEcho(replies...))
 	o := u.run(model, "the goal itself").exits(0)
