@@ -21,11 +21,15 @@ import (
 	"agentzero/ui/look"
 )
 
+// gcPercent is low because the heap is mostly fonts, which cost nothing to scan,
+// and Go's usual 100 would let garbage pile up to their size.
+const gcPercent = 20
+
 // Run shows the window until the user quits or ctx ends. It must be called on the
 // main goroutine. If a window is open already, it raises that one and returns.
 func Run(ctx context.Context, options app.Options, version string) error {
 	options.Window = true
-	gcPercent := debug.SetGCPercent(-1) // nearly all that a launch allocates stays in use
+	debug.SetGCPercent(-1) // nearly all that a launch allocates stays in use
 	// The shells start while the display is being opened.
 	var engine *app.Engine
 	started := make(chan error)
