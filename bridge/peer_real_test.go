@@ -24,9 +24,15 @@ type cliRig struct {
 	seen int // of the model's prompts
 }
 
-// eachCLI runs a scenario in Claude Code and Codex, or in those that AGENTZERO_TEST_CLIS names.
-func eachCLI(t *testing.T, scenario func(r *cliRig), env ...string) {
-	for _, name := range strings.Fields(cmp.Or(os.Getenv("AGENTZERO_TEST_CLIS"), "claude codex")) {
+const allCLIs = "claude codex gemini opencode"
+
+// eachCLI runs a scenario in Claude Code and Codex, or in those that
+// AGENTZERO_TEST_CLIS names, as far as they are among those it applies to.
+func eachCLI(t *testing.T, applies string, scenario func(r *cliRig), env ...string) {
+	for name := range strings.FieldsSeq(cmp.Or(os.Getenv("AGENTZERO_TEST_CLIS"), "claude codex")) {
+		if !strings.Contains(applies, name) {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			cli := peertest.New(t, name)
@@ -82,7 +88,7 @@ func (r *cliRig) wantNoFile(name string) {
 }
 
 func TestRealCLI(t *testing.T) {
-	eachCLI(t, func(r *cliRig) {
+	eachCLI(t, allCLIs, func(r *cliRig) {
 		r.launch()
 		r.promptsEndByDone()
 		r.turnsEndWithoutDone()
@@ -216,9 +222,15 @@ func (r *cliRig) shellModeGetsNoPrompt() {
 }
 
 func TestRealCLIStartedByHand(t *testing.T) {
-	eachCLI(t, func(r *cliRig) {
+	eachCLI(t, allCLIs, func(r *cliRig) {
 		r.tab = r.open(TabSpec{Dir: r.cli.Dir})
 		r.ready()
+		if once := map[string]string{"claude": " -p ", "codex": " exec --skip-git-repo-check "}[r.name]; once != "" {
+			r.send(r.cli.Command(r.name) + once + "'{{say Only a command.}}'")
+			r.ends(SourceShell, "Only a command.")
+			r.submitted("Only a command.")
+			r.ready()
+		}
 		r.keys(r.cli.Command(r.name) + map[string]string{"codex": " --no-daemon"}[r.name] + "\r")
 		r.until("a peer", func(info TabInfo) bool { return info.Peer && info.Profile == r.name })
 		r.prompt("{{say Read off the screen.}}")
@@ -251,11 +263,7 @@ func TestRealCLIWithSkillsTurnedOff(t *testing.T) {
 }
 
 func TestRealCLINotLoggedIn(t *testing.T) {
-	eachCLI(t, func(r *cliRig) {
-		if r.name == "opencode" {
-			r.Log("opencode has no login of its own")
-			return
-		}
+	eachCLI(t, "claude codex gemini", func(r *cliRig) {
 		r.launch()
 		r.prompt("hello")
 		if s := r.next(Ended); !s.Failed || !strings.Contains(s.Summary, "is not logged in") {
@@ -266,12 +274,8 @@ func TestRealCLINotLoggedIn(t *testing.T) {
 }
 
 func TestRealCLIAsksForTrust(t *testing.T) {
-	eachCLI(t, func(r *cliRig) {
-		answer, asks := map[string][]string{"claude": {"\x1b[B", "\r"}, "gemini": {"\r"}}[r.name]
-		if !asks {
-			r.Logf("%s does not ask in an empty folder", r.name)
-			return
-		}
+	eachCLI(t, "claude gemini", func(r *cliRig) {
+		answer := map[string][]string{"claude": {"\x1b[B", "\r"}, "gemini": {"\r"}}[r.name]
 		r.launch()
 		r.prompt("{{say Trusted.}}")
 		if s := r.next(Blocked); !strings.Contains(s.Summary, "rust") || len(r.cli.Prompts()) > 0 {

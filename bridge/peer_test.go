@@ -183,6 +183,19 @@ func TestOurPolicyYieldsToTheUsers(t *testing.T) {
 	r.shows("0 arguments")
 }
 
+func TestACLIThatTellsItsStateIsRecognised(t *testing.T) {
+	t.Parallel()
+	const cli = "#!/bin/sh\nprintf '\\033]7501;state=idle\\a'; read -r line; bot-chat 'DONE(by hand)'; read -r line"
+	r := newPeerRig(t, rigOptions{files: map[string]string{"fake/claude": cli}})
+	r.tab = r.open(TabSpec{})
+	r.send("fake/claude")
+	r.ends(SourceQuiet, "stage_send")
+	r.prompt("review")
+	r.ends(SourceDone, "by hand")
+	r.keys("\r")
+	r.until("a shell", func(info TabInfo) bool { return !info.Peer && info.OwnPrompt })
+}
+
 func TestACLIThatOnlyPrintsStaysACommand(t *testing.T) {
 	t.Parallel()
 	r := newPeerRig(t, rigOptions{files: map[string]string{"fake/claude": "#!/bin/sh\nsleep 1; echo the answer"}})

@@ -226,14 +226,16 @@ func (d *shellDriver) resume() {
 }
 
 // lookAtProgram learns what has the terminal, and hands the tab over if that is an AI CLI.
-func (d *shellDriver) lookAtProgram() {
+func (d *shellDriver) lookAtProgram() { d.lookAt(d.tab.screen.Modes().BracketedPaste) }
+
+func (d *shellDriver) lookAt(interactive bool) {
 	if d.phase != running && !d.line.entered || d.tab.pty.Front() == d.ownGroup {
 		return
 	}
 	argv, _ := d.tab.pty.Program()
 	d.program = strings.Join(argv, " ")
-	// Only an interactive CLI asks for pastes, and only our shell would tell us that it had ended.
-	if d.own == nil || !d.tab.screen.Modes().BracketedPaste {
+	// Only an interactive CLI asks for pastes or tells its state, and only our shell would tell us that it had ended.
+	if d.own == nil || !interactive {
 		return
 	}
 	if d.guest = d.tab.recognise(argv); d.guest != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"agentzero/bridge/peer"
 	"agentzero/bridge/screen"
 	"agentzero/bridge/shell"
 )
@@ -48,7 +49,9 @@ func (d *shellDriver) event(ev screen.Event) {
 		d.mark(d.own.Mark(ev.Data))
 		return
 	}
-	if d.guest == nil && !d.paste && d.tab.screen.Modes().BracketedPaste {
+	if d.guest == nil && ev.Code == peer.StatusCode && ev.Data != peer.StatusQuery {
+		d.lookAt(true)
+	} else if d.guest == nil && !d.paste && d.tab.screen.Modes().BracketedPaste {
 		d.lookAtProgram() // an AI CLI may give its state in the batch that it starts with
 	}
 	if d.guest != nil {

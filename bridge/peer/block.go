@@ -5,17 +5,22 @@ import (
 	"time"
 )
 
-// block announces a dialog once it has been drawn, and again for each new job that it holds up.
+// block announces a dialog once it has been drawn, and again whenever the job that it holds up changes.
 func (s *Session) block() {
 	if s.blockedAt.IsZero() {
 		s.blockedAt = s.clock.now
 	}
-	told := s.announced != nil && (s.announced.Job == s.Job() || s.Job() == 0)
+	if s.announced != nil && s.announced.Job != s.Job() {
+		if s.announced.Job == 0 { // any other has had its End
+			s.out = append(s.out, Resume{})
+		}
+		s.announced = nil
+	}
 	wait := drawTime
-	if g := &s.gauge; !g.view.dialog && !g.view.login && g.told.Message == "" {
+	if g := &s.gauge; !g.view.dialog && !g.loggedOut() && g.told.Message == "" {
 		wait = hookTime // it has said so, and has yet to show what it asks
 	}
-	if !told && s.clock.passed(s.blockedAt, wait) {
+	if s.announced == nil && s.clock.passed(s.blockedAt, wait) {
 		s.announced = &Block{s.Job(), s.question()}
 		s.out = append(s.out, *s.announced)
 	}
@@ -30,7 +35,7 @@ func (s *Session) unblock() {
 
 func (s *Session) question() string {
 	switch g := &s.gauge; {
-	case g.view.login:
+	case g.loggedOut():
 		return s.notLoggedIn()
 	case !g.view.dialog && g.told.Message != "":
 		return g.told.Message

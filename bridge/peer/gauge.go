@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"strings"
 	"time"
 
 	"agentzero/bridge/pty"
@@ -30,6 +31,14 @@ type gauge struct {
 // guessing reports whether only the screen's motion tells of this CLI's turns.
 func (g *gauge) guessing(p *Profile) bool {
 	return p.Quiet.Duration > 0 && g.told.State == Unknown && !g.view.ruled.atRest()
+}
+
+func (g *gauge) loggedOut() bool {
+	return g.view.login || g.told.State == Blocked && asksForLogin(g.told.Message)
+}
+
+func asksForLogin(message string) bool {
+	return strings.HasPrefix(strings.ToLower(message), "not logged in") || strings.HasSuffix(message, "run /login")
 }
 
 func (g *gauge) tell(status Status) {

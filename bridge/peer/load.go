@@ -2,6 +2,7 @@ package peer
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -129,6 +130,7 @@ func (p *Profile) decode(data []byte) error {
 	for _, s := range []*string{&p.Label, &p.Tab, &p.Command, &p.SkillPrefix, &p.ReportTool} {
 		*s = strings.TrimSpace(*s)
 	}
+	p.Label = cmp.Or(p.Label, p.Name)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		key := strings.Join(unknown.Errors[0].Key(), ".")

@@ -82,7 +82,7 @@ func (s *Session) queued(j *job) bool {
 		j.stuck = c.now
 	}
 	switch {
-	case g.view.login:
+	case g.loggedOut():
 		return s.dequeue(End{How: unsent, Failed: true, Summary: s.notLoggedIn()})
 	case moving && !s.Typing():
 		return c.passed(j.stuck, restless) &&
@@ -144,13 +144,16 @@ func (s *Session) pasted(j *job) bool {
 		return s.notSubmitted("cancelled before it was submitted; the text is still in the input box")
 	case s.Typing():
 		return s.notSubmitted("not submitted: the user began to type there")
-	case s.gauge.view.login:
+	case s.gauge.loggedOut():
 		return s.notSubmitted(s.notLoggedIn())
 	case s.ForUser():
 		j.since = time.Time{}
 		return false
 	case j.since.IsZero():
 		j.since = s.clock.now
+	}
+	if s.gauge.raw == Unknown && s.clock.passed(j.since, slowStart) {
+		return s.notSubmitted("not submitted: it no longer shows that it is idle, so Enter was not pressed")
 	}
 	if !s.clock.passed(j.since, s.profile.EnterDelay.Duration) || !s.mayEnter(j) {
 		return false
@@ -177,6 +180,8 @@ func (s *Session) confirming(j *job) bool {
 		g.reads && c.passed(j.lastEnter, settleTime) && s.term.Reading() != pty.IsReading:
 		s.confirm()
 		return true
+	case g.loggedOut():
+		return s.notSubmitted(s.notLoggedIn())
 	case s.prefix != "" && find(s.profile.SkillMissing, g.view.text) != nil:
 		// A flag or a policy has turned skills off. The prompt is gone, so this is no second copy.
 		s.prefix, s.job, s.queue = "", nil, slices.Insert(s.queue, 0, j)
@@ -220,7 +225,7 @@ func (s *Session) notSubmitted(why string) bool {
 // running ends the job when its turn is over, or a little after its DONE.
 func (s *Session) running(j *job) bool {
 	g, c, p := &s.gauge, &s.clock, &s.profile
-	over := g.state.atRest() && g.raw.atRest() || g.view.login
+	over := g.state.atRest() && g.raw.atRest() || g.loggedOut()
 	if over && j.message == "" {
 		// No hook follows an interrupt, which ends in idle.
 		if p.Hooks && g.told.State == Done {
@@ -255,7 +260,7 @@ func (s *Session) finish(how Ending) {
 	switch message := cmp.Or(j.message, shown); {
 	case how == byDone:
 		end.Summary, end.Detail = j.summary, message
-	case g.view.login:
+	case g.loggedOut():
 		end.Summary, end.Failed = s.notLoggedIn(), true
 	case g.state == Failed || g.told.State == Unknown && find(s.profile.Failure, message) != nil:
 		end.Summary, end.Failed = s.failure(cmp.Or(j.message, g.told.Message, shown)), true
@@ -270,7 +275,7 @@ func (s *Session) finish(how Ending) {
 }
 
 func (s *Session) failure(message string) string {
-	if lower := strings.ToLower(message); strings.Contains(lower, "not logged in") || strings.Contains(lower, "/login") {
+	if asksForLogin(strings.TrimLeft(message, "⎿ \u00a0")) {
 		return s.notLoggedIn() + " It says: " + message
 	}
 	return fmt.Sprintf("%s failed on its API: %s", s.term.Name(), message)

@@ -141,6 +141,20 @@ func TestATrustDialogASecondAfterTheInputBox(t *testing.T) {
 	}
 }
 
+func TestADialogThatOutlastsItsJobDoesNotResumeIt(t *testing.T) {
+	d, cancel := start(t, Generic, status(Idle)), make(chan struct{})
+	d.print(status(Working))
+	_ = d.order(Order{Job: 1, Text: "review", Cancel: cancel})
+	d.print(dialog)
+	d.wait(time.Second)
+	close(cancel)
+	d.do(d.Tick(d.now))
+	d.wantEnd(unsent, "cancelled")
+	if len(d.blocks) != 2 || d.blocks[0].Job != 1 || d.blocks[1].Job != 0 || d.resumes != 0 {
+		t.Errorf("got %+v and %d resumes", d.blocks, d.resumes)
+	}
+}
+
 func TestADialogBetweenPasteAndEnterGetsNoEnter(t *testing.T) {
 	for _, text := range []string{status(Blocked), "\n" + dialog} {
 		d := start(t, Generic, bracketed+status(Idle))

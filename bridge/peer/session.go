@@ -10,53 +10,6 @@ import (
 	"agentzero/bridge/screen"
 )
 
-// Effect is something that the tab must do for a session, in order.
-type Effect interface{ effect() }
-
-// The effects.
-type (
-	// Write is bytes for the PTY.
-	Write []byte
-	// Begin says that a job's prompt is about to be typed.
-	Begin struct{ Job int64 }
-	// End comes exactly once for each order that Send accepted.
-	End struct {
-		Job             int64
-		How             Ending
-		Summary, Detail string
-		Failed          bool
-		ExitCode        *int
-		Took            time.Duration
-	}
-	// Block is a question that only the user may answer. Job is 0 if there is none.
-	Block struct {
-		Job      int64
-		Question string
-	}
-	// Resume follows Block once the question is gone.
-	Resume struct{ Job int64 }
-	// Stray is a DONE that found no open job.
-	Stray struct{ Summary string }
-)
-
-func (Write) effect()  {}
-func (Begin) effect()  {}
-func (End) effect()    {}
-func (Block) effect()  {}
-func (Resume) effect() {}
-func (Stray) effect()  {}
-
-// Ending is how a job's end was learnt. The values are the bridge's sources.
-type Ending string
-
-const (
-	byDone  Ending = "done"
-	byTurn  Ending = "turn"
-	byQuiet Ending = "quiet"
-	byExit  Ending = "exit"
-	unsent  Ending = "unsent"
-)
-
 // Terminal is what a session may read of its tab.
 type Terminal struct {
 	Screen  *screen.Screen
@@ -111,7 +64,7 @@ func (s *Session) Deadline() time.Time { return s.clock.wake }
 // State is what the peer is doing.
 func (s *Session) State() State {
 	switch state := s.gauge.state; {
-	case s.gauge.view.login:
+	case s.gauge.loggedOut():
 		return Failed
 	case state.atRest() && s.job != nil:
 		return Working
@@ -156,7 +109,7 @@ func (s *Session) Send(now time.Time, o Order) ([]Effect, error) {
 	switch {
 	case len(o.Text) > maxPromptBytes:
 		return effects, errors.New("a prompt may hold at most 256 KB: save the text in a file, and name the file")
-	case s.gauge.view.login && o.Text != "":
+	case s.gauge.loggedOut() && o.Text != "":
 		return effects, errors.New(s.notLoggedIn())
 	case s.ForUser() && o.Text != "":
 		return effects, fmt.Errorf("%s is blocked on a question that only the user may answer, so nothing was sent. Tell the user. It asks:\n%s",

@@ -1,6 +1,8 @@
 package peer
 
 import (
+	"errors"
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,6 +62,14 @@ func TestAFailedTurnIsNamed(t *testing.T) {
 			t.Errorf("got %+v in state %s", end, d.State())
 		}
 	}
+}
+
+func TestABlockForWantOfALoginEndsTheJob(t *testing.T) {
+	d := start(t, "claude", status(Idle))
+	d.send(1, "review")
+	d.do(d.Status(d.now, Status{State: Blocked, Message: "Not logged in · Please run /login"}))
+	d.wantEnd(unsent, "Peer1 is not logged in")
+	d.wantTyped(1, 0)
 }
 
 func TestALateDoneDoesNotEndTheNextJob(t *testing.T) {
@@ -145,6 +155,9 @@ func TestAnExitEndsEveryJob(t *testing.T) {
 // In any order of events: each order ends once, each DONE comes out once, and
 // nothing is typed into a dialog.
 func TestAnyOrderOfEvents(t *testing.T) {
+	if err := errors.Join(flag.Set("rapid.seed", "7501"), flag.Set("rapid.checks", "500")); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(r *rapid.T) {
 		d := launch(t, New(rapid.SampledFrom([]string{Generic, "claude", "gemini"}).Draw(r, "profile")), "")
 		var accepted []int64
