@@ -23,6 +23,11 @@ var (
 
 // runChild obeys one command a line, and answers each with a line.
 func runChild(socket string) {
+	// A terminal's child has a session of its own, in which Linux ignores the
+	// niceness that the benchmark was started with until it is set for the group.
+	nice := 20 - must(unix.Getpriority(unix.PRIO_PROCESS, 0))
+	_ = os.WriteFile("/proc/self/autogroup", fmt.Append(nil, nice), 0)
+
 	mode := must(unix.IoctlGetTermios(0, unix.TCGETS))
 	mode.Lflag &^= unix.ICANON | unix.ECHO
 	check(unix.IoctlSetTermios(0, unix.TCSETS, mode))
