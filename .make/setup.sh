@@ -143,6 +143,8 @@ mesa     libgl1-mesa-dri mesa-dri-drivers     mesa             -
 xdotool  xdotool         xdotool              xdotool          -
 openbox  openbox         openbox              openbox          -
 xclip    xclip           xclip                xclip            -
+dbus-daemon  dbus-daemon dbus-daemon          dbus             -
+dbus-monitor dbus-bin    dbus-tools           dbus             -
 import   imagemagick     ImageMagick          imagemagick      -
 bwrap    bubblewrap      bubblewrap           bubblewrap       -
 strace   strace          strace               strace           -

@@ -31,7 +31,11 @@ func (s *Screens) ModelsPage() fyne.CanvasObject {
 			s.change(func(s *prefs.Settings) { s.Offline = on })
 		}}
 		add := widget.NewButtonWithIcon(words.T("Add a provider…"), theme.ContentAddIcon(), func() { s.edit(prefs.Provider{Kind: "openai"}) })
-		return slices.Concat([]fyne.CanvasObject{look.Heading(words.T("Models of %s", settings.Provider))}, s.shelf(v), []fyne.CanvasObject{
+		heading := words.T("Models")
+		if settings.Provider != prefs.Local {
+			heading = words.T("Models of %s", settings.Provider)
+		}
+		return slices.Concat([]fyne.CanvasObject{look.Heading(heading)}, s.shelf(v), []fyne.CanvasObject{
 			look.Heading(words.T("Providers")), list(rows), container.NewHBox(offline, layout.NewSpacer(), add),
 			look.Hint(words.T("With Offline only, the moderator talks to this machine alone and refuses cloud models. A download still happens when you ask for it.")),
 		})
@@ -142,7 +146,7 @@ func (s *Screens) edit(p prefs.Provider) {
 		}()
 	}
 	box.SetButtons([]fyne.CanvasObject{widget.NewButton(words.T("Cancel"), box.Hide), save})
-	box.Resize(fyne.NewSize(540, 440))
+	box.Resize(fyne.NewSize(540, 410))
 	box.Show()
 	if p.Name == "" {
 		s.Window.Canvas().Focus(name)
