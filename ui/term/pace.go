@@ -14,6 +14,7 @@ const (
 	// a flood's CPU goes to the program and not to frames that nobody can read.
 	shortRest = 6 * time.Millisecond
 	longRest  = 33 * time.Millisecond
+	floodRest = 66 * time.Millisecond // when more than a screenful passed between two frames
 	// For this long after the user acts, it always takes the short rest.
 	attention = 300 * time.Millisecond
 	// echoWait is how long a key may hold the UI thread for its echo.
@@ -26,6 +27,7 @@ type pacer struct {
 	due      atomic.Bool  // a frame is asked for
 	next     atomic.Int64 // its earliest time, as a duration since epoch
 	actedAt  time.Time
+	top      int // the first line of the last frame
 	retrying bool
 }
 
@@ -59,12 +61,17 @@ var onUI = fyne.Do
 
 func later(wait time.Duration, f func()) { time.AfterFunc(wait, func() { onUI(f) }) }
 
-// rest is told what share of the rows a frame changed.
-func (p *pacer) rest(changed float64) {
-	rest := shortRest
-	if time.Since(p.actedAt) > attention {
-		rest += time.Duration(changed * float64(longRest-shortRest))
+// rest is told of each frame, and how many of its rows had changed.
+func (p *pacer) rest(f *screen.Frame, changed int) {
+	rest, top := shortRest, f.Rows[0].Start.Line
+	switch {
+	case time.Since(p.actedAt) < attention:
+	case top-p.top > len(f.Rows):
+		rest = floodRest
+	default:
+		rest += (longRest - shortRest) * time.Duration(changed) / time.Duration(len(f.Rows))
 	}
+	p.top = top
 	p.next.Store(int64(time.Since(epoch) + rest))
 }
 
@@ -105,7 +112,7 @@ func (v *View) checkActivity() {
 	if v.closed || v.hiddenAt.line < 0 {
 		return
 	}
-	v.pacer.rest(1)
+	v.pacer.rest(&v.frame, len(v.frame.Rows))
 	if v.glance() == v.hiddenAt {
 		return
 	}

@@ -60,7 +60,7 @@ func (v *View) paint() {
 		v.finder.mark()
 	}
 	v.placeCursor()
-	v.pacer.rest(float64(v.painter.paint(f)) / float64(len(f.Rows)))
+	v.pacer.rest(f, v.painter.paint(f))
 	v.bar.show(f)
 	v.retryHeld()
 }
