@@ -1,10 +1,8 @@
 package peer
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"agentzero/bridge/pty"
@@ -33,6 +31,7 @@ type job struct {
 	turns      int
 	lastEnter  time.Time
 	reaction   reaction
+	taken      bool // the prompt was seen to leave the input box
 
 	reported         time.Time
 	summary, message string
@@ -220,63 +219,4 @@ func (s *Session) notSubmitted(why string) bool {
 	s.out = append(s.out, End{Job: j.Job, How: unsent, Failed: true, Summary: why, Took: s.clock.now.Sub(j.began)})
 	s.job, s.gauge.asked = nil, false
 	return true
-}
-
-// running ends the job when its turn is over, or a little after its DONE.
-func (s *Session) running(j *job) bool {
-	g, c, p := &s.gauge, &s.clock, &s.profile
-	over := g.state.atRest() && g.raw.atRest() || g.loggedOut()
-	if over && j.message == "" {
-		// No hook follows an interrupt, which ends in idle.
-		if p.Hooks && g.told.State == Done {
-			over = c.passed(g.since, hookTime)
-		} else if p.Input != nil {
-			over = c.passed(g.since, drawTime)
-		}
-	}
-	switch {
-	case !j.reported.IsZero() && (over || g.guessing(p) || c.passed(j.reported, joinTime)):
-		s.finish(byDone)
-	case over:
-		s.finish(s.turnOrQuiet())
-	}
-	return s.job == nil
-}
-
-func (s *Session) turnOrQuiet() Ending {
-	if s.gauge.guessing(&s.profile) {
-		return byQuiet
-	}
-	return byTurn
-}
-
-func (s *Session) finish(how Ending) {
-	j, g := s.job, &s.gauge
-	end := End{Job: j.Job, How: how, Took: s.clock.now.Sub(j.began)}
-	shown := ""
-	if j.message == "" && g.raw != Working {
-		shown = s.profile.lastMessage(s.term.Screen, j)
-	}
-	switch message := cmp.Or(j.message, shown); {
-	case how == byDone:
-		end.Summary, end.Detail = j.summary, message
-	case g.loggedOut():
-		end.Summary, end.Failed = s.notLoggedIn(), true
-	case g.state == Failed || g.told.State == Unknown && find(s.profile.Failure, message) != nil:
-		end.Summary, end.Failed = s.failure(cmp.Or(j.message, g.told.Message, shown)), true
-	default:
-		end.Summary = message
-	}
-	if s.outcome = Done; end.Failed {
-		s.outcome = Failed
-	}
-	s.out, s.job, s.owesDone = append(s.out, end), nil, how != byDone
-	g.asked = g.asked && !g.raw.atRest()
-}
-
-func (s *Session) failure(message string) string {
-	if asksForLogin(strings.TrimLeft(message, "⎿ \u00a0")) {
-		return s.notLoggedIn() + " It says: " + message
-	}
-	return fmt.Sprintf("%s failed on its API: %s", s.term.Name(), message)
 }

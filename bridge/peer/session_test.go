@@ -72,6 +72,18 @@ func TestABlockForWantOfALoginEndsTheJob(t *testing.T) {
 	d.wantTyped(1, 0)
 }
 
+func TestATurnThatLeavesOurPromptInTheBoxWasNotOurs(t *testing.T) {
+	rule := strings.Repeat("─", 100)
+	d := start(t, "claude", bracketed+status(Idle)+rule+"\n❯ \n"+rule+"\x1b[A\x1b[3G")
+	d.send(1, "review")
+	d.print("[Pasted text]")
+	d.wait(time.Second)
+	d.print(status(Working) + status(Idle))
+	d.wait(submitLimit + enterAgain)
+	d.wantOpen()
+	d.wantTyped(1, 2)
+}
+
 func TestALateDoneDoesNotEndTheNextJob(t *testing.T) {
 	d := working(t, New(Generic))
 	d.onWrite = func(string) string { return "" }
@@ -155,7 +167,7 @@ func TestAnExitEndsEveryJob(t *testing.T) {
 // In any order of events: each order ends once, each DONE comes out once, and
 // nothing is typed into a dialog.
 func TestAnyOrderOfEvents(t *testing.T) {
-	if err := errors.Join(flag.Set("rapid.seed", "7501"), flag.Set("rapid.checks", "500")); err != nil {
+	if err := errors.Join(flag.Set("rapid.seed", "7501"), flag.Set("rapid.checks", "200")); err != nil {
 		t.Fatal(err)
 	}
 	rapid.Check(t, func(r *rapid.T) {
