@@ -1,3 +1,3 @@
 .PHONY: bench-cards
-bench-cards:
-	go test ./ui/cards -run '^$$' -bench . -count 3
+bench-cards: ## Scrolling 5,000 cards against 50
+	go test ./ui/cards -run '^$$' -bench . -benchmem -count 3

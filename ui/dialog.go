@@ -135,7 +135,7 @@ func (w *Window) inputRow(entry *widget.Entry, in input) fyne.CanvasObject {
 		return entry
 	}
 	return container.NewBorder(nil, nil, nil, widget.NewButton(words.T("Browse…"), func() {
-		w.showFiles(filedialog.NewFolderOpen(func(dir fyne.ListableURI, _ error) {
+		w.showFiles(words.T("Open folder"), filedialog.NewFolderOpen(func(dir fyne.ListableURI, _ error) {
 			if dir != nil {
 				entry.SetText(dir.Path())
 				w.win.Canvas().Focus(entry)
@@ -154,17 +154,17 @@ func (w *Window) SaveFile(name, text string) {
 		w.complain(err)
 	}, w.win)
 	save.SetFileName(name)
-	w.showFiles(save)
+	w.showFiles(words.T("Save as Markdown"), save)
 }
 
 // showFiles shows one of Fyne's file dialogs, at the workspace, and lets Esc close it.
-func (w *Window) showFiles(files *filedialog.FileDialog) {
+func (w *Window) showFiles(title string, files *filedialog.FileDialog) {
 	if dir, err := storage.ListerForURI(storage.NewFileURI(w.workspace().Dir)); err == nil {
 		files.SetLocation(dir)
 	}
 	under := w.dialog
 	files.SetOnClosed(func() { w.dialog = under })
-	files.SetDismissText(words.T("Cancel"))
+	files.SetTitleText(title)
 	w.dialog = &dialog{hide: files.Hide, key: func(k key, _ bool) bool {
 		if k.name == fyne.KeyEscape {
 			files.Hide()

@@ -118,7 +118,7 @@ func (w *Window) styleTerminals() {
 
 // zoom changes the terminals' font by steps, or for 0 resets it.
 func (w *Window) zoom(steps int) {
-	const least, most = 6, 48
+	const least, most = 6, 72
 	w.complain(w.deps.Settings.Update(func(s *prefs.Settings) {
 		s.Terminal.FontSize = min(max(s.Terminal.FontSize+float64(steps), least), most)
 		if steps == 0 {

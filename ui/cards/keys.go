@@ -1,6 +1,8 @@
 package cards
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 
 	"agentzero/ui/look"
@@ -53,9 +55,9 @@ func (f *Field) TypedKey(e *fyne.KeyEvent) {
 	case fyne.KeyPageDown:
 		f.scroll(0.9 * f.Size().Height)
 	case fyne.KeyRight:
-		f.button = min(f.button+1, len(stops)-1)
+		f.point(stops, f.button+1)
 	case fyne.KeyLeft:
-		f.button = max(f.button-1, -1)
+		f.point(stops, f.button-1)
 	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
 		if button := f.button; button >= 0 && button < len(stops) {
 			f.button = -1
@@ -72,6 +74,15 @@ func (f *Field) TypedShortcut(s fyne.Shortcut) {
 	}
 }
 
+// point selects a button, or with -1 the card itself, and names it as the pointer would.
+func (f *Field) point(stops []sketch.Spot, button int) {
+	hint := ""
+	if f.button = min(max(button, -1), len(stops)-1); f.button >= 0 {
+		hint = stops[f.button].Hint
+	}
+	f.actions.Hint(hint)
+}
+
 // choose selects a card, and scrolls as little as shows it.
 func (f *Field) choose(i int) {
 	i = min(max(i, 0), len(f.deck.Cards)-1)
@@ -86,7 +97,11 @@ func (f *Field) choose(i int) {
 	}
 }
 
-func (l *layout) stops() []sketch.Spot { return append(l.Buttons(), l.tools.Buttons()...) }
+func (l *layout) stops() []sketch.Spot {
+	tools := l.tools.Buttons()
+	slices.Reverse(tools) // they are drawn from the right
+	return append(l.Buttons(), tools...)
+}
 
 func (f *Field) drawFocus(s *sketch.Sketch, p placed) {
 	r := sketch.R(0, 0, f.laidFor.width, p.height)
