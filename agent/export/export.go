@@ -81,11 +81,14 @@ func (w *page) event(e event.Event) {
 			w.block("**Tool** "+inline(e.Name), string(e.Args), e.Result)
 		}
 	case event.Approval:
-		if e.Decision == event.Deny {
+		switch e.Decision {
+		case event.Deny:
 			w.block("**Denied** in "+tab, e.Text)
-		} else if e.Decision == event.Run {
+		case event.Run:
 			w.line("**Approved** in %s", tab)
 		}
+	case event.Keys:
+		w.block("**Typed** in "+tab, e.Text, e.Name)
 	case event.Job:
 		w.job(e, tab)
 	case event.End:

@@ -9,10 +9,9 @@ import (
 	"strings"
 )
 
-const (
-	tooMany  doubt = "It covers too many files to check."
-	maxLinks       = 40
-)
+const tooMany doubt = "It covers too many files to check."
+
+const maxLinks = 40
 
 // vaults returns the user's stores of keys that lie within the workspace. They
 // count as outside it, for the sake of a workspace that is the home folder.

@@ -38,7 +38,7 @@ type Rule struct {
 	Command string
 }
 
-// AnyPrompt, followed by a profile's name, is the Command of a Rule that covers
+// AnyPrompt and then a profile's name is the Command of a Rule that covers
 // all prompts to that AI CLI in the workspace Dir.
 const AnyPrompt = "# any prompt to "
 

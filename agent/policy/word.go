@@ -8,10 +8,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-const (
-	computed doubt = "It uses a variable or a value that is known only when it runs."
-	null           = "/dev/null"
-)
+const computed doubt = "It uses a variable or a value that is known only when it runs."
+
+const null = "/dev/null"
 
 // An arg is a word as the program will get it.
 type arg struct {

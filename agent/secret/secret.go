@@ -120,5 +120,5 @@ func startsWord(lower string, at int) bool {
 	if at == 0 || at > 1 && lower[at-2] == '\\' {
 		return true
 	}
-	return !strings.Contains("abcdefghijklmnopqrstuvwxyz0123456789_-", lower[at-1:at])
+	return strings.IndexByte("abcdefghijklmnopqrstuvwxyz0123456789_-", lower[at-1]) < 0
 }

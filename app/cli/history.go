@@ -106,10 +106,10 @@ func withJournal(c *console, use func(*journal.Journal, io.Writer) error) error 
 	// Only the journal matters here, and it speaks for itself.
 	dirs, _ := home.Find()
 	j, err := journal.Open(dirs.Journal)
-	defer j.Close()
 	if err != nil {
-		return err
+		return errors.Join(err, j.Close())
 	}
+	defer j.Close()
 	out := bufio.NewWriter(c.out)
 	return errors.Join(use(j, out), out.Flush())
 }
