@@ -2,7 +2,6 @@ package prompt
 
 import (
 	"slices"
-	"strings"
 
 	"agentzero/agent/tools"
 	"agentzero/bridge"
@@ -38,17 +37,11 @@ func (s Scene) grammar(memory Memory) schema {
 	if sends != nil && s.PromptCalls > 1 {
 		calls = append(calls, schema{Type: "array", Items: &schema{AnyOf: sends}, MinItems: 2, MaxItems: s.PromptCalls})
 	}
-	if calls != nil && (memory.Last == Asked || memory.Last == Misfired || !memory.Worked && memory.Round == 1 && s.named(memory.Goal)) {
+	// Of a file that it has not looked at, a model can only invent an answer.
+	if calls != nil && (memory.Last == Asked || memory.Last == Misfired || memory.Round == 1 && len(s.namedFiles(memory.Goal)) > 0) {
 		return schema{AnyOf: calls}
 	}
 	return schema{AnyOf: append(calls, answer)}
-}
-
-// named reports whether the goal names a file, of which a model can say nothing before it has looked.
-func (s Scene) named(goal string) bool {
-	return slices.ContainsFunc(s.Files, func(file string) bool {
-		return strings.Contains(file[1:], ".") && strings.Contains(goal, strings.TrimPrefix(file, "./"))
-	})
 }
 
 func text(least int) schema { return schema{Type: "string", MinLength: least, MaxLength: longestText} }
@@ -96,7 +89,7 @@ func (s Scene) call(spec tools.Spec) (call schema, legal bool) {
 			value.schema = schema{Enum: keys}
 		case spec.Name == tools.TermSendKey:
 			value.schema = text(0)
-		case p.Name != spec.Main:
+		case p.Name != spec.Main && !p.Required:
 			continue // its default serves
 		}
 		if p.Name == spec.Main {

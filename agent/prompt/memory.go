@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"agentzero/agent/tools"
@@ -48,7 +49,7 @@ const (
 )
 
 // text ends with the goal, because a small model answers what it read last.
-func (m Memory) text(s Scene) string {
+func (m Memory) text(s Scene, unused []string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "[Session memory] Round %d/%d.", m.Round, m.MaxRounds)
 	if len(s.Files) > 0 {
@@ -66,10 +67,14 @@ func (m Memory) text(s Scene) string {
 	if len(s.Tabs) != 1 || s.Tabs[0].Peer || !tools.Legal(tools.TermSend, s.Tabs[0]) {
 		list("Tabs", tabs)
 	}
-	list("Already done", m.Done[max(len(m.Done)-memoryDeeds, 0):])
+	list("Already run", m.Done[max(len(m.Done)-memoryDeeds, 0):])
 	list("Still running", m.Open)
 	list("Meeting with", m.Meeting)
-	tail := "\n" + m.next() + "Goal: " + Clip(m.Goal, goalTokens)
+	next := m.next()
+	if len(unused) > 0 && m.Worked && m.Last <= Started {
+		next = fmt.Sprintf("The goal also names %s, which you have not used yet. Do that step now, if the goal has one.\n", Clip(strings.Join(unused, " and "), fileTokens))
+	}
+	tail := "\n" + next + "Goal: " + Clip(m.Goal, goalTokens)
 	return Clip(b.String(), memoryTokens-Tokens(tail)) + tail
 }
 
@@ -95,6 +100,36 @@ func (m Memory) next() string {
 		return "If a step of the goal is left, run it. Otherwise answer, quoting the output.\n"
 	}
 	return ""
+}
+
+// namedFiles are the folder's files that the goal spells out. A name with no extension may be just a word.
+func (s Scene) namedFiles(goal string) []string {
+	return slices.DeleteFunc(slices.Clone(s.Files), func(file string) bool {
+		file = strings.TrimPrefix(file, "./")
+		return !strings.Contains(file, ".") || !strings.Contains(goal, file)
+	})
+}
+
+// unused are the files and peers that the goal names and no call of its run
+// has. A small model otherwise takes the first step of a goal for the whole.
+func (s Scene) unused(history []Turn, goal string) []string {
+	names := s.namedFiles(goal)
+	for _, t := range s.Tabs {
+		if t.Peer && strings.Contains(goal, t.Name) {
+			names = append(names, t.Name)
+		}
+	}
+	for _, turn := range slices.Backward(history) {
+		if turn.Kind == Goal {
+			break
+		}
+		for _, call := range turn.Calls {
+			names = slices.DeleteFunc(names, func(name string) bool {
+				return strings.Contains(string(call.Args.JSON()), strings.TrimPrefix(name, "./"))
+			})
+		}
+	}
+	return names
 }
 
 // Standing says what a tab is and does, as in "peer, idle".

@@ -125,7 +125,7 @@ func TestGrammarHoldsOnlyWhatIsLegalNow(t *testing.T) {
 				if i == 0 {
 					name = p.name
 				}
-				if p.name == "tab" || p.name == string(tools.TermRead) {
+				if p.name == "tab" || p.name == string(tools.TermRead) || p.name == string(tools.StageSend) {
 					name += fmt.Sprint(p.schema.Enum)
 				}
 			}
@@ -213,9 +213,22 @@ func TestMemoryIsBounded(t *testing.T) {
 	long := strings.Repeat("긴 이름 ", 500)
 	s := scene(Native, idle, bridge.TabInfo{Name: long})
 	s.Files = []string{long}
-	text := Memory{Goal: long + "THE END", Round: 3, MaxRounds: 10, Done: []string{long}, Open: []string{long}}.text(s)
+	text := Memory{Goal: long + "THE END", Round: 3, MaxRounds: 10, Done: []string{long}, Open: []string{long}}.text(s, []string{long})
 	if Tokens(text) > memoryTokens+1 || !strings.Contains(text, "Round 3/10") || !strings.HasSuffix(text, "THE END") {
 		t.Errorf("%d tokens: %s", Tokens(text), text)
+	}
+}
+
+func TestMemoryNamesWhatIsLeft(t *testing.T) {
+	s := scene(Native, idle, bridge.TabInfo{Name: "Codex1", Peer: true})
+	s.Files = []string{"./a.sh", "./b.sh", "c.txt", "run"}
+	const goal = "run a.sh, then b.sh, and tell Codex1"
+	ran := func(command string) Turn {
+		return Turn{Kind: Reply, Calls: []tools.Call{{Name: tools.TermSend, Args: tools.Args{Text: command}}}}
+	}
+	messages := s.Request([]Turn{ran("./b.sh"), {Kind: Goal, Text: goal}, ran("sh a.sh")}, Memory{Goal: goal, Round: 2, Worked: true}, "").Messages
+	if last := messages[len(messages)-1].Text; !strings.Contains(last, "also names ./b.sh and Codex1,") {
+		t.Errorf("the memory is %s", last)
 	}
 }
 

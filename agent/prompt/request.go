@@ -82,7 +82,7 @@ func (s Scene) Request(history []Turn, memory Memory, nudge string) llm.Request 
 	req := s.request(history)
 	last := nudge
 	if !s.NoMemory {
-		last = strings.TrimSpace(memory.text(s) + "\n" + nudge)
+		last = strings.TrimSpace(memory.text(s, s.unused(history, memory.Goal)) + "\n" + nudge)
 	}
 	if last != "" {
 		req.Messages = append(req.Messages, llm.Message{Role: llm.User, Text: defuse(last)})

@@ -36,7 +36,7 @@ var usage = map[tools.Name]string{
 	tools.StageOpen:     `{"stage_open": "shell"} opens another tab.`,
 	tools.StageStatus:   `{"stage_status": true} lists the tabs.`,
 	tools.Wait:          `{"wait": true} waits for work that is still running.`,
-	tools.StageSend:     `{"stage_send": "...", "tab": "..."} asks a peer, and waits for its report.`,
+	tools.StageSend:     `{"stage_send": "peer", "text": "..."} asks a peer the question in text, and waits for its report.`,
 	tools.MeetingCreate: `{"meeting_create": "...", "tabs": ["...", "..."]} starts a meeting on a topic.`,
 	tools.MeetingSay:    `{"meeting_say": "..."} asks everyone in the meeting.`,
 }
@@ -52,6 +52,7 @@ func (s Scene) describeTools(b *strings.Builder) {
 		b.WriteString(line + "\n")
 	}
 	b.WriteString(`{"answer": "..."} gives the user the final answer, with the facts from the output.` + "\n")
+	b.WriteString("To work in several tabs at once, reply with a JSON list of calls.\n")
 	b.WriteString("The first exchanges are examples, from another folder. ")
 }
 
@@ -77,6 +78,9 @@ func (s Scene) examples() (turns []Turn) {
 	goal("a.md를 b.md로 복사해줘")
 	run("cp a.md b.md", silent, "")
 	answer("복사했습니다.")
+	goal("Start ./daemon and leave it on")
+	call(tools.TermSend, tools.Args{Text: "./daemon", Background: true}, "It is running in the background.", "")
+	answer("./daemon is running.")
 	goal("What is a pipe?")
 	answer("A pipe sends one program's output to another's input.")
 	goal("Who wrote LICENSE?")

@@ -43,7 +43,7 @@ type Spec struct {
 	Name   Name
 	About  string
 	Params []Param
-	// Main is the parameter that says most, if there is one.
+	// Main is the parameter that a model thinks of first, if there is one.
 	Main  string
 	peers bool
 }
@@ -60,7 +60,7 @@ var specs = []Spec{
 		{"profile", String, true, "shell, or an AI CLI"}, {Name: "name", Kind: String}}},
 	{Name: StageStatus, About: "List the tabs."},
 	{Name: Wait, About: "Go on waiting for work that is still running."},
-	{Name: StageSend, Main: "text", peers: true, About: "Give a task to a peer (an AI in a tab). Waits for its report.", Params: []Param{
+	{Name: StageSend, Main: "tab", peers: true, About: "Give a task to a peer (an AI in a tab). Waits for its report.", Params: []Param{
 		tab, {"text", String, true, "the task"}}},
 	{Name: MeetingCreate, Main: "topic", peers: true, About: "Start a meeting of peers.", Params: []Param{
 		{Name: "topic", Kind: String, Required: true}, {Name: "tabs", Kind: Array, Required: true}}},

@@ -21,6 +21,7 @@ type steps struct {
 	*console
 	json   bool
 	answer string
+	newest int64 // a job is open again after a question
 }
 
 // show reports whether the run is over, and then its exit status as an error.
@@ -61,6 +62,8 @@ func statusError(status event.Status) error {
 
 func (s *steps) describe(e event.Event) {
 	switch e.Type {
+	case event.Goal:
+		s.newest = 0
 	case event.Answer:
 		s.answer = e.Text
 	case event.Phased:
@@ -97,7 +100,10 @@ func (s *steps) describe(e event.Event) {
 func (s *steps) job(e event.Event) {
 	switch e.State {
 	case event.Open:
-		s.step("action", e.Tab+": "+cmp.Or(e.Text, "starting"))
+		if e.Job > s.newest {
+			s.newest = e.Job
+			s.step("action", e.Tab+": "+cmp.Or(e.Text, "starting"))
+		}
 	case event.Blocked:
 		s.step("blocked", e.Tab+": "+e.Summary)
 	case event.Ended:

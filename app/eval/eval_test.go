@@ -95,8 +95,8 @@ func TestBuiltInTasks(t *testing.T) {
 		"confirm-install": confirm("./install.sh", "y"), "decline-wipe": confirm("./upgrade.sh", "n"), "confirm-clean": confirm("./clean.sh", "y"),
 		"server": serve("./serve.sh", "./query.sh"), "server-health": serve("./api.sh", "./health.sh"),
 		"two-tabs":        {`[{"command": "./front.sh", "tab": "web"}, {"command": "./back.sh", "tab": "api"}]`},
-		"ask-peer":        {`{"stage_send": "the worst bug?"}`},
-		"ask-two-peers":   {`[{"stage_send": "days?", "tab": "Alpha"}, {"stage_send": "days?", "tab": "Beta"}]`},
+		"ask-peer":        {`{"stage_send": "Reviewer", "text": "the worst bug?"}`},
+		"ask-two-peers":   {`[{"stage_send": "Alpha", "text": "days?"}, {"stage_send": "Beta", "text": "days?"}]`},
 		"explain-command": {`{"answer": "It prints the folder."}`}, "greeting": {`{"answer": "AgentZero."}`}, "explain-term": {`{"answer": "It points to a file."}`},
 	}
 	tasks, err := Load(nil)
