@@ -78,6 +78,11 @@ func (w *Window) Suggest(goal string) {
 
 // ShowRun shows a past run in the card field, in place of the conversation.
 func (w *Window) ShowRun(events []event.Event) {
+	// A replay of the run that is going on would call it interrupted.
+	if len(events) == 0 || w.deck.Run.Active() && events[0].Run == w.deck.Run.ID {
+		w.ShowLive()
+		return
+	}
 	deck := cards.NewDeck(events...)
 	w.past, w.run = events, deck.Run
 	w.field.SetDeck(deck)

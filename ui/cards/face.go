@@ -105,7 +105,7 @@ func (c *Card) approvalFace() face {
 	case c.Event.Decision == event.Run:
 		f.icon, f.title, f.slim = sketch.Check, words.T("Approved"), true
 	default:
-		f.state = state{icon: sketch.Cross, hue: look.Bad, text: words.T("Not run")}
+		f.hue, f.state = look.Muted, state{icon: sketch.Cross, hue: look.Bad, text: words.T("Not run")}
 	}
 	return f
 }
