@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"agentzero/bridge"
+	"agentzero/bridge/peer"
 )
 
 const (
@@ -77,17 +78,22 @@ func (s *session) restore() {
 	}
 }
 
-// restoreTab opens a shell, a peer or an ssh session again. A tab that ran any
-// other command comes back as a shell: no command is ever run again by itself.
+// restoreTab opens a shell, an ssh session or a known AI CLI again, the CLI
+// without its arguments. A tab that ran anything else comes back as a shell:
+// no command is ever run again by itself.
 func (s *session) restoreTab(workspace bridge.WorkspaceID, t savedTab) {
 	if slices.ContainsFunc(s.options.Tabs, func(asked bridge.TabSpec) bool { return strings.EqualFold(asked.Name, t.Name) }) {
 		return
 	}
 	spec := bridge.TabSpec{Workspace: workspace, Name: t.Name, Profile: t.Profile, Dir: t.Dir}
-	if words := strings.Fields(t.Command); len(words) == 2 && words[0] == "ssh" {
+	switch words := strings.Fields(t.Command); {
+	case len(words) == 0:
+	case len(words) == 2 && words[0] == "ssh":
 		spec.Command = t.Command
-	} else if t.Command != "" {
+	case t.Profile == "" || t.Profile == "shell" || t.Profile == peer.Generic:
 		spec.Profile = ""
+	case !strings.ContainsAny(words[0], `"'`):
+		spec.Command = words[0]
 	}
 	if _, err := os.Stat(t.Dir); err != nil {
 		spec.Dir = ""
@@ -125,6 +131,9 @@ func (s *session) save() {
 	for _, w := range s.Stage.Workspaces() {
 		saved := savedWorkspace{Name: w.Name, Dir: w.Dir, Current: w.ID == s.Bot.Workspace()}
 		for _, t := range w.Tabs {
+			if t.Spec.Profile == "" && t.Spec.Command != "" {
+				t.Spec.Profile = t.Profile
+			}
 			saved.Tabs = append(saved.Tabs, savedTab{Name: t.Name, Profile: t.Spec.Profile, Command: t.Spec.Command, Dir: t.Dir})
 		}
 		now.Workspaces = append(now.Workspaces, saved)
