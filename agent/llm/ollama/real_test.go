@@ -97,8 +97,11 @@ func TestExportThenImportElsewhere(t *testing.T) {
 
 func TestImportChecksTheTemplate(t *testing.T) {
 	s, dir, gguf := connect(t, llmtest.Ollama(t)), t.TempDir(), weights(t)
-	start := bytes.Index(gguf, []byte("{% for message"))
-	template := gguf[start:][:bytes.Index(gguf[start:], []byte("assistant\n' }}"))]
+	_, rest, _ := bytes.Cut(gguf, []byte("{% for message"))
+	template, _, found := bytes.Cut(rest, []byte("assistant\n' }}"))
+	if !found {
+		t.Fatal("the weights have no chat template")
+	}
 
 	copy(template, bytes.Repeat([]byte("?"), len(template)))
 	err := s.Import(t.Context(), write(t, filepath.Join(dir, "m.gguf"), gguf), llmtest.Model, dir, quiet)
