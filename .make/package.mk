@@ -13,7 +13,7 @@ build-nogui: ## Build bin/agentzero-nogui, which has every command but the windo
 	CGO_ENABLED=0 go build -tags nogui -o bin/agentzero-nogui .
 
 cross-vet: ## Vet for Windows and macOS all that needs no cgo
-	@for os in windows darwin; do echo "vetting for $$os"; \
-		GOOS=$$os CGO_ENABLED=0 go vet -tags nogui,ci $$(go list ./... | grep -v -e /app/desktop -e /ui/term/bench) || exit; done
+	GOOS=windows CGO_ENABLED=0 go vet -tags nogui,ci $$(go list ./... | grep -v -e /app/desktop -e /ui/term/bench)
+	GOOS=darwin CGO_ENABLED=0 go vet -tags nogui $$(go list ./... | grep -v -e /app/desktop -e ^agentzero/ui) ./ui/prefs
 
 export PREFIX

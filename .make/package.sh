@@ -59,11 +59,11 @@ tree_linux() {
 tree_mac() {
 	mkdir -p "$1"
 	build "$1/agentzero" ""
-	cp FyneApp.toml "$1/" # the tool counts builds in it
+	cp FyneApp.toml main.go "$1/" # the tool counts builds in the one, and insists on Go code
 	# It runs outside go.mod, where it would raise the version of Fyne.
 	GOBIN=$work go install fyne.io/tools/cmd/fyne@v1.7.4
 	icon=$PWD/assets/icon.png
-	(cd "$1" && "$work/fyne" package --os darwin --executable agentzero --icon "$icon" && rm -f agentzero FyneApp.toml)
+	(cd "$1" && "$work/fyne" package --os darwin --executable agentzero --icon "$icon" && rm -f agentzero FyneApp.toml main.go)
 	manual "$1/AgentZero.app/Contents/Resources"
 	! have codesign || codesign --force --sign - "$1/AgentZero.app" # Apple silicon runs nothing unsigned
 }
