@@ -17,8 +17,11 @@ func (b *bench) painters() []string {
 
 func (b *bench) flood() {
 	log, korean, redraw, peak := samples{}, samples{}, samples{}, samples{}
-	for range *rounds {
+	for round := range *rounds {
 		for _, name := range b.terminals {
+			if round > 0 && name == "xterm" {
+				continue // it takes longer than all the others together
+			}
 			t := b.open(name, 1)
 			log.add(name, t.shown.print("log", 20))
 			peak.add(name, t.peak())
