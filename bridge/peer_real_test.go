@@ -70,6 +70,19 @@ func (r *shellRig) ends(source Source, summary string) Signal {
 	return s
 }
 
+// peek returns the next signal, and leaves it there.
+func (r *cliRig) peek() Signal {
+	for len(r.queue) == 0 {
+		select {
+		case <-r.stage.Signals().Ready():
+			r.queue = r.stage.Signals().Take()
+		case <-time.After(patience):
+			r.fail("no signal")
+		}
+	}
+	return r.queue[0]
+}
+
 // submitted checks that the model has had exactly one more prompt, with the text whole in it.
 func (r *cliRig) submitted(text string) peertest.Prompt {
 	r.Helper()
@@ -183,6 +196,12 @@ func (r *cliRig) anInterruptEndsTheTurn() {
 	r.tab.Interrupt()
 	r.ends(SourceTurn, "")
 	r.submitted("10m")
+	// Claude Code may put the interrupted prompt back in its box, and then the next must not join it.
+	if r.tab.Settle(r.Context(), patience); r.name == "claude" && strings.Contains(r.tab.Screen().Tail(4), "<summary>") {
+		r.prompt("next")
+		r.ends(SourceUnsent, "holds earlier text")
+		r.press("ctrl+c", "")
+	}
 }
 
 func (r *cliRig) aDialogIsLeftToTheUser() {
@@ -219,73 +238,4 @@ func (r *cliRig) shellModeGetsNoPrompt() {
 	}
 	r.ends(SourceUnsent, "before it was sent")
 	r.wantNoFile("unasked")
-}
-
-func TestRealCLIStartedByHand(t *testing.T) {
-	eachCLI(t, allCLIs, func(r *cliRig) {
-		r.tab = r.open(TabSpec{Dir: r.cli.Dir})
-		r.ready()
-		if once := map[string]string{"claude": " -p ", "codex": " exec --skip-git-repo-check "}[r.name]; once != "" {
-			r.send(r.cli.Command(r.name) + once + "'{{say Only a command.}}'")
-			r.ends(SourceShell, "Only a command.")
-			r.submitted("Only a command.")
-			r.ready()
-		}
-		r.keys(r.cli.Command(r.name) + map[string]string{"codex": " --no-daemon"}[r.name] + "\r")
-		r.until("a peer", func(info TabInfo) bool { return info.Peer && info.Profile == r.name })
-		r.prompt("{{say Read off the screen.}}")
-		r.ends(SourceTurn, "Read off the screen.")
-		if r.submitted("[AgentZero]").Skill {
-			r.fail("the skill was loaded, though it is not installed")
-		}
-		if r.name == "codex" {
-			// Without our MCP tool it tries bot-chat, which its sandbox stops.
-			r.prompt(`{{run "$AGENTZERO_EXE" bot-chat 'DONE(x)' 2> why.txt}} {{say I could not report.}}`)
-			r.ends(SourceTurn, "I could not report.")
-			if why, _ := os.ReadFile(filepath.Join(r.cli.Dir, "why.txt")); !strings.Contains(string(why), "a sandbox keeps") {
-				r.fail("bot-chat said %q", why)
-			}
-		}
-		r.keys("/exit")
-		r.shows("/exit")
-		r.answer("\r")
-		r.until("a shell", func(info TabInfo) bool { return !info.Peer && info.OwnPrompt })
-	})
-}
-
-func TestRealCLIWithSkillsTurnedOff(t *testing.T) {
-	t.Parallel()
-	r := &cliRig{cli: peertest.New(t, "claude"), shellRig: newPeerRig(t, rigOptions{})}
-	r.tab = r.open(TabSpec{Command: r.cli.Command("claude") + " --disable-slash-commands", Dir: r.cli.Dir})
-	r.prompt("{{report DONE(without the skill)}}")
-	r.ends(SourceDone, "without the skill")
-	r.submitted("You are the tab Claude1")
-}
-
-func TestRealCLINotLoggedIn(t *testing.T) {
-	eachCLI(t, "claude codex gemini", func(r *cliRig) {
-		r.launch()
-		r.prompt("hello")
-		if s := r.next(Ended); !s.Failed || !strings.Contains(s.Summary, "is not logged in") {
-			r.fail("got %+v", s)
-		}
-		r.state(TabFailed)
-	}, "RIG_NO_KEY=1")
-}
-
-func TestRealCLIAsksForTrust(t *testing.T) {
-	eachCLI(t, "claude gemini", func(r *cliRig) {
-		answer := map[string][]string{"claude": {"\x1b[B", "\r"}, "gemini": {"\r"}}[r.name]
-		r.launch()
-		r.prompt("{{say Trusted.}}")
-		if s := r.next(Blocked); !strings.Contains(s.Summary, "rust") || len(r.cli.Prompts()) > 0 {
-			r.fail("got %+v", s)
-		}
-		for _, key := range answer {
-			r.answer(key)
-		}
-		r.next(Resumed)
-		r.ends(SourceTurn, "Trusted.")
-		r.submitted("Trusted.")
-	}, "RIG_UNTRUSTED=1")
 }

@@ -111,8 +111,12 @@ func TestTenThousandDonesAreEachDeliveredOnce(t *testing.T) {
 			y.done(e.Tab, e.Text, tab.Info().State)
 		}
 	})
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
 	for number := range standIns {
-		spec := bridge.TabSpec{Workspace: engine.Bot.Workspace(), Name: fmt.Sprint("P", number), Command: "sh -c 'read -r go; exec \"$@\"' sh " + os.Args[0] + " stand-in " + strconv.Itoa(number)}
+		spec := bridge.TabSpec{Workspace: engine.Bot.Workspace(), Name: fmt.Sprint("P", number), Command: "sh -c 'read -r go; exec \"$@\"' sh " + self + " stand-in " + strconv.Itoa(number)}
 		if _, err := engine.Stage.OpenTab(spec); err != nil {
 			t.Fatal(err)
 		}
