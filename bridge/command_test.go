@@ -174,6 +174,7 @@ func TestAnEnterThatRunsNothing(t *testing.T) {
 		r := newShellRig(t, program, rigOptions{})
 		for _, keys := range []string{"\r", "\x03"} {
 			r.ready()
+			r.tab.Settle(t.Context(), patience) // zsh holds back a Ctrl+C that comes while it starts its editor
 			r.keys(keys)
 			_ = r.tab.ask(t.Context(), probe(func(*Tab) {}))
 			r.state(TabIdle)
