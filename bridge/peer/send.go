@@ -181,9 +181,7 @@ func (s *Session) confirming(j *job) bool {
 		return true
 	case g.loggedOut():
 		return s.notSubmitted(s.notLoggedIn())
-	case s.prefix != "" && find(s.profile.SkillMissing, g.view.text) != nil:
-		// A flag or a policy has turned skills off. The prompt is gone, so this is no second copy.
-		s.prefix, s.job, s.queue = "", nil, slices.Insert(s.queue, 0, j)
+	case s.requeueIfDropped(j):
 		return true
 	case s.ForUser():
 		j.since = time.Time{}
@@ -205,6 +203,17 @@ func (s *Session) confirming(j *job) bool {
 		return true
 	}
 	return false
+}
+
+// requeueIfDropped sends a prompt again without the skill, which a flag or a
+// policy has turned off. The CLI has thrown the first away, so this is no second copy.
+func (s *Session) requeueIfDropped(j *job) bool {
+	if s.prefix == "" || find(s.profile.SkillMissing, withoutEchoes(s.gauge.view.text)) == nil {
+		return false
+	}
+	s.prefix, s.greeted, s.job, s.queue = "", "", nil, slices.Insert(s.queue, 0, j)
+	j.taken = false
+	return true
 }
 
 func (s *Session) confirm() {

@@ -84,6 +84,23 @@ func TestATurnThatLeavesOurPromptInTheBoxWasNotOurs(t *testing.T) {
 	d.wantTyped(1, 2)
 }
 
+func TestAPromptThatWasDroppedForItsPrefixIsSentWithout(t *testing.T) {
+	for _, blip := range []string{"", status(Working) + status(Idle)} {
+		d := launch(t, New("claude"), "/agent-zero")
+		d.print(bracketed + status(Idle))
+		d.send(1, "review")
+		d.wait(2 * time.Second)
+		d.typed, d.onWrite = "", worksOnEnter
+		d.print(blip + "∷ Unknown command: /agent-zero\n")
+		d.wait(time.Minute)
+		d.wantOpen()
+		d.wantTyped(1, 1)
+		if !strings.HasPrefix(d.typed, "\x1b[200~[AgentZero] This is the moderator") {
+			t.Errorf("typed %q", d.typed)
+		}
+	}
+}
+
 func TestALateDoneDoesNotEndTheNextJob(t *testing.T) {
 	d := working(t, New(Generic))
 	d.onWrite = func(string) string { return "" }

@@ -13,6 +13,8 @@ func (s *Session) running(j *job) bool {
 	j.taken = j.taken || !g.view.held
 	switch {
 	case !over || j.message != "":
+	case j.reported.IsZero() && s.requeueIfDropped(j): // it may say "working" even so
+		return true
 	case !j.taken && j.reported.IsZero():
 		// Either the screen is far behind, or that was not our turn.
 		if c.passed(g.since, submitLimit) {
