@@ -44,14 +44,42 @@ func (s *Screen) Feed(p []byte) (n int, ev Event) {
 		case b >= ' ' && b != ansi.DEL:
 			n += s.printASCII(p[n:])
 		case b == ansi.ESC:
-			n += s.sequence(p[n:])
+			length := s.plainCSI(p[n:])
+			if length == 0 {
+				length = s.sequence(p[n:])
+			}
+			n += length
 		default:
 			s.control(b)
 			n++
 		}
 	}
+	s.fed += n
 	ev, s.event = s.event, Event{}
 	return n, ev
+}
+
+// plainCSI runs a whole sequence of small numbers, such as a colour, several
+// times faster than the parser would. For anything else it returns zero.
+func (s *Screen) plainCSI(p []byte) int {
+	if len(p) < 3 || p[1] != '[' {
+		return 0
+	}
+	params, value := s.params[:0], 0
+	for i, b := range p[2:] {
+		switch {
+		case b >= '0' && b <= '9' && value < maxParam:
+			value = value*10 + int(b-'0')
+		case b == ';' && len(params) < len(s.params)-1:
+			params, value = append(params, ansi.Param(value)), 0
+		case b >= '@' && b <= '~':
+			s.csi(ansi.Cmd(b), append(params, ansi.Param(value)))
+			return i + 3
+		default:
+			return 0
+		}
+	}
+	return 0
 }
 
 // sequence gives the parser bytes up to the end of an escape sequence. Text is

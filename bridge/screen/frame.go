@@ -16,6 +16,7 @@ type Frame struct {
 	Cursor Cursor
 	Above  int  // rows of scrollback above the frame
 	Below  int  // rows between its end and the end of the screen
+	Fed    int  // bytes of output so far
 	Held   bool // it is from before an unfinished update: look again after SyncTimeout
 }
 
@@ -95,7 +96,7 @@ func (s *Screen) fill(f *Frame, top Pos) {
 	below := p.above - first
 	*f = Frame{
 		Rows: resized(f.Rows, s.rows), Cols: s.cols, Modes: s.modes,
-		Cursor: Cursor{s.x, s.y + below, s.shape}, Above: first, Below: below,
+		Cursor: Cursor{s.x, s.y + below, s.shape}, Above: first, Below: below, Fed: s.fed,
 	}
 	for y := range f.Rows {
 		f.Rows[y].copyFrom(p.row(first + y))

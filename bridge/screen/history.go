@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"unicode/utf8"
+	"unique"
 )
 
 // A packed row is UTF-8 text with these control bytes between the characters.
@@ -25,12 +26,16 @@ type packed struct {
 
 func (p *packed) pack(row *Row) {
 	data, style, handle := p.data[:0], Style{}, noExtra
-	for i := range row.Cells {
-		c := &row.Cells[i]
-		if c.Part == Right {
-			continue
+	for cells := row.Cells; len(cells) > 0; cells = cells[1:] {
+		if cells[0].Rune < utf8.RuneSelf {
+			data = slices.Grow(data, len(cells))
+			n := packPlain(data[len(data):cap(data)], cells, style, handle)
+			if data, cells = data[:len(data)+n], cells[n:]; len(cells) == 0 {
+				break
+			}
 		}
-		if (c.Fg^style.Fg)|(c.Bg^style.Bg)|(c.Line^style.Line)|Color(c.Attr^style.Attr) != 0 {
+		c := &cells[0]
+		if c.Style != style {
 			style = c.Style
 			data = append(data, opStyle)
 			// Rotated, so that an indexed colour is a small number.
@@ -48,11 +53,24 @@ func (p *packed) pack(row *Row) {
 			continue
 		}
 		if c.Part == Left {
-			data = append(data, opWide)
+			data, cells = append(data, opWide), cells[1:]
 		}
 		data = utf8.AppendRune(data, c.Rune)
 	}
 	*p = packed{data, row.Start, row.Wrapped}
+}
+
+// packPlain copies the leading ASCII that needs no control byte, and counts it.
+func packPlain(data []byte, cells []Cell, style Style, handle unique.Handle[extra]) int {
+	data = data[:len(cells)]
+	for i := range cells {
+		c := &cells[i]
+		if c.Rune >= utf8.RuneSelf || c.Style != style || c.extra != handle {
+			return i
+		}
+		data[i] = byte(c.Rune)
+	}
+	return len(cells)
 }
 
 func appendExtra(data []byte, e extra) []byte {

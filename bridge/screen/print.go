@@ -51,8 +51,8 @@ func (s *Screen) printASCII(p []byte) int {
 	}
 	cells, pen := s.claim(len(p)), s.pen
 	for i, b := range p {
-		cells[i] = pen
-		cells[i].Rune = rune(b)
+		c := &cells[i]
+		c.Style, c.Rune, c.Part, c.extra = pen.Style, rune(b), Whole, pen.extra
 	}
 	s.last = rune(p[len(p)-1])
 	return len(p)
@@ -91,9 +91,10 @@ func (s *Screen) claim(n int) []Cell {
 		row.split(to)
 	}
 	row.Extend(from)
-	if to > len(row.Cells) {
-		row.Cells = slices.Grow(row.Cells, s.cols-len(row.Cells))[:to]
+	if to > cap(row.Cells) {
+		row.Cells = slices.Grow(row.Cells, s.cols-len(row.Cells))
 	}
+	row.Cells = row.Cells[:max(to, len(row.Cells))]
 	s.x, s.wrapNext = min(to, s.cols-1), to == s.cols
 	return row.Cells[from:to]
 }

@@ -40,7 +40,9 @@ type Screen struct {
 
 	parser  *ansi.Parser
 	partial []byte // the start of a character that the next Feed completes
+	params  [16]ansi.Param
 	event   Event
+	fed     int
 
 	watch watch
 }

@@ -12,9 +12,10 @@ import (
 const (
 	// After a frame the View rests, the longer the more of it changed, so that
 	// a flood's CPU goes to the program and not to frames that nobody can read.
-	shortRest = 6 * time.Millisecond
-	longRest  = 33 * time.Millisecond
-	floodRest = 66 * time.Millisecond // when more than a screenful passed between two frames
+	shortRest  = 6 * time.Millisecond
+	longRest   = 33 * time.Millisecond
+	floodRest  = 66 * time.Millisecond // when more than floodBytes came between two frames
+	floodBytes = 128 << 10
 	// For this long after the user acts, it always takes the short rest.
 	attention = 300 * time.Millisecond
 	// echoWait is how long a key may hold the UI thread for its echo.
@@ -27,7 +28,7 @@ type pacer struct {
 	due      atomic.Bool  // a frame is asked for
 	next     atomic.Int64 // its earliest time, as a duration since epoch
 	actedAt  time.Time
-	top      int // the first line of the last frame
+	fed      int // as of the last frame
 	retrying bool
 }
 
@@ -63,15 +64,15 @@ func later(wait time.Duration, f func()) { time.AfterFunc(wait, func() { onUI(f)
 
 // rest is told of each frame, and how many of its rows had changed.
 func (p *pacer) rest(f *screen.Frame, changed int) {
-	rest, top := shortRest, f.Rows[0].Start.Line
+	rest := shortRest
 	switch {
 	case time.Since(p.actedAt) < attention:
-	case top-p.top > len(f.Rows):
+	case f.Fed-p.fed > floodBytes:
 		rest = floodRest
 	default:
 		rest += (longRest - shortRest) * time.Duration(changed) / time.Duration(len(f.Rows))
 	}
-	p.top = top
+	p.fed = f.Fed
 	p.next.Store(int64(time.Since(epoch) + rest))
 }
 
