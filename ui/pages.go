@@ -30,14 +30,18 @@ const (
 func (w *Window) Open(page Page) {
 	was := w.page
 	w.page, w.screen = page, nil
+	var content fyne.CanvasObject
 	if page != NoPage {
-		w.screen = container.NewClip(w.deps.Host.Screen(page))
+		content = w.deps.Host.Screen(page)
+		w.screen = container.NewClip(content)
 	}
 	if was == HistoryPage && page != HistoryPage && w.past != nil {
 		w.ShowLive()
 	}
 	w.redraw()
-	switch {
+	switch chooser, chooses := content.(interface{ TakeFocus(fyne.Canvas) }); {
+	case chooses:
+		chooser.TakeFocus(w.win.Canvas())
 	case page != NoPage:
 		w.focusFirst()
 	case was != NoPage:

@@ -65,7 +65,10 @@ func New(deps Deps) fyne.CanvasObject {
 	for page, title := range []string{
 		words.T("General"), words.T("Models"), words.T("Moderator"), words.T("Approval"), words.T("Terminal"), words.T("Peers"),
 	} {
-		s.tabs = append(s.tabs, s.button(title, func() { s.open(Page(page)) }))
+		s.tabs = append(s.tabs, s.button(title, func() {
+			s.open(Page(page))
+			s.focusTab()
+		}))
 	}
 	s.open(deps.Page)
 	return s
@@ -92,9 +95,12 @@ func (s *screen) open(page Page) {
 // focusTab gives the keyboard a place to go on from, when its control is gone.
 func (s *screen) focusTab() {
 	if canvas := fyne.CurrentApp().Driver().CanvasForObject(s); canvas != nil {
-		canvas.Focus(s.tabs[s.page])
+		s.TakeFocus(canvas)
 	}
 }
+
+// TakeFocus starts at the open page's tab. The focus on another would look like a second choice.
+func (s *screen) TakeFocus(canvas fyne.Canvas) { canvas.Focus(s.tabs[s.page]) }
 
 // update returns what is wrong with a value. That it could not be saved is no
 // fault of the value's, and is shown apart.
