@@ -23,7 +23,7 @@ type StartReAct struct {
 
 // ReActProgress answers an Ask (in Thinking) or an Act (in Acting). One whose
 // Ticket is not the newest belongs to work that was given up, and does nothing.
-type ReActProgress struct {
+type ReActProgress struct { //nolint:revive // it is named with the other four messages
 	Ticket int
 	// Text is the model's words, or the tool's result.
 	Text string
