@@ -91,6 +91,8 @@ func (t *trial) judge(ctx context.Context, events []event.Event) Result {
 
 func (t *trial) fault(ctx context.Context, r Result, calls int, exits []int) string {
 	switch {
+	case r.Status == event.Cancelled:
+		return "it answered while a job that it awaited went on running"
 	case r.Status != event.Complete:
 		return "the run ended as " + string(r.Status)
 	case t.NoTools && calls > 0:

@@ -21,6 +21,7 @@ import (
 const (
 	taskLimit   = 10 * time.Minute
 	scriptLimit = time.Minute
+	lateLimit   = time.Minute // for a job that is still open after the answer
 )
 
 // Harness runs tasks with one model.
@@ -161,9 +162,12 @@ func (h Harness) play(ctx context.Context, t *trial) ([]event.Event, error) {
 		return nil, err
 	}
 	var events []event.Event
+	var late <-chan time.Time
 	for {
 		select {
 		case <-box.Ready():
+		case <-late:
+			bot.Cancel()
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
@@ -174,6 +178,9 @@ func (h Harness) play(ctx context.Context, t *trial) ([]event.Event, error) {
 			h.Watch(e)
 			if events = append(events, e); e.Final() {
 				return events, nil
+			}
+			if late = nil; e.Type == event.End {
+				late = time.After(lateLimit)
 			}
 		}
 	}
