@@ -27,7 +27,10 @@ import (
 
 const maxProfileBytes = 256 << 10
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,31}$`)
+// The length is checked apart: a counted repeat of these classes takes milliseconds to compile, at every launch.
+var nameLetters = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
+
+func validName(name string) bool { return nameLetters.MatchString(name) && len([]rune(name)) <= 32 }
 
 // BuiltIn returns the profiles that ship with the app. They are shared: change a copy from New.
 var BuiltIn = sync.OnceValue(func() (profiles []Profile) {
@@ -153,9 +156,9 @@ func (p *Profile) decode(data []byte) error {
 
 func (p *Profile) check() error {
 	switch {
-	case !validName.MatchString(p.Name) || p.Name == "shell":
+	case !validName(p.Name) || p.Name == "shell":
 		return fmt.Errorf(`%q cannot name a profile: use up to 32 letters, digits and dashes, other than "shell"`, p.Name)
-	case !validName.MatchString(p.Tab):
+	case !validName(p.Tab):
 		return fmt.Errorf("tab = %q cannot start a tab's name: use up to 32 letters, digits and dashes", p.Tab)
 	case p.Command == "" && p.Name != Generic:
 		return errors.New("command is empty: give the command line that starts the CLI")
