@@ -164,7 +164,8 @@ npm      npm             npm                  npm              node" || optional
 	have llama-server || forge llama-server 'llama.cpp=*=cpu*' || optional "llama-server, from llama.cpp"
 	[ -n "${CI:-}" ] || return 0
 	# Too large, or too intrusive, for a user's machine: installing sshd starts it.
-	have pwsh || forge pwsh powershell || optional PowerShell
+	# The package's own bin/pwsh is a script that does not work through a link.
+	have pwsh || { forge pwsh powershell && link "$cache/pwsh/powershell/pwsh"; } || optional PowerShell
 	packages "
 ssh            openssh-client openssh-clients openssh -
 /usr/sbin/sshd openssh-server openssh-server  openssh -"
