@@ -15,7 +15,7 @@ import (
 	"github.com/ollama/ollama/fs/gguf"
 
 	"agentzero/agent/llm"
-	"agentzero/agent/llm/smollm"
+	"agentzero/agent/llm/convert"
 	"agentzero/agent/llm/wire"
 	"agentzero/bridge/child"
 )
@@ -59,9 +59,9 @@ func notAModel(path string) error {
 }
 
 func (s *Server) importFolder(ctx context.Context, dir, name, scratch string, report func(llm.Progress)) error {
-	if small, err := smollm.Open(dir); err == nil {
-		return s.importSmolLM(ctx, small, name, scratch, report)
-	} else if !errors.Is(err, smollm.ErrOtherFamily) {
+	if known, err := convert.Open(dir); err == nil {
+		return s.importConverted(ctx, known, name, scratch, report)
+	} else if !errors.Is(err, convert.ErrOtherFamily) {
 		return err
 	}
 	entries, err := os.ReadDir(dir)
@@ -97,7 +97,7 @@ func (s *Server) importFolder(ctx context.Context, dir, name, scratch string, re
 	return err
 }
 
-func (s *Server) importSmolLM(ctx context.Context, small *smollm.Model, name, scratch string, report func(llm.Progress)) error {
+func (s *Server) importConverted(ctx context.Context, known *convert.Model, name, scratch string, report func(llm.Progress)) error {
 	dir, remove, err := child.TempDir(scratch, "converting-")
 	if err != nil {
 		return err
@@ -107,7 +107,7 @@ func (s *Server) importSmolLM(ctx context.Context, small *smollm.Model, name, sc
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(small.Convert(f, llm.NewMeter(ctx, llm.Converting, small.Size, report)), f.Close()); err != nil {
+	if err := errors.Join(known.Convert(f, llm.NewMeter(ctx, llm.Converting, known.Size, report)), f.Close()); err != nil {
 		return err
 	}
 	return s.importGGUF(ctx, []string{f.Name()}, name, report)

@@ -1,4 +1,4 @@
-package smollm
+package convert
 
 import (
 	"encoding/binary"

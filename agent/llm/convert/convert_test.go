@@ -1,4 +1,4 @@
-package smollm
+package convert
 
 import (
 	"errors"
@@ -36,8 +36,9 @@ func folder(t testing.TB, config, index string) string {
 	return dir
 }
 
-func TestOllamaReadsTheResult(t *testing.T) {
-	m, err := Open(folder(t, tinyConfig, tinyIndex))
+// converted is the folder as Ollama's own reader sees it.
+func converted(t *testing.T, dir string) *gguf.File {
+	m, err := Open(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +50,12 @@ func TestOllamaReadsTheResult(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer f.Close()
+	t.Cleanup(func() { _ = f.Close() })
+	return f
+}
+
+func TestOllamaReadsTheResult(t *testing.T) {
+	f := converted(t, folder(t, tinyConfig, tinyIndex))
 	tokens, merges := f.KeyValue("tokenizer.ggml.tokens").Strings(), f.KeyValue("tokenizer.ggml.merges").Strings()
 	if pre := f.KeyValue("tokenizer.ggml.pre").String(); pre != "smollm" || !slices.Equal(tokens, []string{"b", "a"}) || !slices.Equal(merges, []string{"a b", "b a"}) {
 		t.Errorf("the tokenizer is %s, %v, %v", pre, tokens, merges)
@@ -65,6 +71,35 @@ func TestOllamaReadsTheResult(t *testing.T) {
 	}
 	if !slices.Equal(rows, []int{0, 2, 1, 3}) {
 		t.Errorf("the rotary rows are in the order %v", rows)
+	}
+}
+
+func TestGraniteInParts(t *testing.T) {
+	dir := folder(t, `{"model_type":"granite","num_attention_heads":1,"num_key_value_heads":1,"vocab_size":3,"rope_theta":1,"logits_scaling":8}`, tinyIndex)
+	write := func(name, text string) {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("tokenizer.json", `{"pre_tokenizer":{"type":"ByteLevel"},"added_tokens":[{"id":2,"content":"<|role|>"}],"model":{"vocab":{"a":1,"b":0}}}`)
+	write("model.safetensors.index.json", `{"weight_map":{"q":"model.safetensors","norm":"second.safetensors"}}`)
+	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), "second.safetensors is missing") {
+		t.Errorf("without a part: %v", err)
+	}
+	write("second.safetensors", string(appendString(nil, `{"model.norm.weight":{"dtype":"BF16","shape":[1],"data_offsets":[0,2]}}`))+string(bf16(3)))
+	f := converted(t, dir)
+	if tokens := f.KeyValue("tokenizer.ggml.tokens").Strings(); !slices.Equal(tokens, []string{"b", "a", "<|role|>"}) {
+		t.Errorf("the tokens are %v", tokens)
+	}
+	if scale := f.KeyValue("logit_scale").Float(); scale != 8 {
+		t.Errorf("the logits' scale is %v", scale)
+	}
+	_, r, err := f.TensorReader("output_norm.weight")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if data, _ := io.ReadAll(r); math.Float32frombits(le.Uint32(data)) != 3 {
+		t.Errorf("the second part's weight is %v", data)
 	}
 }
 
