@@ -25,7 +25,7 @@ const classicChunk = 16 << 10
 type classic struct {
 	terminal *terminal.Terminal
 	themed   *container.ThemeOverride
-	size     float32
+	cellSize fyne.Size
 	palette  *screen.Palette
 	shown    [][]screen.Cell
 	cols     int
@@ -49,8 +49,10 @@ func (t sizedTheme) Size(name fyne.ThemeSizeName) float32 {
 }
 
 func newClassic(size float32, palette *screen.Palette, redo func()) *classic {
-	c := &classic{terminal: terminal.New(), size: size, palette: palette, frames: make(chan [][]byte, 1), redo: redo}
+	c := &classic{terminal: terminal.New(), palette: palette, frames: make(chan [][]byte, 1), redo: redo}
 	c.themed = container.NewThemeOverride(c.terminal, sizedTheme{theme.Current(), size})
+	m := fyne.MeasureText("M", size, fyne.TextStyle{Monospace: true})
+	c.cellSize = fyne.NewSize(float32(math.Round(float64(m.Width))), float32(math.Round(float64(m.Height))))
 	return c
 }
 
@@ -58,10 +60,7 @@ func (c *classic) object() fyne.CanvasObject { return c.themed }
 
 func (c *classic) close() { close(c.frames) }
 
-func (c *classic) cell() fyne.Size {
-	m := fyne.MeasureText("M", c.size, fyne.TextStyle{Monospace: true})
-	return fyne.NewSize(float32(math.Round(float64(m.Width))), float32(math.Round(float64(m.Height))))
-}
+func (c *classic) cell() fyne.Size { return c.cellSize }
 
 func (c *classic) paint(f *screen.Frame) (changed int) {
 	if c.stale = c.busy; c.busy {
