@@ -127,7 +127,7 @@ test_model() {
 	say "Installing the tests' model, SmolLM2-135M-Instruct (270 MB), from Hugging Face into $cache/test-models"
 	# Nothing listens on port 0, so the app starts an Ollama of its own.
 	AGENTZERO_HOME=$cache/test-home OLLAMA_MODELS=$cache/test-models OLLAMA_HOST=127.0.0.1:0 \
-		go run . model import hf:HuggingFaceTB/SmolLM2-135M-Instruct >/dev/null
+		CGO_ENABLED=0 go run -tags nogui . model import hf:HuggingFaceTB/SmolLM2-135M-Instruct >/dev/null
 }
 
 # A test skips what it lacks, so only CI insists on everything.
