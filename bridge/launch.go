@@ -91,7 +91,7 @@ func (t *Tab) start(l launch) error {
 		t.removeFiles()
 		return fmt.Errorf("could not start %s: %w", l.argv[0], err)
 	}
-	t.log.Info().Str("name", t.Name()).Str("program", program).Int("pid", t.pty.PID()).Bool("integrated", in != nil).Msg("tab opened")
+	t.log.Info().Str("name", t.Name()).Str("program", program).Int("child_pid", t.pty.PID()).Bool("integrated", in != nil).Msg("tab opened")
 	if l.profile != nil {
 		t.driver = t.newPeerDriver(*l.profile)
 	} else {

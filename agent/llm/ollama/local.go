@@ -147,7 +147,7 @@ func (l *Local) start(ctx context.Context, install Install) error {
 	}
 	l.server = Connect(wire.New(&url.URL{Scheme: "http", Host: address}, ""))
 	l.server.Program = install.Program
-	l.log.Info().Str("program", install.Program).Str("address", address).Int("pid", l.process.PID()).Msg("ollama started")
+	l.log.Info().Str("program", install.Program).Str("address", address).Int("child_pid", l.process.PID()).Msg("ollama started")
 
 	// It has no way to say that it is ready but to answer.
 	late := fmt.Errorf("%s did not start to answer: see %s", install.Program, l.logPath)

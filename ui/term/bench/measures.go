@@ -147,6 +147,9 @@ func (b *bench) idle() {
 // launch times the first prompt on the display, and then checks that keys reach its shell.
 func (b *bench) launch() {
 	took := samples{}
+	for _, name := range b.painters() {
+		b.forgetTabs(name)
+	}
 	for round := range 2**rounds + 1 {
 		for _, name := range append([]string{"empty"}, b.terminals...) {
 			t := &terminal{name: name, cmd: b.prepare(name)}

@@ -90,6 +90,13 @@ func (b *bench) prepare(name string, programs ...string) *exec.Cmd {
 	return cmd
 }
 
+// forgetTabs removes the journal, from which the app would restore the tabs of the run before.
+func (b *bench) forgetTabs(name string) {
+	for _, file := range must(filepath.Glob(filepath.Join(b.dir, name, "journal*"))) {
+		check(os.Remove(file))
+	}
+}
+
 // open starts a terminal whose tabs all run the child, and sizes the one on show.
 func (b *bench) open(name string, tabs int) *terminal {
 	var (
@@ -101,10 +108,7 @@ func (b *bench) open(name string, tabs int) *terminal {
 		listeners = append(listeners, must(net.ListenUnix("unix", &net.UnixAddr{Name: socket})))
 		programs = append(programs, must(os.Executable())+" -child "+socket)
 	}
-	// Without its journal, the app restores no tabs from the run before.
-	for _, file := range must(filepath.Glob(filepath.Join(b.dir, name, "journal*"))) {
-		check(os.Remove(file))
-	}
+	b.forgetTabs(name)
 	t := &terminal{name: name, cmd: b.prepare(name, programs...)}
 	check(t.cmd.Start())
 	for _, l := range listeners {
