@@ -20,6 +20,7 @@ const (
 	holding                // Waiting lasts until it ends
 	owed                   // it reaches the model, and resumes a run that is complete
 	loose                  // it reaches the model only while the run that sent it is active
+	serving                // as loose, but nothing waits for it: a background send that has settled
 	background             // nothing
 )
 
@@ -107,7 +108,7 @@ func (m *Machine) observe(s bridge.Signal) {
 	} else if active {
 		j.run = m.id
 	}
-	heard := j.role <= owed || j.role == loose && active && j.run == m.id
+	heard := j.role <= owed || active && j.run == m.id && (j.role == loose || j.role == serving && s.Kind == bridge.Ended)
 
 	switch s.Kind {
 	case bridge.Message:
@@ -119,7 +120,7 @@ func (m *Machine) observe(s bridge.Signal) {
 		}
 	case bridge.Settled:
 		if j.role == settling {
-			j.role = background
+			j.role = serving
 			text := fmt.Sprintf("It is running in the background, so tab %s is busy. Output so far:", j.Tab)
 			m.tell(j, news{text: text, body: s.Summary, event: prompt.Started})
 			m.done = append(m.done, j.String()+" (in the background)")
@@ -159,7 +160,7 @@ func (m *Machine) question(j *job, s bridge.Signal) {
 	m.tell(j, n)
 	m.urgent, j.asking = true, !s.ForUser
 	if j.role == settling {
-		j.role = background
+		j.role = serving
 	}
 	// A new question deserves a key that was already pressed for earlier ones.
 	for call := range m.repeats {

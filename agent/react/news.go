@@ -93,7 +93,7 @@ func (m *Machine) memory() prompt.Memory {
 		memory.Last = max(memory.Last, n.event)
 	}
 	for _, j := range m.jobs {
-		if j.role < background {
+		if j.role <= loose {
 			memory.Open = append(memory.Open, j.String())
 		}
 	}

@@ -15,7 +15,7 @@ const longestWait = 5 * time.Minute
 // wait awaits every open job that is not in the background.
 func (m *Machine) wait(s *step) {
 	for _, j := range m.jobs {
-		if j.role != background {
+		if j.role <= loose {
 			j.role = holding
 			j.waits++
 		}
