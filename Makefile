@@ -20,7 +20,7 @@ bench: ## Run every benchmark; docs/performance.md has the figures
 	@for target in $(shell sed -n 's/^\(bench-[a-z]*\):.*/\1/p' $(MAKEFILE_LIST)); do $(MAKE) --no-print-directory $$target || exit; done
 
 bench-wake: ## From a command's end to the next model request, against tmux wait-for
-	go test ./app/e2e -run '^$$' -bench 'WakeUp$$' -benchtime 300x
+	go test ./app/e2e -run '^$$' -bench '^BenchmarkWakeUp' -benchtime 300x
 
 bench-cache: ## Prompt evaluation on a real Ollama, cached against uncached
 	go test ./app/eval -run '^$$' -bench PromptCache -benchtime 5x
