@@ -41,11 +41,12 @@ type Memory struct {
 
 // These keep the memory under memoryTokens.
 const (
-	memoryTokens = 400
-	memoryDeeds  = 4
-	memoryTabs   = 8
-	goalTokens   = 80
-	fileTokens   = 80
+	memoryTokens  = 400
+	memoryDeeds   = 4
+	memoryTabs    = 8
+	memoryRecipes = 6
+	goalTokens    = 80
+	fileTokens    = 80
 )
 
 // text ends with the goal, because a small model answers what it read last.
@@ -59,6 +60,9 @@ func (m Memory) text(s Scene, unused []string) string {
 		if len(items) > 0 {
 			fmt.Fprintf(&b, "\n%s: %s.", title, strings.Join(items, ", "))
 		}
+	}
+	if !m.Worked || m.Last == Misfired {
+		list("This project's commands", s.likelyRecipes(m.Goal))
 	}
 	var tabs []string
 	for _, t := range s.Tabs[:min(len(s.Tabs), memoryTabs)] {
@@ -100,6 +104,21 @@ func (m Memory) next() string {
 		return "If a step of the goal is left, run it. Otherwise answer, quoting the output.\n"
 	}
 	return ""
+}
+
+// likelyRecipes are the first few, after those with a word that the goal has too.
+func (s Scene) likelyRecipes(goal string) []string {
+	var named, others []string
+	goal = strings.ToLower(goal)
+	for _, recipe := range s.Recipes {
+		words := strings.Fields(strings.ToLower(recipe))[1:]
+		if slices.ContainsFunc(words, func(word string) bool { return word != "run" && strings.Contains(goal, word) }) {
+			named = append(named, "`"+recipe+"`")
+		} else {
+			others = append(others, "`"+recipe+"`")
+		}
+	}
+	return append(named, others...)[:min(len(s.Recipes), memoryRecipes)]
 }
 
 // namedFiles are the folder's files that the goal spells out. A name with no extension may be just a word.

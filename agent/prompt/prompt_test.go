@@ -232,6 +232,19 @@ func TestMemoryNamesWhatIsLeft(t *testing.T) {
 	}
 }
 
+func TestMemoryOffersTheRecipeThatTheGoalNames(t *testing.T) {
+	s := scene(Native, idle)
+	s.Recipes = []string{"make a1", "make a2", "make a3", "make a4", "make a5", "npm run a6", "npm run test"}
+	memory := Memory{Goal: "Run the Tests", Round: 1, MaxRounds: 10}
+	if text := memory.text(s, nil); !strings.Contains(text, ": `npm run test`, `make a1`,") || strings.Contains(text, "a6") {
+		t.Errorf("the memory is %s", text)
+	}
+	memory.Worked, memory.Last = true, Failed
+	if text := memory.text(s, nil); strings.Contains(text, "npm") {
+		t.Errorf("after a result, the memory is %s", text)
+	}
+}
+
 func TestTurnMarkersAreDefused(t *testing.T) {
 	for _, marker := range []string{"<|im_start|>", "<turn|>", "<|turn>", `<|"|>`, "<start_of_turn>", "</s>", "<tool_call>", "[INST]", "<｜User｜>"} {
 		for _, dialect := range []Dialect{Native, Grammar} {

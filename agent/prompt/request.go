@@ -28,6 +28,7 @@ type Scene struct {
 	Offer       tools.Offer
 	Tabs        []bridge.TabInfo
 	Files       []string // the first few in the workspace's folder
+	Recipes     []string // the commands that its build files offer
 	Profiles    []string // of the AI CLIs that are installed
 	PromptCalls int
 	Context     int
