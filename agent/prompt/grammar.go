@@ -13,7 +13,7 @@ const longestText = 1500
 var keys = []string{"enter", "ctrl+c", "ctrl+d", "esc", "tab", "up", "down"}
 
 // grammar is the schema of this round's reply. Only real tabs, and calls that are of use now, can be written in it.
-func (s Scene) grammar(memory Memory) schema {
+func (s Scene) grammar(history []Turn, memory Memory) schema {
 	answer := closed(property{name: "answer", schema: text(1)})
 	var calls, sends []schema
 	for _, spec := range s.Offer.Specs() {
@@ -37,11 +37,22 @@ func (s Scene) grammar(memory Memory) schema {
 	if sends != nil && s.PromptCalls > 1 {
 		calls = append(calls, schema{Type: "array", Items: &schema{AnyOf: sends}, MinItems: 2, MaxItems: s.PromptCalls})
 	}
-	// Of a file that it has not looked at, a model can only invent an answer.
-	if calls != nil && (memory.Last == Asked || memory.Last == Misfired || memory.Round == 1 && len(s.namedFiles(memory.Goal)) > 0) {
+	if calls != nil && s.answerIsEarly(history, memory) {
 		return schema{AnyOf: calls}
 	}
 	return schema{AnyOf: append(calls, answer)}
+}
+
+// answerIsEarly reports whether an answer now could only be invented, or would leave the work half done.
+func (s Scene) answerIsEarly(history []Turn, memory Memory) bool {
+	switch memory.Last {
+	case Asked, Misfired:
+		return true
+	case Nudged: // the claim may be true of an earlier goal
+		return !slices.ContainsFunc(history, func(turn Turn) bool { return len(turn.Calls) > 0 })
+	default:
+		return memory.Round == 1 && len(s.namedFiles(memory.Goal)) > 0
+	}
 }
 
 func text(least int) schema { return schema{Type: "string", MinLength: least, MaxLength: longestText} }

@@ -119,7 +119,7 @@ func TestGrammarHoldsOnlyWhatIsLegalNow(t *testing.T) {
 	} {
 		c.memory.MaxRounds = 10
 		var got []string
-		for _, choice := range scene(Grammar, c.tabs...).grammar(c.memory).AnyOf {
+		for _, choice := range scene(Grammar, c.tabs...).grammar(nil, c.memory).AnyOf {
 			name := "list"
 			for i, p := range choice.Properties {
 				if i == 0 {
@@ -134,6 +134,14 @@ func TestGrammarHoldsOnlyWhatIsLegalNow(t *testing.T) {
 		if strings.Join(got, " ") != want {
 			t.Errorf("got %s\nwant %s", strings.Join(got, " "), want)
 		}
+	}
+}
+
+func TestAClaimOfWorkMustBeFollowedByACall(t *testing.T) {
+	s, memory := scene(Grammar, idle), Memory{Last: Nudged, Round: 2, MaxRounds: 10}
+	earlier := []Turn{{Kind: Reply, Calls: []tools.Call{{Name: tools.TermSend}}}}
+	if !s.answerIsEarly(nil, memory) || s.answerIsEarly(earlier, memory) {
+		t.Error("an answer is to be allowed only where an earlier call may bear it out")
 	}
 }
 

@@ -89,7 +89,7 @@ func (s Scene) Request(history []Turn, memory Memory, nudge string) llm.Request 
 		req.Messages = append(req.Messages, llm.Message{Role: llm.User, Text: defuse(last)})
 	}
 	if s.Dialect == Grammar {
-		req.Format = s.grammar(memory).json()
+		req.Format = s.grammar(history, memory).json()
 	}
 	return req
 }

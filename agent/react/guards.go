@@ -86,8 +86,8 @@ func (m *Machine) stop(guard, text string) {
 // claim matches an answer that says, in English or Korean, that work was done.
 var claim = regexp.MustCompile(`(?i)\b(I|we)('ve| have)? (just |now |successfully )*(ran|run|executed|created|made|wrote|written|deleted|removed|renamed|moved|copied|installed|built|started|fixed|updated|changed|added|checked)\b` +
 	`|\b(has|have) been (successfully )?(run|executed|created|written|deleted|removed|renamed|moved|copied|installed|built|started|fixed|updated)\b` +
-	`|\btests (have )?(all )?(passed|failed)\b` +
-	`|(실행|생성|삭제|설치|수정|복사|이동|변경|추가|작성|확인|완료)(을 |를 )?(했|하였|되었|됐)|만들었|지웠`)
+	`|\btests (have )?(all )?(passed|failed)\b|\b(the|all) tests (are |do |did )?(not |all )?(pass|fail)(ing)?\b` +
+	`|(실행|생성|삭제|설치|수정|복사|이동|변경|추가|작성|확인|완료)(을 |를 )?(했|하였|되었|됐)|만들었|지웠|(테스트|빌드)\S* \S*(했|하였)`)
 
 // nudge sends back, once, an answer that claims work when no tool has run.
 func (m *Machine) nudge(answer string) bool {

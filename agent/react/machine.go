@@ -221,8 +221,11 @@ func (m *Machine) advance() {
 
 // conclude takes a reply without calls: the answer, unless the model has yet to hear something.
 func (m *Machine) conclude(text string) {
-	m.history = append(m.history, prompt.Turn{Kind: prompt.Reply, Text: text})
-	if len(m.pending) > 0 || m.nudge(text) {
+	// A small model that reads its own invented answer gives it again, whatever the output says.
+	if len(m.pending) > 0 || !m.nudge(text) {
+		m.history = append(m.history, prompt.Turn{Kind: prompt.Reply, Text: text})
+	}
+	if len(m.pending) > 0 {
 		m.emit(event.Event{Type: event.Thinking, Text: text})
 		m.advance()
 		return
