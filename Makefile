@@ -7,6 +7,7 @@ build: build-setup ## Build bin/agentzero
 include $(wildcard .make/*.mk)
 
 # Many tests only wait for a real program, so more of them run at once than there are cores.
+test: export RAPID_SEED ?= 20261225
 test: test-setup ## Install what the tests need, then lint and test everything
 	@$(MAKE) --no-print-directory lint
 	go test -race -timeout 30m -parallel 4 ./...

@@ -31,7 +31,7 @@ type world struct {
 }
 
 func TestAnyOrder(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "20261225", "rapid.checks": "1500", "rapid.steps": "60"} {
+	for name, value := range map[string]string{"rapid.checks": "1500", "rapid.steps": "60"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			_ = f.Value.Set(value)
 		}

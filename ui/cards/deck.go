@@ -22,6 +22,7 @@ type Deck struct {
 	blocked  map[string]*Card // by tab
 	meetings map[int]*Card
 	thinking *Card
+	thoughts string // that card's text, without what is only streamed
 	// pinned holds buttons, so it stays last while it is live. It then goes back
 	// above the cards that came meanwhile, of which there are passed.
 	pinned *Card

@@ -123,6 +123,14 @@ func TestHistoryHasNothingLive(t *testing.T) {
 	}
 }
 
+func TestStreamedTextDoesNotEraseAThought(t *testing.T) {
+	d := live(timed("r", goal("g"), phase(event.PhaseThinking), event.Event{Type: event.Thinking, Text: "thought"},
+		event.Event{Type: event.Thinking, Text: "so far", Partial: true}, over(event.Cancelled))...)
+	if got := d.Cards[1].Event.Text; got != "thought" {
+		t.Errorf("the card says %q", got)
+	}
+}
+
 // The journal has no partial events, so they may leave no trace.
 func TestAnyOrderOfEventsReplaysTheSame(t *testing.T) {
 	partial := event.Event{Type: event.Thinking, Text: "so far", Partial: true}

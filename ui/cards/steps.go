@@ -47,9 +47,10 @@ func (d *Deck) thought(e event.Event) {
 		return
 	}
 	// A model's reasoning may be followed by its words.
-	if was := d.thinking.Event; !was.Partial && was.Text != "" {
-		e.Text = was.Text + "\n" + e.Text
+	if d.thoughts != "" {
+		e.Text = d.thoughts + "\n" + e.Text
 	}
+	d.thoughts = e.Text
 	d.thinking.Event.Text, d.thinking.Event.Partial = e.Text, false
 }
 
@@ -58,11 +59,9 @@ func (d *Deck) stopThinking(at time.Time) {
 	if d.thinking == nil {
 		return
 	}
-	if d.thinking.Event.Partial {
-		d.thinking.Event.Text, d.thinking.Event.Partial = "", false
-	}
+	d.thinking.Event.Text, d.thinking.Event.Partial = d.thoughts, false
 	d.thinking.finish(at)
-	d.thinking = nil
+	d.thinking, d.thoughts = nil, ""
 }
 
 func (d *Deck) model(run *Run, e event.Event) {
