@@ -78,6 +78,13 @@ func (y *tally) done(tab, summary string, state bridge.TabState) {
 	}
 }
 
+// leaveAlone holds the user back until runs have got far enough, which on a slow machine they otherwise never do.
+func (y *tally) leaveAlone() (leave, running bool) {
+	y.mu.Lock()
+	defer y.mu.Unlock()
+	return y.jobs == 0 || y.phases[event.PhaseWaiting] == 0, y.phase != event.PhaseIdle
+}
+
 func TestTenThousandDonesAreEachDeliveredOnce(t *testing.T) {
 	u := newUser(t)
 	u.write("az/peers/generic.toml", "enter_delay = '1ms'\nstart_delay = '100ms'")
@@ -89,6 +96,8 @@ func TestTenThousandDonesAreEachDeliveredOnce(t *testing.T) {
 			return script.Say("enough")
 		case 1:
 			return script.Reply{Status: http.StatusBadRequest, Text: "no"}
+		case 2, 3: // a peer's job is over in milliseconds, so the moderator would seldom be found waiting
+			return script.Do(script.Send("sleeper", fmt.Sprint("sleep 0.2 # ", r.N)))
 		}
 		var calls []script.Call
 		for _, number := range random.Perm(standIns)[:3] {
@@ -115,6 +124,9 @@ func TestTenThousandDonesAreEachDeliveredOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if _, err := engine.Stage.OpenTab(bridge.TabSpec{Workspace: engine.Bot.Workspace(), Name: "sleeper", Command: "bash"}); err != nil {
+		t.Fatal(err)
+	}
 	for number := range standIns {
 		spec := bridge.TabSpec{Workspace: engine.Bot.Workspace(), Name: fmt.Sprint("P", number), Command: "sh -c 'read -r go; exec \"$@\"' sh " + self + " stand-in " + strconv.Itoa(number)}
 		if _, err := engine.Stage.OpenTab(spec); err != nil {
@@ -130,9 +142,11 @@ func TestTenThousandDonesAreEachDeliveredOnce(t *testing.T) {
 	for going := true; going; {
 		select {
 		case <-time.After(time.Duration(user.IntN(200)) * time.Millisecond):
-			if user.IntN(3) == 0 {
+			switch leave, running := y.leaveAlone(); {
+			case leave && running:
+			case !leave && user.IntN(3) == 0:
 				engine.Bot.Cancel()
-			} else {
+			default:
 				_ = engine.Bot.Submit("keep them busy")
 			}
 		case <-y.complete:
