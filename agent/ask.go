@@ -65,7 +65,10 @@ func (b *Bot) ask(ask react.Ask) {
 	a := &asking{bot: b, ctx: b.ctx, link: b.link, Ask: ask, scene: b.scene(b.settings, b.place), noGrammar: b.settings.NoGrammar}
 	dir := b.look(b.place).Dir
 	b.spawn(func() {
-		a.scene.Files, a.scene.Recipes = glance(dir), recipes(dir)
+		a.scene.Files = glance(dir)
+		if ask.Memory.ListsRecipes() {
+			a.scene.Recipes = recipes(dir)
+		}
 		progress := a.run()
 		progress.Ticket, progress.Folded, progress.Context = ask.Ticket, a.folded, a.info.Context
 		b.inbox.Put(replied{a.link, progress})

@@ -49,6 +49,9 @@ const (
 	fileTokens    = 80
 )
 
+// ListsRecipes reports whether the model has yet to find a command that runs.
+func (m Memory) ListsRecipes() bool { return !m.Worked || m.Last == Misfired }
+
 // text ends with the goal, because a small model answers what it read last.
 func (m Memory) text(s Scene, unused []string) string {
 	var b strings.Builder
@@ -61,7 +64,7 @@ func (m Memory) text(s Scene, unused []string) string {
 			fmt.Fprintf(&b, "\n%s: %s.", title, strings.Join(items, ", "))
 		}
 	}
-	if !m.Worked || m.Last == Misfired {
+	if m.ListsRecipes() {
 		list("This project's commands", s.likelyRecipes(m.Goal))
 	}
 	var tabs []string
