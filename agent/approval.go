@@ -14,7 +14,9 @@ type Answer struct {
 	Run    bool
 	Text   string // what to run instead, if the user edited it
 	Always bool   // make a rule of it, if the approval offered that
-	Nobody bool   // there was nobody to ask
+	// Programs makes a rule for each program that the approval offered, and Edits allows the run's other edits.
+	Programs, Edits bool
+	Nobody          bool // there was nobody to ask
 }
 
 // Decide answers the approval with this number. A stale number does nothing.

@@ -14,7 +14,7 @@ type Type string
 const (
 	Goal     Type = "goal"     // Text, Conversation, Dir, Model; a later one in a run is a line typed during it
 	Thinking Type = "thinking" // Text, Partial
-	Answer   Type = "answer"   // Text, in Markdown
+	Answer   Type = "answer"   // Text, in Markdown; Unverified; Files, Check and ExitCode, which are the facts beside it
 	Guard    Type = "guard"    // Text; Name is the guard's
 	Error    Type = "error"    // Text gives the cause and the remedy; Retry
 	Notice   Type = "notice"   // Text: a retry, a timeout, a skip, a folding; Name says which
@@ -24,7 +24,8 @@ const (
 	Phased   Type = "phase"    // Phase, Round, MaxRounds; Awaited in Waiting
 	Model    Type = "model"    // PromptTokens, OutputTokens, MS, PromptMS, OutputMS
 	Tool     Type = "tool"     // Name, Args, and Result or Refused; Tab and Job if it opened one
-	Approval Type = "approval" // Approval, Tab, Text, Decision, Reason, Destructive, Rememberable
+	Approval Type = "approval" // Approval, Tab, Text, Decision, Reason, Destructive, Diff, NoUndo, and the offers
+	Changes  Type = "changes"  // Files: all that the run has added, changed or removed so far
 	Keys     Type = "keys"     // Tab, Text, Name (the key): the record of term_send_key, made before it types
 	Job      Type = "job"      // Job, Tab, State, Text, Peer, Background; see Event for the rest
 )
@@ -112,11 +113,25 @@ type Event struct {
 	Result  string          `json:"result,omitempty"`
 	Refused string          `json:"refused,omitempty"`
 
-	Approval     int64    `json:"approval,omitempty"`
-	Decision     Decision `json:"decision,omitempty"`
-	Reason       string   `json:"reason,omitempty"`
-	Destructive  bool     `json:"destructive,omitempty"`
+	Approval    int64    `json:"approval,omitempty"`
+	Decision    Decision `json:"decision,omitempty"`
+	Reason      string   `json:"reason,omitempty"`
+	Destructive bool     `json:"destructive,omitempty"`
+	// Diff is what an edit would do, as a unified diff. NoUndo says why no checkpoint can be taken.
+	Diff   string `json:"diff,omitempty"`
+	NoUndo string `json:"no_undo,omitempty"`
+	// Fixed says that Text only describes the step, so the user cannot edit it.
+	Fixed bool `json:"fixed,omitempty"`
+	// Beside Run and Deny, an approval may offer a rule for its exact text, a rule
+	// for each of Programs, such as "go test", or all edits for the rest of the run.
 	Rememberable bool     `json:"rememberable,omitempty"`
+	Programs     []string `json:"programs,omitempty"`
+	Edits        bool     `json:"edits,omitempty"`
+
+	// Unverified is why the facts do not bear an answer out. Check is the last test or build that ran.
+	Files      []string `json:"files,omitempty"`
+	Unverified string   `json:"unverified,omitempty"`
+	Check      string   `json:"check,omitempty"`
 
 	// A blocked job has the question in Summary, and ForUser if only the user
 	// may answer it; Job is 0 for a peer that is blocked outside any job. An
