@@ -86,6 +86,9 @@ var (
 	ErrNoTools = errors.New("the model has no native tool calls")
 	// ErrContext is wrapped by Chat when the request does not fit the context.
 	ErrContext = errors.New("the request does not fit the model's context")
+	// ErrUnreadable is wrapped by Chat when the server could not parse the call
+	// that the model wrote. The server is well: ask the model differently.
+	ErrUnreadable = errors.New("the server could not read the model's tool call")
 )
 
 // PassingError is a failure that may be gone on the next try: a 429, a 5xx, a

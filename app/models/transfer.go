@@ -43,9 +43,10 @@ func (s *Service) Pull(ctx context.Context, name string, report func(llm.Progres
 }
 
 // Import installs a GGUF file, a folder, an exported file or hf:OWNER/NAME, and
-// returns its name. If name is empty, the source gives one.
+// returns its name. If name is empty, the source gives one, and no model is replaced.
 func (s *Service) Import(ctx context.Context, source, name string, report func(llm.Progress)) (string, error) {
 	source, name = typedPath(source), ollama.ShortName(name)
+	named := name != ""
 	repo, fromHub, err := hub.Parse(source)
 	if err != nil {
 		return "", err
@@ -63,14 +64,20 @@ func (s *Service) Import(ctx context.Context, source, name string, report func(l
 		return "", err
 	}
 	defer s.forget()
+	install := func(path string) (string, error) {
+		if named {
+			return name, server.Import(ctx, path, name, s.dirs.Data, report)
+		}
+		return server.ImportBeside(ctx, path, name, s.dirs.Data, report)
+	}
 	if !fromHub {
-		return name, server.Import(ctx, source, name, s.dirs.Data, report)
+		return install(source)
 	}
 	dir := filepath.Join(s.dirs.Data, "downloads", strings.ReplaceAll(repo.ID, "/", "@")+"@"+repo.Variant)
 	if err := hub.Download(ctx, repo, dir, report); err != nil {
 		return "", err
 	}
-	if err := server.Import(ctx, dir, name, s.dirs.Data, report); err != nil {
+	if name, err = install(dir); err != nil {
 		return "", err
 	}
 	return name, os.RemoveAll(dir)

@@ -98,16 +98,17 @@ func (m *Model) Chat(ctx context.Context, req llm.Request, stream func(llm.Delta
 		return llm.Reply{}, err
 	}
 	var (
-		reply llm.Reply
-		raw   error
+		reply        llm.Reply
+		raw, refusal error
 	)
 	err = s.do(ctx, wire.Patience(req)+f.load, func(ctx context.Context, call *wire.Call) error {
 		go s.takePulse(ctx, call)
 		reply, raw = s.read(ctx, request, stream)
+		refusal = call.Refusal(raw)
 		return raw
 	})
 	var unreachable *wire.UnreachableError
-	switch refusal := wire.Refusal(raw); {
+	switch {
 	case err == nil:
 		return reply, nil
 	case refusal != nil:

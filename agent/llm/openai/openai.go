@@ -182,7 +182,7 @@ func (m *Model) Chat(ctx context.Context, req llm.Request, stream func(llm.Delta
 	}
 	err = call.End(raw)
 	var unreachable *wire.UnreachableError
-	switch refusal := wire.Refusal(raw); {
+	switch refusal := call.Refusal(raw); {
 	case err == nil:
 		return reply, nil
 	case raw == nil:

@@ -99,6 +99,25 @@ func TestStreams(t *testing.T) {
 	}
 }
 
+func refuse(status int, message string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, fmt.Sprintf(`{"error":{"message":%q}}`, message), status)
+	}
+}
+
+func TestACallThatTheServerCannotParseIsUnreadable(t *testing.T) {
+	for i, chat := range []http.HandlerFunc{
+		say(`data: {"choices":[{"delta":{"content":"I will"}}]}` + "\n" + `data: {"error":"XML syntax error on line 3: unexpected EOF"}`),
+		refuse(500, "Failed to parse input at pos 12: <tool_call>"),
+		refuse(400, "Failed to call a function. Please adjust your prompt."),
+	} {
+		_, err := serve(t, map[string]http.HandlerFunc{"/v1/chat/completions": chat}).Chat(t.Context(), ask("x"), nil)
+		if _, passing := errors.AsType[*llm.PassingError](err); passing || !errors.Is(err, llm.ErrUnreadable) {
+			t.Errorf("%d: got %#v", i, err)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, c := range streams {
 		f.Add(c.stream)

@@ -152,23 +152,3 @@ func (e *Endpoint) quote(err error) string {
 	}
 	return strings.Join(strings.Fields(strings.ToValidUTF8(text, "")), " ")
 }
-
-// Refusal recognises the two refusals that the moderator can mend by asking
-// differently. Servers give them no code, only words.
-func Refusal(err error) error {
-	if err == nil {
-		return nil
-	}
-	text := strings.ToLower(err.Error())
-	for _, words := range []string{"does not support tools", "requires --jinja", "enable-auto-tool-choice", "support tool use"} {
-		if strings.Contains(text, words) {
-			return llm.ErrNoTools
-		}
-	}
-	for _, words := range []string{"context length", "context size", "context window", "prompt is too long", "prompt too long"} {
-		if strings.Contains(text, words) {
-			return llm.ErrContext
-		}
-	}
-	return nil
-}
