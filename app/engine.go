@@ -14,6 +14,7 @@ import (
 
 	"agentzero/agent"
 	"agentzero/agent/event"
+	"agentzero/agent/undo"
 	"agentzero/app/config"
 	"agentzero/app/control"
 	"agentzero/app/home"
@@ -50,6 +51,7 @@ type Engine struct {
 	Log      zerolog.Logger
 	Settings *config.File
 	Journal  *journal.Journal
+	Undo     *undo.Store
 	Stage    *bridge.Stage
 	Models   *models.Service
 	Bot      *agent.Bot
@@ -102,6 +104,8 @@ func (e *Engine) start() (err error) {
 	e.Journal, err = journal.Open(e.Dirs.Journal)
 	e.note(err)
 	e.onClose(func() { _ = e.Journal.Close() })
+
+	e.Undo = OpenUndo(e.Dirs)
 
 	e.Models = models.New(e.Settings, e.Dirs, e.Log)
 	e.onClose(e.Models.Close)
