@@ -22,6 +22,7 @@ type history struct {
 type net struct {
 	change
 	mixed     bool  // somebody else changed it on the way
+	theirs    state // as they last left it
 	wasFolder state // the last folder that the run removed here
 }
 
@@ -48,7 +49,13 @@ func fold(records []record) *history {
 		}
 	}
 	if h.root == "" && len(records) > 0 {
-		h.root = string(records[0].Root)
+		h.root, h.time = string(records[0].Root), records[len(records)-1].Time
+	}
+	// Where the run went on to remove or revert the user's version, leaving that alone would lose it.
+	for _, n := range h.paths {
+		if n.mixed && n.theirs.Kind != absent && (n.To.Kind == absent || n.To.same(n.From)) {
+			n.From, n.mixed = n.theirs, false
+		}
 	}
 	// A file of the user's needs its folder back, even one that the run made before it removed both.
 	for _, n := range h.paths {
@@ -68,7 +75,11 @@ func (h *history) add(c change) {
 		n = &net{change: c}
 		h.paths[c.Path] = n
 	} else {
-		n.mixed = n.mixed || !c.From.same(n.To) && (c.From.covered() && n.To.covered() || !c.From.isDir() || !n.To.isDir())
+		// A folder that has grown too large to enter is nobody's change.
+		regraded := c.From.isDir() && n.To.isDir() && (!c.From.covered() || !n.To.covered())
+		if !c.From.same(n.To) && !regraded {
+			n.mixed, n.theirs = true, c.From
+		}
 		n.To = c.To
 	}
 	if c.From.Kind == folder {
@@ -87,8 +98,9 @@ func (h *history) changed() []*net {
 	return nets
 }
 
+// matters is true of a run that was cut off too, or its undo would silently be that of the run before.
 func (h *history) matters() bool {
-	return h.evicted || slices.ContainsFunc(h.changed(), func(n *net) bool { return !n.isCache() })
+	return h.evicted || h.open > 0 || slices.ContainsFunc(h.changed(), func(n *net) bool { return !n.isCache() })
 }
 
 func (c change) isCache() bool {

@@ -100,7 +100,7 @@ func origin(run string) string {
 	return run
 }
 
-// Last returns the last run that changed files in root, or in a workspace that holds it.
+// Last returns the last run that changed files, or may have, in root or in a workspace that holds it.
 // It is never an undo, so that undoing twice does not redo.
 func (s *Store) Last(root string) (run string, ok bool) {
 	root = resolve(root)

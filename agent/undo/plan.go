@@ -85,7 +85,7 @@ func (p *Plan) decide(d *disk, nets []*net) {
 		now := d.listed(n.Path)
 		switch {
 		case now.same(n.From) || n.isCache():
-		case n.From.Sum == "git" && !n.From.covered() || n.To.Sum == "git" && !n.To.covered() || !writable(n.Path):
+		case n.From.isGit() || n.To.isGit() || !writable(n.Path):
 			leave(n, WhyGit)
 		case n.From.Kind == unopened || n.To.Kind == unopened:
 			leave(n, WhyUnopened)

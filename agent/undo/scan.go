@@ -131,7 +131,7 @@ func (sc *scanner) folder(dir string, info fs.FileInfo, last *node, rules *ignor
 	ignored := rules == nil || rules.Ignores(name, true)
 	entered := sc.midStep && last.State.Kind == folder
 	if !entered {
-		shut := isDependency(name) || sc.midStep && (last.State.Kind == unopened || sc.entries.Load() > sc.limits.entries)
+		shut := isDependency(name) || sc.midStep && (last.State.Kind == unopened && !last.State.isGit() || sc.entries.Load() > sc.limits.entries)
 		if shut || ignored {
 			if st, small := glance(dir, info); shut || !small {
 				return st, nil

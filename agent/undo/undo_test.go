@@ -14,20 +14,20 @@ import (
 	"testing"
 )
 
-// bench is a folder, a store, and one run named "r".
-type bench struct {
+// scene is a folder, a store, and one run named "r".
+type scene struct {
 	*testing.T
 	root  string
 	store *Store
 }
 
-func newBench(t *testing.T, setUp string) *bench {
-	b := &bench{t, resolve(t.TempDir()), Open(t.TempDir())}
+func newScene(t *testing.T, setUp string) *scene {
+	b := &scene{t, resolve(t.TempDir()), Open(t.TempDir())}
 	b.sh(setUp)
 	return b
 }
 
-func (b *bench) sh(script string) string {
+func (b *scene) sh(script string) string {
 	b.Helper()
 	cmd := exec.Command("sh", "-ec", script)
 	cmd.Dir = b.root
@@ -47,11 +47,11 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func (b *bench) begin(run string, also ...string) *Step {
+func (b *scene) begin(run string, also ...string) *Step {
 	return must(b.store.Begin(b.Context(), run, b.root, also))
 }
 
-func (b *bench) step(script string, also ...string) Changes {
+func (b *scene) step(script string, also ...string) Changes {
 	b.Helper()
 	st := b.begin("r", also...)
 	b.sh(script)
@@ -59,11 +59,11 @@ func (b *bench) step(script string, also ...string) Changes {
 }
 
 // undo works as another process would.
-func (b *bench) undo(run string) Outcome {
+func (b *scene) undo(run string) Outcome {
 	return must(must(Open(b.store.dir).Plan(run)).Apply(b.Context()))
 }
 
-func (b *bench) equal(got, want any) {
+func (b *scene) equal(got, want any) {
 	b.Helper()
 	if !reflect.DeepEqual(got, want) {
 		b.Errorf("got  %+v\nwant %+v", got, want)
@@ -116,7 +116,7 @@ func TestAStepIsReportedUndoneAndRedone(t *testing.T) {
 		{"the root itself", "mkdir d; echo >d/a", `rm -r "$PWD"`, "", "+[] ~[] -[d/a] ![]"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			b := newBench(t, c.setUp)
+			b := newScene(t, c.setUp)
 			before := picture(b.root)
 			b.equal(show(b.step(c.step, strings.Fields(c.also)...)), c.want)
 			after := picture(b.root)

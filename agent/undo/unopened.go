@@ -36,6 +36,8 @@ func gitState(info fs.FileInfo) state {
 	return state{Kind: unstored, Sum: "git"}
 }
 
+func (a state) isGit() bool { return !a.covered() && a.Sum == "git" }
+
 func find(infos []fs.FileInfo, name string) (int, bool) {
 	return slices.BinarySearchFunc(infos, name, func(i fs.FileInfo, name string) int { return strings.Compare(i.Name(), name) })
 }

@@ -37,6 +37,7 @@ type root struct {
 	Model   modelCmd   `cmd:"" help:"List, pull, import, export and choose models."`
 	Doctor  doctorCmd  `cmd:"" help:"Check this machine's set-up."`
 	History historyCmd `cmd:"" help:"List, show and export past runs."`
+	Undo    undoCmd    `cmd:"" help:"Put back the files that a run changed."`
 	Eval    evalCmd    `cmd:"" help:"Measure a model on real terminal tasks."`
 	Screen  screenCmd  `cmd:"" help:"Print the screen that a terminal recording leaves."`
 	peerCmds

@@ -1,0 +1,64 @@
+package e2e
+
+import (
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/creack/pty"
+
+	"agentzero/app"
+	"agentzero/app/home"
+)
+
+// stepped runs a script in the project as one step of a run.
+func (u *user) stepped(run, script string) {
+	u.Helper()
+	step, err := app.OpenUndo(home.Dirs{Data: filepath.Join(u.home, "az")}).Begin(u.Context(), run, u.dir, nil)
+	if err != nil {
+		u.Fatal(err)
+	}
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir = u.dir
+	equal(u, "the script's error", cmd.Run(), nil)
+	_, err = step.End(u.Context())
+	equal(u, "the step's error", err, nil)
+}
+
+func TestUndoActsOnceAndCanBeTakenBack(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	contains(t, u.start("undo").exits(0).out.String(), "Nothing to undo")
+	contains(t, u.start("undo", "../none").exits(2).err.String(), "agentzero history")
+
+	u.write("project/.git/HEAD", "0ld\n")
+	u.stepped("one", `rm README; echo >"$(printf 'new\n\033[2J')"; echo n3w >.git/HEAD`)
+	out := u.start("undo").exits(0).out.String()
+	contains(t, out, "put back    README\n", `removed     new\n`, "It was at 0ld.", "does not cover", "agentzero undo one-undo1\n")
+	contains(t, u.start("undo").exits(0).out.String(), "already as they were")
+	equal(t, "README is there", u.has("README"), true)
+	u.start("undo", "one-undo1").exits(0)
+	equal(t, "README is there", u.has("README"), false)
+
+	u.stepped("two", "touch mine other")
+	u.write("project/mine", "edited since")
+	contains(t, u.start("undo").exits(1).out.String(), "left alone  mine: it has changed since", "removed     other")
+}
+
+func TestUndoAsksOnATerminal(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.stepped("one", "rm README")
+	for status, typed := range []string{"\n", "y\n"} {
+		keys, terminal, err := pty.Open()
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _, _ = keys.Close(), terminal.Close() })
+		_, _ = keys.WriteString(typed)
+		o := u.command("undo")
+		o.cmd.Stdin = terminal
+		contains(t, o.start().exits(1-status).err.String(), "put back    README\nUndo it?")
+		equal(t, "README is there", u.has("README"), typed == "y\n")
+	}
+}
