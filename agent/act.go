@@ -148,7 +148,7 @@ func (a *acting) command(tab *bridge.Tab, args tools.Args) (outcome, error) {
 			return policy.Verdict{Ask: true, Reason: "It goes to a program whose commands cannot be checked."}
 		}
 		return policy.Check(args.Text, policy.Context{Workspace: a.bot.look(a.place).Dir, Facts: facts, Rules: rules})
-	}, rules: func(text string) []policy.Rule { return []policy.Rule{{Dir: facts.Dir, Command: text}} }})
+	}, rules: func(text string) []policy.Rule { return []policy.Rule{{Dir: facts.Dir, Kind: policy.Exact, Command: text}} }})
 	if err != nil {
 		return outcome{}, err
 	}

@@ -23,7 +23,7 @@ func (a *acting) approvePrompt(tabs []*bridge.Tab, text string) (string, error) 
 	for _, tab := range tabs {
 		info := tab.Info()
 		names, known = append(names, info.Name), known && info.Profile != peer.Generic
-		if rule := (policy.Rule{Dir: dir, Command: policy.AnyPrompt + info.Profile}); !slices.Contains(needed, rule) {
+		if rule := (policy.Rule{Dir: dir, Kind: policy.Prompt, Command: info.Profile}); !slices.Contains(needed, rule) {
 			needed = append(needed, rule)
 		}
 	}

@@ -45,6 +45,17 @@ var gitCommands = map[string]options{
 // gitLists only list when they have no operand. With one they create or change.
 var gitLists = []string{"branch", "tag", "remote", "reflog", "stash list"}
 
+// gitLooks reports whether the arguments are a listing form of a subcommand that can also change things.
+func gitLooks(args []arg) bool {
+	switch rest := args[1:]; args[0].text {
+	case "stash":
+		return len(rest) > 0 && (rest[0].text == "list" || rest[0].text == "show")
+	case "branch", "tag":
+		return bare(slices.DeleteFunc(slices.Clone(rest), func(a arg) bool { return strings.HasPrefix(a.text, "-") }))
+	}
+	return false
+}
+
 // These placeholders start gpg.
 var gitSignature = regexp.MustCompile(`%[-+ ]?G|signature`)
 
@@ -94,5 +105,8 @@ func git(r run, args []arg) doubt {
 	if d := r.files(l.operands, below, false); d != "" {
 		return d
 	}
-	return r.repository(command == "grep")
+	if d := r.repository(command == "grep"); d != "" {
+		return d
+	}
+	return r.gitPrints(command, l)
 }

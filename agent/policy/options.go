@@ -64,6 +64,7 @@ func (l line) has(names ...string) bool {
 var number = regexp.MustCompile(`^-\d+$`)
 
 func (r run) parse(known options, args []arg) (l line, d doubt) {
+	defer func() { r.seen.line = l }()
 	for len(args) > 0 {
 		a := args[0]
 		isOption := strings.HasPrefix(a.text, "-") && a.text != "-"

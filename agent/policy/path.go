@@ -13,23 +13,6 @@ const tooMany doubt = "It covers too many files to check."
 
 const maxLinks = 40
 
-// vaults returns the user's stores of keys that lie within the workspace. They
-// count as outside it, for the sake of a workspace that is the home folder.
-func vaults(root string) []string {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return nil
-	}
-	var found []string
-	for _, name := range []string{".ssh", ".gnupg", ".aws", ".kube", ".docker", ".netrc", ".git-credentials", ".config/gh", ".config/gcloud"} {
-		path, ok := resolve(filepath.Join(home, name))
-		if _, err := os.Lstat(path); ok && err == nil && within(root, path) {
-			found = append(found, path)
-		}
-	}
-	return found
-}
-
 // under joins without cleaning, since "link/.." is not ".".
 func under(dir, path string) string {
 	if filepath.IsAbs(path) {
@@ -39,7 +22,8 @@ func under(dir, path string) string {
 }
 
 func within(dir, path string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
+	const separator = string(filepath.Separator)
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, separator)+separator)
 }
 
 func isDir(path string) bool {
@@ -91,7 +75,7 @@ func (c *checker) inside(dir, path string) doubt {
 		}
 		return doubtf("%s is outside the workspace.", path)
 	}
-	if slices.ContainsFunc(c.vaults, func(vault string) bool { return within(strings.ToLower(vault), strings.ToLower(resolved)) }) {
+	if holds(c.vaults, resolved) {
 		return doubtf("%s holds keys or passwords.", c.short(resolved))
 	}
 	if info, err := os.Lstat(resolved); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
@@ -118,6 +102,20 @@ const (
 
 // operand checks all that a program can read through one of its arguments.
 func (c *checker) operand(dir string, a arg, r reach) doubt {
+	return c.eachPath(dir, a, func(path string) doubt {
+		if d := c.inside(dir, path); d != "" {
+			return d
+		}
+		resolved, _ := resolve(under(dir, path))
+		if c.seen.paths = append(c.seen.paths, resolved); r == itself {
+			return ""
+		}
+		return c.tree(resolved, r, map[string]bool{})
+	})
+}
+
+// eachPath checks an argument as it is written, and all that it could match.
+func (c *checker) eachPath(dir string, a arg, check func(path string) doubt) doubt {
 	paths := []string{a.text}
 	if a.glob {
 		matches, d := c.glob(dir, a.text)
@@ -126,12 +124,7 @@ func (c *checker) operand(dir string, a arg, r reach) doubt {
 		}
 		paths = append(paths, matches...)
 	}
-	return each(paths, func(path string) doubt {
-		if d := c.inside(dir, path); d != "" || r == itself {
-			return d
-		}
-		return c.tree(under(dir, path), r, map[string]bool{})
-	})
+	return each(paths, check)
 }
 
 // tree checks what is below a folder, which is itself known to be inside.
@@ -157,6 +150,10 @@ func (c *checker) tree(path string, r reach, seen map[string]bool) doubt {
 		child := filepath.Join(path, e.Name())
 		if d := c.inside("/", child); d != "" {
 			return d
+		}
+		if !e.IsDir() {
+			target, _ := resolve(child)
+			c.seen.links = append(c.seen.links, target)
 		}
 		return c.tree(child, r, seen)
 	})
@@ -230,6 +227,8 @@ func (c *checker) matches(dir, folder, part string, rest []string) ([]string, do
 		if d := c.tree(under(dir, folder), through, map[string]bool{}); d != "" {
 			return nil, d
 		}
+		deep, _ := resolve(under(dir, folder))
+		c.seen.deep = append(c.seen.deep, deepGlob{deep, append([]string{part}, rest...)[len(rest)]})
 		pieces = []string{"", ""}
 	}
 	for i, piece := range pieces {

@@ -1,12 +1,13 @@
 // Package policy decides whether a command may run without the user's word. It
 // may only if every part of it provably just reads inside the workspace. All of
-// it is an allow-list: what is not understood here asks.
+// it is an allow-list: what is not understood here asks, unless a rule covers it.
 //
 // It trusts what is the user's own: the programs on PATH outside the workspace,
 // and their configuration there. It never runs the command or any part of it.
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -32,45 +33,54 @@ type Context struct {
 	Rules     []Rule
 }
 
-// Rule lets exactly this text run unasked in a tab whose folder is Dir.
-type Rule struct {
-	Dir     string
-	Command string
-}
-
-// AnyPrompt and then a profile's name is the Command of a Rule that covers
-// all prompts to that AI CLI in the workspace Dir.
-const AnyPrompt = "# any prompt to "
-
-// Verdict is the policy's word on a command.
+// Verdict is the policy's word on a command or a file.
 type Verdict struct {
 	Ask          bool
 	Reason       string // a sentence for the approval card
 	Destructive  bool
-	Rememberable bool // a Rule may be offered for it
+	Rememberable bool     // an Exact rule may be offered for it
+	Programs     []string // the Program rules that would let it run, if any may be offered
+	Reads        bool     // it provably only reads, whatever the rules say
+	Guarded      bool     // it is a write that the leave for a run's edits does not cover
 }
 
 // Check judges a command line.
-func Check(command string, c Context) Verdict {
+func Check(command string, context Context) Verdict {
 	command = strings.Trim(command, " \t\n")
+	facts := context.Facts
+	c := &checker{ShellFacts: facts, rules: context.Rules, budget: maxEntries, repos: map[repoKey]doubt{}}
+	reason := c.judge(command, context.Workspace)
+	if reason == "" && !c.acts {
+		return Verdict{Reads: true}
+	}
 	// Without our prompt the tab may be on another machine, where Dir means nothing.
-	ours := c.Facts.Shell != "" && filepath.IsAbs(c.Facts.Dir)
-	if ours && slices.ContainsFunc(c.Rules, func(r Rule) bool {
-		return r.Command == command && filepath.Clean(r.Dir) == filepath.Clean(c.Facts.Dir)
-	}) {
+	ours := facts.Shell != "" && filepath.IsAbs(facts.Dir)
+	if ours && exactly(context.Rules, command, facts.Dir) {
 		return Verdict{}
 	}
-	reason := judge(command, c)
+	danger := destruction(command, facts.Dir)
+	if reason = cmp.Or(danger, reason); reason == "" && len(c.needs) == 0 {
+		return Verdict{}
+	}
+	v := Verdict{Ask: true, Destructive: danger != "" || c.destroys}
+	// A rule is kept in the settings file, where no secret belongs.
+	keepable := func(text string) bool {
+		return text != "" && len(text) <= maxRule && Visible(text) == text && c.secrets().Mask(text) == text
+	}
+	v.Rememberable = ours && !v.Destructive && keepable(command)
 	if reason == "" {
-		return Verdict{}
+		reason = c.needs[0].why
+		for _, n := range c.needs {
+			if !slices.Contains(v.Programs, n.program) {
+				v.Programs = append(v.Programs, n.program)
+			}
+		}
+		if !keepable(strings.Join(v.Programs, " ")) {
+			v.Programs = nil
+		}
 	}
-	danger := destructive(command, c.Facts.Dir)
-	return Verdict{
-		Ask: true, Reason: string(reason), Destructive: danger,
-		// A rule is kept in the settings file, where no secret belongs.
-		Rememberable: ours && !danger && command != "" && len(command) <= maxRule &&
-			Visible(command) == command && secret.Mask(command) == command,
-	}
+	v.Reason = string(reason)
+	return v
 }
 
 // A doubt is why a command asks. The empty one is none.
@@ -111,10 +121,29 @@ type checker struct {
 	vaults []string // folders of keys that lie within it
 	budget int      // files that may still be looked at
 	repos  map[repoKey]doubt
+
+	rules    []Rule
+	acts     bool   // some command is not plain reading
+	destroys bool   // one would overwrite a file that is there
+	needs    []need // those that no rule covers yet
+
+	set    *secret.Set
+	depth  int      // of the statement in hand, within its pipeline
+	flow   []source // what that pipeline has opened
+	stored string   // a secret file that it may get from git
+	seen   reading  // by the program in hand
 }
 
-func judge(command string, context Context) doubt {
-	facts := context.Facts
+// A reading is what one program's check has found.
+type reading struct {
+	line  line
+	paths []string   // its operands, with links followed
+	links []string   // where the links below them lead
+	deep  []deepGlob // its patterns with "**"
+}
+
+func (c *checker) judge(command, workspace string) doubt {
+	facts := c.ShellFacts
 	switch {
 	case len(command) > maxCommand:
 		return "It is too long to check."
@@ -125,10 +154,10 @@ func judge(command string, context Context) doubt {
 	case Visible(command) != strings.ReplaceAll(command, "\t", Visible("\t")):
 		return "It has characters that do not show."
 	}
-	root, err := filepath.EvalSymlinks(context.Workspace)
+	root, err := filepath.EvalSymlinks(workspace)
 	if err != nil || !filepath.IsAbs(root) || !filepath.IsAbs(facts.Dir) || !isDir(facts.Dir) {
 		return "The tab's folder or the workspace cannot be found."
 	}
-	c := &checker{ShellFacts: facts, root: root, vaults: vaults(root), budget: maxEntries, repos: map[repoKey]doubt{}}
+	c.root, c.vaults = root, vaults(root)
 	return c.script(command)
 }

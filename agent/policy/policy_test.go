@@ -113,7 +113,7 @@ func TestTheTabsStateDecides(t *testing.T) {
 func TestARuleCoversOneCommandInOneFolder(t *testing.T) {
 	s := newSite(t)
 	c := s.context("bash")
-	c.Rules = []policy.Rule{{Dir: s.ws, Command: "npm test"}}
+	c.Rules = []policy.Rule{{Dir: s.ws, Kind: policy.Exact, Command: "npm test"}}
 	if v := policy.Check(" npm test\n", c); v.Ask {
 		t.Errorf("the rule's own command: %+v", v)
 	}

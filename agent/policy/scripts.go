@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,7 +59,25 @@ func grep(r run, args []arg) doubt {
 	return r.withScript(l, []string{"-e", "-f", "--regexp"}, nil, far)
 }
 
+// ripgrepConfig checks that rg's file of options, which can name a program to run, is not the workspace's to write.
+func (r run) ripgrepConfig() doubt {
+	const name = "RIPGREP_CONFIG_PATH"
+	return each(r.Env, func(variable string) doubt {
+		key, path, told := strings.Cut(variable, "=")
+		if key != name || told && path == "" {
+			return ""
+		}
+		if resolved, ok := resolve(path); !ok || !filepath.IsAbs(path) || within(r.root, resolved) || within(r.root, followed(filepath.Dir(path))) {
+			return doubtf("%s is set in this shell, and changes what the command does.", name)
+		}
+		return ""
+	})
+}
+
 func ripgrep(r run, args []arg) doubt {
+	if d := r.ripgrepConfig(); d != "" {
+		return d
+	}
 	l, d := r.parse(`-acFHiIlLnNopPqsSuUvwx -ABCegmMrtT: -f@ --case-sensitive --column --count --count-matches --files
 		--files-with-matches --files-without-match --fixed-strings --follow --heading --hidden --ignore-case --invert-match --json
 		--line-number --multiline --no-filename --no-heading --no-ignore --no-line-number --only-matching --pcre2 --smart-case --stats

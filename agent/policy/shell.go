@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -77,6 +78,13 @@ func (c *checker) statement(s *syntax.Stmt, in folders) (out outcome, d doubt) {
 	case s.Negated, len(in) > maxFolders:
 		return out, compound
 	}
+	if c.depth == 0 {
+		c.flow, c.stored = nil, ""
+	}
+	if list, ok := s.Cmd.(*syntax.BinaryCmd); !ok || list.Op != syntax.AndStmt && list.Op != syntax.OrStmt {
+		c.depth++
+		defer func() { c.depth-- }()
+	}
 	for _, dir := range in {
 		if d := each(s.Redirs, func(r *syntax.Redirect) doubt { return c.redirect(r, dir) }); d != "" {
 			return out, d
@@ -144,7 +152,11 @@ func (c *checker) redirect(r *syntax.Redirect, dir string) doubt {
 	case r.Op == syntax.DplOut && (r.Word.Lit() == "1" || r.Word.Lit() == "2"):
 		return ""
 	case r.Op == syntax.RdrIn && !numericRange.MatchString(target.text):
-		return c.inside(dir, target.text)
+		path, _ := resolve(under(dir, target.text))
+		if d = c.inside(dir, target.text); d == "" {
+			c.opens(source{path: path})
+		}
+		return d
 	case slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll}, r.Op) && r.Word.Lit() == null:
 		return ""
 	case strings.Contains(r.Op.String(), ">"):
@@ -171,13 +183,14 @@ func (c *checker) call(call *syntax.CallExpr, dir string) (string, doubt) {
 		return dir, doubtf("%s is an alias in this shell.", name)
 	case slices.Contains(c.Functions, name):
 		return dir, doubtf("%s is a function in this shell.", name)
-	case check == nil && name != "cd":
-		return dir, doubtf("%s is not known to only read.", name)
 	}
+	unknown := doubtf("%s is not known to only read.", name)
 	var args []arg
 	for _, w := range words[1:] {
 		more, d := c.word(w, dir)
-		if d != "" {
+		if d != "" && check == nil && name != "cd" {
+			return dir, cmp.Or(firstOf(ordinary, name), d)
+		} else if d != "" {
 			return dir, d
 		}
 		args = append(args, more...)
@@ -191,12 +204,27 @@ func (c *checker) call(call *syntax.CallExpr, dir string) (string, doubt) {
 	if c.inside(dir, ".") != "" {
 		return dir, "The tab's folder is outside the workspace."
 	}
+	c.seen = reading{}
+	r := run{c, name, dir}
+	switch {
+	// Only a plain name is sure to mean the file that was checked.
+	case check == nil && !plainWord.MatchString(name):
+		return dir, unknown
+	case check == nil:
+		return dir, r.byRule(args, unknown)
+	}
 	if !slices.Contains(builtins, name) {
 		if _, d := c.find(name, dir); d != "" {
 			return dir, d
 		}
 	}
-	return dir, check(run{c, name, dir}, args)
+	switch d := check(r, args); {
+	case name == "git" && d != "" && len(args) > 0 && gitChanges.has(args[0].text) && !gitLooks(args):
+		return dir, r.byRule(args, d)
+	case name == "git" || d != "":
+		return dir, d
+	}
+	return dir, r.prints()
 }
 
 // unalias follows aliases such as ll='ls -l', whose value is one plain command.

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"agentzero/agent/policy"
 	"agentzero/app/config"
 	"agentzero/app/home"
 	"agentzero/ui/prefs"
@@ -84,7 +85,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := prefs.Defaults()
 	want.Theme, want.Agent.Approve, want.Agent.ReAct, want.Agent.WaitTimeout = "dark", "ask", false, prefs.Duration(time.Minute)
 	want.Providers = append(want.Providers, prefs.Provider{Name: "lab", Kind: "openai", URL: "http://lab.example:8000/v1"})
-	want.Rules = []prefs.Rule{{Dir: "/home/민수/내 프로젝트", Command: "npm test"}}
+	want.Rules = []prefs.Rule{{Dir: "/home/민수/내 프로젝트", Kind: policy.Exact, Command: "npm test"}}
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
 	for name, text := range map[string]string{
 		"clean":          sample,
@@ -123,7 +124,7 @@ func TestOnlyChangedValuesAreWritten(t *testing.T) {
 		p := with(t, dress(sample))
 		p.must(p.open().Update(func(s *prefs.Settings) {
 			s.Theme, s.Provider, s.Agent.MaxRounds, s.Terminal.FontSize, s.Providers[1].Model = "light", "lab", 20, 15.5, "big"
-			s.Rules = []prefs.Rule{{Dir: "/w", Command: "echo 'a'\n[x]"}}
+			s.Rules = []prefs.Rule{{Dir: "/w", Kind: policy.Exact, Command: "echo 'a'\n[x]"}}
 		}))
 		if got := p.text(); got != dress(want) {
 			t.Errorf("got\n%s\nwant\n%s", got, want)

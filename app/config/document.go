@@ -98,7 +98,7 @@ func (d *document) update(before, after prefs.Settings) error {
 		}
 	}
 	for i, r := range slices.Backward(listed.Rules) {
-		if !slices.Contains(after.Rules, prefs.Rule{Dir: strings.TrimSpace(r.Dir), Command: strings.TrimSpace(r.Command)}) {
+		if !slices.Contains(after.Rules, r.Tidy()) {
 			d.remove("rules", i)
 		}
 	}

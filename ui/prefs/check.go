@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"agentzero/agent/policy"
 )
 
 // Mistake is a value that a setting cannot have.
@@ -106,12 +108,16 @@ func (s *Settings) checkRules() *Mistake {
 	var rules []Rule
 	seen := map[Rule]bool{}
 	for i, r := range s.Rules {
-		r = Rule{Dir: strings.TrimSpace(r.Dir), Command: strings.TrimSpace(r.Command)}
+		r = r.Tidy()
 		switch {
-		case !filepath.IsAbs(r.Dir):
+		case r.Kind != policy.Exact && r.Kind != policy.Program && r.Kind != policy.Prompt:
+			return &Mistake{Key: "rules.kind", Index: i, Text: fmt.Sprintf("must be one of exact, program, prompt, not %q", r.Kind)}
+		case !filepath.IsAbs(r.Dir) && (r.Dir != "" || r.Kind != policy.Program):
 			return &Mistake{Key: "rules.dir", Index: i, Text: "must be the full path of a folder"}
 		case r.Command == "":
 			return &Mistake{Key: "rules.command", Index: i, Text: "must not be empty"}
+		case r.Kind == policy.Program && !allowable(r.Command):
+			return &Mistake{Key: "rules.command", Index: i, Text: `must be a program with its subcommand or script, such as "go test", that destroys nothing`}
 		case !seen[r]:
 			seen[r] = true
 			rules = append(rules, r)
@@ -119,6 +125,11 @@ func (s *Settings) checkRules() *Mistake {
 	}
 	s.Rules = rules
 	return nil
+}
+
+func allowable(command string) bool {
+	_, err := policy.ParseAllow(command)
+	return err == nil
 }
 
 func oneOf(key string, value *string, allowed ...string) *Mistake {

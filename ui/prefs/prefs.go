@@ -3,9 +3,13 @@
 package prefs
 
 import (
+	"cmp"
 	"errors"
 	"slices"
+	"strings"
 	"time"
+
+	"agentzero/agent/policy"
 )
 
 // Settings is all that the user can set. The keys are a public contract.
@@ -56,13 +60,25 @@ type Terminal struct {
 
 // History says how long runs are kept.
 type History struct {
-	RetentionDays int `toml:"retention_days"` // 0: for ever
+	RetentionDays int  `toml:"retention_days"` // 0: for ever
+	LogContent    bool `toml:"log_content"`    // the log also gets goals, commands and output
 }
 
-// Rule lets one exact command run unasked in one folder.
+// Rule is a policy.Rule as it is stored.
 type Rule struct {
-	Dir     string `toml:"dir"`
-	Command string `toml:"command"`
+	Dir     string      `toml:"dir"`
+	Kind    policy.Kind `toml:"kind"`
+	Command string      `toml:"command"`
+}
+
+// Tidy trims a rule, and gives one without a kind the meaning that it had before there were kinds.
+func (r Rule) Tidy() Rule {
+	r = Rule{strings.TrimSpace(r.Dir), policy.Kind(strings.ToLower(strings.TrimSpace(string(r.Kind)))), strings.TrimSpace(r.Command)}
+	if profile, ok := strings.CutPrefix(r.Command, "# any prompt to "); ok && r.Kind == "" {
+		r.Kind, r.Command = policy.Prompt, profile
+	}
+	r.Kind = cmp.Or(r.Kind, policy.Exact)
+	return r
 }
 
 // Local names the provider that is always there: the Ollama on this machine.

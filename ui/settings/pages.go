@@ -1,10 +1,10 @@
 package settings
 
 import (
+	"cmp"
 	"fmt"
 	"os/exec"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -109,8 +109,13 @@ func (s *screen) approval() fyne.CanvasObject {
 	}
 	for _, rule := range s.rules {
 		title := policy.Visible(rule.Command)
-		if profile, ok := strings.CutPrefix(title, policy.AnyPrompt); ok {
-			title = words.T("Any prompt to %s", profile)
+		switch rule.Kind {
+		case policy.Exact:
+			title = words.T("Exactly %s", title)
+		case policy.Program:
+			title = words.T("%s, with any arguments", title)
+		case policy.Prompt:
+			title = words.T("Any prompt to %s", title)
 		}
 		revoke := s.button(words.T("Revoke"), func() {
 			_ = s.update(func(p *prefs.Settings) { // fewer rules cannot be a mistake
@@ -118,7 +123,7 @@ func (s *screen) approval() fyne.CanvasObject {
 			})
 			s.focusTab()
 		})
-		page.Add(newRow(title, policy.Visible(rule.Dir), revoke, narrow).Container)
+		page.Add(newRow(title, cmp.Or(policy.Visible(rule.Dir), words.T("In every workspace")), revoke, narrow).Container)
 	}
 	return page
 }

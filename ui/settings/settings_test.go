@@ -141,9 +141,9 @@ func TestAMistakeIsShownAndChangesNothing(t *testing.T) {
 
 func TestRulesAreListedAndRevoked(t *testing.T) {
 	u := open(t, Approval)
-	rules := []prefs.Rule{{Dir: t.TempDir(), Command: "npm\u200b test"}, {Dir: t.TempDir(), Command: policy.AnyPrompt + "claude"}}
+	rules := []prefs.Rule{{Dir: t.TempDir(), Kind: policy.Exact, Command: "npm\u200b test"}, {Dir: t.TempDir(), Kind: policy.Prompt, Command: "claude"}, {Kind: policy.Program, Command: "go test"}}
 	_ = u.Update(func(s *prefs.Settings) { s.Rules = rules })
-	if !u.sees("npm<U+200B> test") || !u.sees("Any prompt to claude") {
+	if !u.sees("Exactly npm<U+200B> test") || !u.sees("go test, with any arguments") || !u.sees("Any prompt to claude") {
 		t.Error("rules that a card has just added are not listed")
 	}
 	if u.tab(2).press(fyne.KeyReturn); !slices.Equal(u.now.Rules, rules[1:]) || u.sees("npm") {

@@ -1,0 +1,142 @@
+package policy
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agentzero/agent/secret"
+)
+
+// A secret file may be read, since its values are masked in what is printed. That
+// holds only while they are printed whole. So a pipeline is followed from the
+// files that it opens to any program that could reshape their lines.
+
+// A source is a file, or a folder's files, whose text is in the pipeline.
+type source struct {
+	path  string
+	takes func(relative string) bool // which files below it; nil for none
+}
+
+// A deepGlob matches files at any depth below a folder, by the last part of its pattern.
+type deepGlob struct{ folder, last string }
+
+func (g deepGlob) takes(file string) bool {
+	matches, err := filepath.Match(strings.ToLower(g.last), strings.ToLower(filepath.Base(file)))
+	return matches || err != nil || strings.Contains(g.last, "[")
+}
+
+func everyFile(string) bool { return true }
+
+// secrets looks at the workspace only once a command may print a file.
+func (c *checker) secrets() *secret.Set {
+	if c.set == nil {
+		c.set = secret.In(c.root)
+	}
+	return c.set
+}
+
+func (c *checker) opens(s source) {
+	if secret.File(s.path) {
+		c.secrets().Note(s.path)
+	}
+	c.flow = append(c.flow, s)
+}
+
+// reshapes is the doubt about a program that may print the pipeline's text in another form.
+func (c *checker) reshapes() doubt {
+	const format = "It could print the secrets of %s in a form that cannot be masked."
+	if c.stored != "" {
+		return doubtf(format, c.stored)
+	}
+	if len(c.flow) == 0 {
+		return ""
+	}
+	return each(c.secrets().Files(), func(file string) doubt {
+		if slices.ContainsFunc(c.flow, func(s source) bool {
+			// A file system may ignore case.
+			return strings.EqualFold(s.path, file) || s.takes != nil && within(s.path, file) && s.takes(file[len(s.path)+1:])
+		}) {
+			return doubtf(format, c.short(file))
+		}
+		return ""
+	})
+}
+
+// nameOnly programs print nothing of a file's text, or only a figure.
+const nameOnly list = `ls stat file du tree realpath readlink find wc cksum md5sum sha1sum sha256sum sha512sum
+	echo test [ pwd true false sleep whoami uname basename dirname seq date`
+
+// prints follows the text of the files that a reading program was given.
+func (r run) prints() doubt {
+	l, name := r.seen.line, r.name
+	if name == "egrep" || name == "fgrep" {
+		name = "grep"
+	}
+	search := name == "grep" || name == "rg"
+	if nameOnly.has(name) || search && !l.has("--json") && (name == "grep" && l.has("-L") ||
+		l.has("-l", "-c", "-q", "--count", "--quiet", "--files", "--files-with-matches", "--files-without-match")) {
+		return ""
+	}
+	var takes func(string) bool
+	switch {
+	case name == "rg":
+		takes = func(file string) bool {
+			hidden := strings.HasPrefix(file, ".") || strings.Contains(file, "/.")
+			return !hidden || l.has("--hidden", "-u", "-g", "--glob", "--iglob", "-t", "--type")
+		}
+	case name == "grep" && l.has("-r", "-R", "--recursive"):
+		takes = l.includes
+	case name == "diff":
+		takes = everyFile
+	}
+	for _, path := range r.seen.paths {
+		r.opens(source{path, takes})
+	}
+	for _, path := range r.seen.links {
+		if takes != nil {
+			r.opens(source{path, everyFile})
+		}
+	}
+	for _, glob := range r.seen.deep {
+		r.opens(source{glob.folder, glob.takes})
+	}
+	if keepsLines(name, l) {
+		return ""
+	}
+	return r.reshapes()
+}
+
+// includes reports whether grep's --include and --exclude may let it search a file.
+func (l line) includes(file string) bool {
+	var included, excluded bool
+	for _, o := range l.given {
+		matches, err := filepath.Match(o.value, filepath.Base(file))
+		included = included || o.name == "--include" && (matches || err != nil || strings.ContainsAny(o.value, "[/"))
+		excluded = excluded || o.name == "--exclude" && matches
+	}
+	// With both, the first decides about a file that matches neither.
+	return included || !excluded && (!l.has("--include") || l.has("--exclude"))
+}
+
+var sedSelects = later(`^(?: *(?:` + sedAddress + `(?:,` + sedAddress + `)?)? *!?[pdq=] *;?)*$`)
+
+// keepsLines reports whether a program prints each line whole, or not at all.
+func keepsLines(name string, l line) bool {
+	switch name {
+	case "nl", "tac", "sort", "uniq", "comm", "paste":
+		return true
+	case "cat":
+		return !l.has("-A", "-e", "-t", "-v", "--show-all")
+	case "head", "tail":
+		return !l.has("-c", "--bytes")
+	case "grep", "rg":
+		return !l.has("-o", "--only-matching", "--json") && (name == "grep" || !l.has("-r"))
+	case "diff":
+		return !l.has("-y", "--side-by-side")
+	case "sed":
+		scripts, _, _ := l.scripted("-e")
+		return !slices.ContainsFunc(scripts, func(s arg) bool { return !sedSelects().MatchString(s.text) })
+	}
+	return false
+}
