@@ -115,7 +115,7 @@ func TestOnlyChangedValuesAreWritten(t *testing.T) {
 		"{ x = 1 }\n", "{ x = 1 }\nprovider = 'lab'\n",
 		"\"1m\"\n", "\"1m\"\nmax_rounds = 20\n",
 		"# not ours\n", "# not ours\nmodel = 'big'\n",
-		"[[rules]]\ndir = \"/home/민수/내 프로젝트\"\ncommand = \"npm test\"\n", "[terminal]\nfont_size = 15.5\n\n[[rules]]\ndir = '/w'\ncommand = \"echo 'a'\\n[x]\"\n",
+		"[[rules]]\ndir = \"/home/민수/내 프로젝트\"\ncommand = \"npm test\"\n", "[terminal]\nfont_size = 15.5\n\n[[rules]]\ndir = '/w'\nkind = 'exact'\ncommand = \"echo 'a'\\n[x]\"\n",
 	).Replace(sample)
 	for _, dress := range []func(string) string{
 		func(s string) string { return s },
