@@ -30,6 +30,7 @@ type Options struct {
 	Dir        string // empty: the current folder, or in the window the last workspace
 	Tabs       []bridge.TabSpec
 	Cols, Rows int
+	Sized      bool // the user chose Cols and Rows
 	// Override applies the flags to the settings. They are not saved.
 	Override func(*prefs.Settings)
 	// Window restores the last session, serves the control socket, and
@@ -134,7 +135,7 @@ func (e *Engine) start() (err error) {
 		return err
 	}
 	e.onClose(e.session.keep())
-	e.control.Serve(e.Stage, e.Bot)
+	e.control.Serve(e.Stage, e.Bot, e.Settings.Get)
 	return nil
 }
 
@@ -164,13 +165,6 @@ func (e *Engine) readSettings() error {
 	var err error
 	e.options.Dir, err = filepath.Abs(e.options.Dir)
 	return err
-}
-
-func (e *Engine) raiseOther() error {
-	if err := control.Dial(e.Dirs.Run).Raise(e.options.Dir); err != nil {
-		return err
-	}
-	return ErrRunning
 }
 
 // openAsked opens the workspace and the tabs of the command line, unless the last session has them.

@@ -132,6 +132,8 @@ type Event struct {
 	Files      []string `json:"files,omitempty"`
 	Unverified string   `json:"unverified,omitempty"`
 	Check      string   `json:"check,omitempty"`
+	// Watched says that Files is known to be whole, so that an answer with none changed none.
+	Watched bool `json:"watched,omitempty"`
 
 	// A blocked job has the question in Summary, and ForUser if only the user
 	// may answer it; Job is 0 for a peer that is blocked outside any job. An

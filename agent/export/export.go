@@ -1,9 +1,11 @@
-// Package export writes events as Markdown to pass on. Secrets are masked, and all
+// Package export writes events for people to read: a diff and an answer's facts
+// for any screen, and whole runs as Markdown to pass on. There, secrets are masked, and all
 // that a user, a model or a terminal wrote is fenced or escaped, so that it cannot
 // load an image, forge a step or swallow the rest.
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -51,7 +53,10 @@ func Minutes(events []event.Event) string {
 	return strings.TrimSuffix(w.String(), "\n")
 }
 
-type page struct{ strings.Builder }
+type page struct {
+	strings.Builder
+	lastDiff string
+}
 
 func (w *page) event(e event.Event) {
 	tab := inline(e.Tab)
@@ -60,6 +65,12 @@ func (w *page) event(e event.Event) {
 		w.block("## Goal", e.Text)
 	case event.Answer:
 		w.block("## Answer", e.Text)
+		if facts := Facts(e); facts != "" {
+			w.line("**Facts**: %s", inline(facts))
+		}
+		if e.Unverified != "" {
+			w.line("**Unverified**: %s", inline(e.Unverified))
+		}
 	case event.Thinking:
 		if e.Text != "" {
 			w.block("**Thinking**", e.Text)
@@ -78,21 +89,46 @@ func (w *page) event(e event.Event) {
 		if e.Refused != "" {
 			w.block("**Refused** "+inline(e.Name), string(e.Args), e.Refused)
 		} else if e.Job == 0 {
-			w.block("**Tool** "+inline(e.Name), string(e.Args), e.Result)
+			w.block("**Tool** "+inline(e.Name), cmp.Or(e.Text, string(e.Args)), e.Result)
+			w.diff(e.Diff)
 		}
 	case event.Approval:
-		switch e.Decision {
-		case event.Deny:
-			w.block("**Denied** in "+tab, e.Text)
-		case event.Run:
-			w.line("**Approved** in %s", tab)
-		}
+		w.approval(e)
 	case event.Keys:
 		w.block("**Typed** in "+tab, e.Text, e.Name)
 	case event.Job:
 		w.job(e, tab)
 	case event.End:
 		w.line("**Ended**: %s", inline(string(e.Status)))
+	}
+}
+
+func (w *page) approval(e event.Event) {
+	where := ""
+	if e.Tab != "" {
+		where = " in " + inline(e.Tab)
+	}
+	switch {
+	case e.Decision == event.Pending:
+		return
+	case e.Decision == event.Deny:
+		w.block("**Denied**"+where, e.Text)
+	case e.Edits:
+		w.line("**Approved**%s, with all further edits for the run", where)
+	default:
+		w.line("**Approved**%s", where)
+	}
+	w.diff(e.Diff)
+	if e.NoUndo != "" && e.Decision == event.Run {
+		w.line("**No undo**: %s", inline(e.NoUndo))
+	}
+}
+
+// diff writes an edit once, though both its approval and its call may have it.
+func (w *page) diff(unified string) {
+	if unified != "" && unified != w.lastDiff {
+		w.lastDiff = unified
+		w.fenced("diff", unified)
 	}
 }
 
@@ -113,21 +149,25 @@ func (w *page) job(e event.Event, tab string) {
 
 func (w *page) line(format string, args ...any) { fmt.Fprintf(w, format+"\n\n", args...) }
 
-// block writes a title, then each text inside a fence longer than any in it.
 func (w *page) block(title string, texts ...string) {
 	w.line("%s", title)
 	for _, text := range texts {
-		if text = strings.TrimRight(clean(text), "\n"); text == "" {
-			continue
-		}
-		fence := "```"
-		for _, run := range backticks.FindAllString(text, -1) {
-			if len(run) >= len(fence) {
-				fence = run + "`"
-			}
-		}
-		w.line("%s\n%s\n%s", fence, text, fence)
+		w.fenced("", text)
 	}
+}
+
+// fenced writes a text inside a fence longer than any in it.
+func (w *page) fenced(language, text string) {
+	if text = strings.TrimRight(clean(text), "\n"); text == "" {
+		return
+	}
+	fence := "```"
+	for _, run := range backticks.FindAllString(text, -1) {
+		if len(run) >= len(fence) {
+			fence = run + "`"
+		}
+	}
+	w.line("%s%s\n%s\n%s", fence, language, text, fence)
 }
 
 func inline(text string) string {

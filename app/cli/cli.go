@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -26,6 +27,7 @@ const (
 	exitUsage     = 2
 	exitStopped   = 3
 	exitCancelled = 130
+	exitNoReader  = 141 // as if by SIGPIPE
 )
 
 type root struct {
@@ -71,6 +73,9 @@ func Main(args []string) int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// A reader that leaves must not kill a command that has sockets and tabs to close.
+	// Ignoring the signal would be passed on to the tabs.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	con := &console{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr}
 
 	parser := kong.Must(&root{}, kong.Name("agentzero"),
@@ -87,6 +92,9 @@ func Main(args []string) int {
 func (c *console) report(err error) int {
 	if err == nil {
 		return exitComplete
+	}
+	if errors.As(err, new(*fs.PathError)) && errors.Is(err, syscall.EPIPE) { // a file's, not a socket's
+		return exitNoReader
 	}
 	exit := exitError{exitFailed, err}
 	if !errors.As(err, &exit) && c.ctx.Err() != nil {

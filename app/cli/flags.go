@@ -37,7 +37,10 @@ type sessionFlags struct {
 const flagProvider = "flags"
 
 func (f sessionFlags) options() (app.Options, error) {
-	options := app.Options{Dir: f.Dir, Cols: 120, Rows: 40, Override: f.override}
+	options := app.Options{Dir: f.Dir, Cols: 120, Rows: 40, Sized: f.Size != ""}
+	if f.modelFlags != (modelFlags{}) || f.Approve != "" || f.WaitTimeout != nil || f.MaxRounds != nil || f.NoReact {
+		options.Override = f.override
+	}
 	if f.Size != "" {
 		var err error
 		if options.Cols, options.Rows, err = parseSize(f.Size); err != nil {

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"agentzero/agent/event"
 	"agentzero/app"
@@ -11,14 +13,18 @@ import (
 
 type runCmd struct {
 	sessionFlags
-	JSON bool     `help:"Print events on standard output instead of the answer."`
-	Goal []string `arg:"" help:"What to do, in your own words."`
+	InputWait time.Duration `default:"10s" help:"How long a silent pipe on standard input is awaited. 0 reads none."`
+	JSON      bool          `help:"Print events on standard output instead of the answer."`
+	Goal      []string      `arg:"" help:"What to do, in your own words."`
 }
 
 func (r *runCmd) Run(c *console) error {
 	options, err := r.options()
 	if err != nil {
 		return err
+	}
+	if r.InputWait < 0 {
+		return usage(errors.New("--input-wait must be 0 or more, such as 5m"))
 	}
 	engine, err := app.Start(options)
 	if err != nil {
@@ -29,12 +35,16 @@ func (r *runCmd) Run(c *console) error {
 		_, _ = fmt.Fprintln(c.err, "agentzero:", problem)
 	}
 
+	out := &steps{console: c, json: r.JSON}
+	if _, err = out.input(r.InputWait); err != nil {
+		return err
+	}
 	events := mailbox.New[event.Event]()
 	engine.Bot.Subscribe(events.Put)
 	if err := engine.Bot.Submit(strings.Join(r.Goal, " ")); err != nil {
 		return usage(err)
 	}
-	out, asker, interrupt := &steps{console: c, json: r.JSON}, newAsker(c), c.ctx.Done()
+	asker, interrupt := newAsker(out), c.ctx.Done()
 	for {
 		select {
 		case <-interrupt:
@@ -47,7 +57,11 @@ func (r *runCmd) Run(c *console) error {
 				return err
 			}
 			if e.Type == event.Approval && e.Decision == event.Pending {
-				engine.Bot.Decide(e.Approval, asker.ask(e))
+				answer, reason := asker.ask(e)
+				if reason != "" {
+					_ = engine.Bot.Submit(reason) // if it is refused, the denial stands without it
+				}
+				engine.Bot.Decide(e.Approval, answer)
 			}
 		}
 	}

@@ -3,25 +3,35 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"syscall"
 	"time"
 	"unicode"
 
 	"agentzero/agent/event"
+	"agentzero/agent/export"
 	"agentzero/agent/policy"
 )
 
 // resultLines is how much of a result the steps show. The JSON has all of it.
 const resultLines = 6
 
+// indent is as wide as the column that names a step.
+const indent = "         "
+
 // steps prints one run: its steps to standard error, and its answer or its events to standard output.
 type steps struct {
 	*console
-	json   bool
-	answer string
-	newest int64 // a job is open again after a question
+	json    bool
+	folds   bool // a long diff, since someone can ask for the rest
+	answer  event.Event
+	broken  error // of standard error, once its reader has left
+	changed []string
+	shown   string // the last diff, which both an approval and its call may have
+	newest  int64  // a job is open again after a question
 }
 
 // show reports whether the run is over, and then its exit status as an error.
@@ -30,7 +40,7 @@ func (s *steps) show(e event.Event) (over bool, err error) {
 		return false, nil
 	}
 	if e.Type == event.End && !e.Final() {
-		s.step("wait", "work is still running; the first answer was: "+s.answer)
+		s.step("wait", "work is still running; the first answer was: "+s.answer.Text)
 		return false, nil
 	}
 	if s.json {
@@ -40,10 +50,20 @@ func (s *steps) show(e event.Event) (over bool, err error) {
 	}
 	s.describe(e)
 	if e.Type != event.End {
-		return false, nil
+		return s.broken != nil, s.broken
 	}
-	if e.Status == event.Complete && !s.json {
-		_, err = fmt.Fprintln(s.out, plain(s.answer))
+	// A run that was stopped for want of an approval has its answer too.
+	if !s.json && (e.Status == event.Complete || e.Status == event.Stopped && s.answer.Text != "") {
+		_, err = fmt.Fprintln(s.out, plain(s.answer.Text))
+	}
+	if facts := export.Facts(s.answer); facts != "" {
+		s.step("facts", facts)
+	}
+	if why := s.answer.Unverified; why != "" {
+		s.print(s.paint(yellow, "unverified") + " " + plain(why) + "\n")
+	}
+	if len(s.changed) > 0 {
+		s.step("undo", "agentzero undo "+e.Run)
 	}
 	return true, cmp.Or(err, statusError(e.Status))
 }
@@ -65,9 +85,12 @@ func (s *steps) describe(e event.Event) {
 	case event.Goal:
 		s.newest = 0
 	case event.Answer:
-		s.answer = e.Text
+		s.answer = e
+	case event.Changes:
+		s.changed = e.Files
 	case event.Phased:
 		if e.Phase == event.PhaseThinking {
+			s.answer = event.Event{}
 			s.step("thinking", fmt.Sprintf("round %d/%d", e.Round, e.MaxRounds))
 		}
 	case event.Thinking, event.Guard, event.Error, event.Notice:
@@ -75,18 +98,10 @@ func (s *steps) describe(e event.Event) {
 	case event.Message, event.Meeting:
 		s.step(string(e.Type), e.Tab+": "+e.Text)
 	case event.Tool:
-		if e.Refused != "" {
-			s.step("refused", fmt.Sprintf("%s %s: %s", e.Name, e.Args, e.Refused))
-		} else if e.Job == 0 && e.Result != "Sent." {
-			s.step("tool", fmt.Sprintf("%s %s", e.Name, e.Args))
-		}
+		s.tool(e)
 	case event.Approval:
 		if e.Decision == event.Pending {
-			mark := ""
-			if e.Destructive {
-				mark = "DESTRUCTIVE. "
-			}
-			s.step("approval", fmt.Sprintf("%s: %s\n%s%s", e.Tab, policy.Visible(e.Text), mark, e.Reason))
+			s.approval(e)
 		}
 	case event.Job:
 		s.job(e)
@@ -94,6 +109,37 @@ func (s *steps) describe(e event.Event) {
 		if e.Status == event.Cancelled {
 			s.step("stopped", "cancelled")
 		}
+	}
+}
+
+func (s *steps) tool(e event.Event) {
+	call := cmp.Or(export.OneLine(e.Text), fmt.Sprintf("%s %s", e.Name, e.Args))
+	switch {
+	case e.Refused != "":
+		s.step("refused", call+": "+e.Refused)
+	case e.Job == 0 && e.Result != "Sent.":
+		s.step("tool", call)
+		if e.Diff != s.shown {
+			s.diff(e.Diff, false)
+		}
+	}
+}
+
+func (s *steps) approval(e event.Event) {
+	text := policy.Visible(e.Text)
+	if e.Tab != "" {
+		text = e.Tab + ": " + text
+	}
+	s.step("approval", text)
+	s.diff(e.Diff, s.folds)
+	s.shown = e.Diff
+	mark := ""
+	if e.Destructive {
+		mark = s.paint(red, "DESTRUCTIVE.") + " "
+	}
+	s.print(indent + mark + export.OneLine(e.Reason) + "\n")
+	if e.NoUndo != "" {
+		s.print(indent + s.paint(yellow, "This cannot be undone:") + " " + export.OneLine(e.NoUndo) + "\n")
 	}
 }
 
@@ -120,8 +166,14 @@ func (s *steps) job(e event.Event) {
 }
 
 func (s *steps) step(kind, text string) {
-	text = strings.ReplaceAll(strings.TrimSpace(plain(text)), "\n", "\n         ")
-	_, _ = fmt.Fprintf(s.err, "%-8s %s\n", kind, text)
+	text = strings.ReplaceAll(strings.TrimSpace(plain(text)), "\n", "\n"+indent)
+	s.print(fmt.Sprintf("%-8s %s\n", kind, text))
+}
+
+func (s *steps) print(text string) {
+	if _, err := io.WriteString(s.err, text); errors.Is(err, syscall.EPIPE) {
+		s.broken = err
+	}
 }
 
 // plain drops what would command the terminal that prints it.

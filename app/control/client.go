@@ -12,10 +12,17 @@ import (
 	"time"
 
 	"agentzero/agent/event"
+	"agentzero/bridge"
 	"agentzero/bridge/ipc"
+	"agentzero/ui/prefs"
 )
 
 const raiseWait = 10 * time.Second
+
+// RefusedError is the window's own reason, as opposed to a failure to reach it.
+type RefusedError string
+
+func (e RefusedError) Error() string { return string(e) }
 
 // Client drives the window that has the socket in a folder.
 type Client struct{ http *http.Client }
@@ -39,7 +46,7 @@ func (c Client) post(ctx context.Context, command string, req request) (io.ReadC
 	if resp.StatusCode != http.StatusOK {
 		defer resp.Body.Close()
 		why, _ := io.ReadAll(resp.Body)
-		return nil, errors.New(strings.TrimSpace(string(why)))
+		return nil, RefusedError(strings.TrimSpace(string(why)))
 	}
 	return resp.Body, nil
 }
@@ -54,15 +61,25 @@ func call[T any](ctx context.Context, c Client, command string, req request) (va
 	return value, err
 }
 
-// Raise brings the window forward, on the workspace of dir if that is given.
-func (c Client) Raise(dir string) error {
+// Raise brings the window forward, on the workspace of dir if that is given, and opens tabs there.
+func (c Client) Raise(dir string, tabs []bridge.TabSpec) error {
+	_, err := callAtLaunch[struct{}](c, "raise", request{Dir: dir, Open: tabs})
+	return err
+}
+
+// Settings returns those in force in the window, its flags included.
+func (c Client) Settings() (prefs.Settings, error) {
+	return callAtLaunch[prefs.Settings](c, "settings", request{})
+}
+
+func callAtLaunch[T any](c Client, command string, req request) (T, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), raiseWait)
 	defer cancel()
-	_, err := call[struct{}](ctx, c, "raise", request{Dir: dir})
+	value, err := call[T](ctx, c, command, req)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return errors.New("AgentZero is already running and does not answer: quit it, then launch again")
+		err = errors.New("AgentZero is already running and does not answer: quit it, then launch again")
 	}
-	return err
+	return value, err
 }
 
 // Tabs lists the tabs of every workspace.

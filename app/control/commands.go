@@ -3,9 +3,11 @@ package control
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"agentzero/agent/event"
 	"agentzero/bridge"
@@ -41,18 +43,34 @@ type Stopped struct {
 
 func (s *Server) raiseWindow(_ context.Context, req request) (struct{}, error) {
 	if req.Dir != "" {
-		if err := s.enter(req.Dir); err != nil {
+		if err := s.enter(req.Dir, len(req.Open) == 0); err != nil {
 			return struct{}{}, err
+		}
+	}
+	var faults []error
+	for _, spec := range req.Open {
+		if spec.Workspace = s.bot.Workspace(); !s.has(spec) {
+			_, err := s.stage.OpenTab(spec)
+			faults = append(faults, err)
 		}
 	}
 	if raise := s.raise.Load(); raise != nil {
 		(*raise)()
 	}
-	return struct{}{}, nil
+	return struct{}{}, errors.Join(faults...)
+}
+
+// has reports whether that very tab is open, as it is when a launch is repeated.
+func (s *Server) has(spec bridge.TabSpec) bool {
+	return slices.ContainsFunc(s.stage.Workspaces(), func(w bridge.WorkspaceInfo) bool {
+		return w.ID == spec.Workspace && slices.ContainsFunc(w.Tabs, func(t bridge.TabInfo) bool {
+			return strings.EqualFold(t.Name, spec.Name) && t.Spec.Command == spec.Command && t.State != bridge.TabExited
+		})
+	})
 }
 
 // enter makes a folder's workspace the present one, and opens it if need be.
-func (s *Server) enter(dir string) error {
+func (s *Server) enter(dir string, withShell bool) error {
 	open := s.stage.Workspaces()
 	if i := slices.IndexFunc(open, func(w bridge.WorkspaceInfo) bool { return w.Dir == dir }); i >= 0 {
 		s.bot.SetWorkspace(open[i].ID)
@@ -63,7 +81,9 @@ func (s *Server) enter(dir string) error {
 		return err
 	}
 	s.bot.SetWorkspace(id)
-	_, err = s.stage.OpenTab(bridge.TabSpec{Workspace: id})
+	if withShell {
+		_, err = s.stage.OpenTab(bridge.TabSpec{Workspace: id})
+	}
 	return err
 }
 

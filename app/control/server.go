@@ -15,6 +15,7 @@ import (
 	"agentzero/agent"
 	"agentzero/bridge"
 	"agentzero/bridge/ipc"
+	"agentzero/ui/prefs"
 )
 
 const maxRequest = 2 << 20
@@ -32,9 +33,10 @@ type Server struct {
 	close    context.CancelFunc
 	raise    atomic.Pointer[func()]
 
-	stage *bridge.Stage
-	bot   *agent.Bot
-	feed  *feed
+	stage    *bridge.Stage
+	bot      *agent.Bot
+	feed     *feed
+	settings func() prefs.Settings
 }
 
 // Claim takes the socket in dir. With any other error, the server is still safe to use.
@@ -43,6 +45,7 @@ func Claim(dir string) (*Server, error) {
 	s.closed, s.close = context.WithCancel(context.Background())
 	mux := http.NewServeMux()
 	mux.Handle("POST /raise", answer(s, s.raiseWindow))
+	mux.Handle("POST /settings", answer(s, func(context.Context, request) (prefs.Settings, error) { return s.settings(), nil }))
 	mux.Handle("POST /tabs", answer(s, s.tabs))
 	mux.Handle("POST /send", answer(s, s.send))
 	mux.Handle("POST /read", answer(s, s.read))
@@ -58,8 +61,8 @@ func Claim(dir string) (*Server, error) {
 }
 
 // Serve starts to answer.
-func (s *Server) Serve(stage *bridge.Stage, bot *agent.Bot) {
-	s.stage, s.bot, s.feed = stage, bot, newFeed(bot)
+func (s *Server) Serve(stage *bridge.Stage, bot *agent.Bot, settings func() prefs.Settings) {
+	s.stage, s.bot, s.feed, s.settings = stage, bot, newFeed(bot), settings
 	close(s.ready)
 }
 
@@ -76,12 +79,13 @@ func (s *Server) Close() {
 
 // request holds the arguments of every command; each uses a few.
 type request struct {
-	Tab   string `json:"tab,omitempty"`
-	Text  string `json:"text,omitempty"`
-	Key   string `json:"key,omitempty"`
-	Dir   string `json:"dir,omitempty"`
-	Lines int    `json:"lines,omitempty"`
-	Job   int64  `json:"job,omitempty"`
+	Tab   string           `json:"tab,omitempty"`
+	Text  string           `json:"text,omitempty"`
+	Key   string           `json:"key,omitempty"`
+	Dir   string           `json:"dir,omitempty"`
+	Lines int              `json:"lines,omitempty"`
+	Job   int64            `json:"job,omitempty"`
+	Open  []bridge.TabSpec `json:"open,omitempty"`
 }
 
 func (s *Server) handle(do func(context.Context, request, http.ResponseWriter) error) http.Handler {
