@@ -42,11 +42,14 @@ const (
 	cmdNewConversation
 	cmdApprove
 	cmdAlways
+	cmdAllowPrograms
+	cmdAllowEdits
 	cmdEdit
 	cmdDeny
 	cmdSkip
 	cmdBackground
 	cmdRetry
+	cmdUndo
 	cmdStop
 
 	cmdFocus
@@ -107,11 +110,14 @@ func (w *Window) setCommands() {
 		cmdNewConversation: {name: words.T("New conversation"), key: key{fyne.KeyN, primary}, run: w.newConversation},
 		cmdApprove:         {name: words.T("Approval: run"), key: key{fyne.KeyY, shifted}, run: func() { w.choose(cards.RunOnce) }},
 		cmdAlways:          {name: words.T("Approval: always allow here"), run: func() { w.choose(cards.RunAlways) }},
+		cmdAllowPrograms:   {name: words.T("Approval: always allow its programs"), key: key{fyne.KeyA, shifted}, run: func() { w.choose(cards.AllowPrograms) }},
+		cmdAllowEdits:      {name: words.T("Approval: allow edits for this run"), key: key{fyne.KeyI, shifted}, run: func() { w.choose(cards.AllowEdits) }},
 		cmdEdit:            {name: words.T("Approval: edit"), key: key{fyne.KeyE, shifted}, run: func() { w.choose(cards.Edit) }},
 		cmdDeny:            {name: words.T("Approval: deny"), key: key{fyne.KeyD, shifted}, run: func() { w.choose(cards.Deny) }},
 		cmdSkip:            {name: words.T("Skip the wait"), key: key{fyne.KeyS, primary}, run: func() { bot.Skip(false) }},
 		cmdBackground:      {name: words.T("Leave in background"), run: func() { bot.Skip(true) }},
 		cmdRetry:           {name: words.T("Retry"), run: bot.Retry},
+		cmdUndo:            {name: words.T("Undo the run's changes…"), key: key{fyne.KeyZ, shifted}, run: w.undoLatest},
 		cmdStop:            {name: words.T("Stop the run"), key: key{fyne.KeyEscape, fyne.KeyModifierShift}, run: bot.Cancel},
 
 		cmdFocus: {name: words.T("Prompt box or terminal"), key: key{fyne.KeyL, primary}, run: w.swapFocus},

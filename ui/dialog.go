@@ -1,8 +1,10 @@
 package ui
 
 import (
+	"cmp"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -16,6 +18,9 @@ import (
 	"agentzero/ui/words"
 )
 
+// wideDialog is the width of one with a list in it.
+const wideDialog = 540
+
 // dialog is whatever of ours lies over the window. Fyne's own take no keys.
 type dialog struct {
 	hide     func()
@@ -26,6 +31,9 @@ type dialog struct {
 // question is a small dialog. With no yes, it only informs.
 type question struct {
 	title, text, yes string
+	no               string            // in place of Cancel or OK
+	detail           fyne.CanvasObject // above the text
+	aside            *widget.Button    // a further step, away from Enter
 	danger           bool
 	input            *input
 	approval         int64
@@ -53,6 +61,10 @@ func (w *Window) ask(q question) {
 	w.dismiss()
 	width := float32(440)
 	body := container.NewVBox(look.Heading(q.title))
+	if q.detail != nil {
+		body.Add(q.detail)
+		width = wideDialog
+	}
 	if q.text != "" {
 		body.Add(look.Hint(q.text))
 	}
@@ -97,6 +109,10 @@ func (w *Window) ask(q question) {
 		}
 		buttons.Add(yes)
 	}
+	no.Text = cmp.Or(q.no, no.Text)
+	if q.aside != nil {
+		buttons.Objects = slices.Insert(buttons.Objects, 0, fyne.CanvasObject(q.aside))
+	}
 	body.Add(fault)
 	body.Add(look.Inset(6, 8, buttons))
 	d.key = func(k key, repeat bool) bool {
@@ -128,7 +144,7 @@ func (w *Window) ask(q question) {
 func (w *Window) inputRow(entry *widget.Entry, in input) fyne.CanvasObject {
 	entry.Text, entry.PlaceHolder = in.text, in.placeholder
 	if in.code {
-		entry.MultiLine, entry.Wrapping, entry.TextStyle.Monospace = true, fyne.TextWrapBreak, true
+		entry.MultiLine, entry.Wrapping, entry.TextStyle.Monospace = true, fyne.TextWrapWord, true
 		entry.SetMinRowsVisible(6)
 	}
 	if !in.folder {

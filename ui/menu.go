@@ -38,7 +38,7 @@ func (w *Window) showMenu() {
 		parts = append(parts, append([]command{{name: g.name}}, w.commands[g.first:g.last+1]...))
 	}
 	// Three columns fit the smallest window.
-	w.showColumns(fyne.NewPos(6, barHeight), parts[0], slices.Concat(parts[2], parts[1]), slices.Concat(parts[3], parts[4]))
+	w.showColumns(fyne.NewPos(6, barHeight), slices.Concat(parts[0], parts[1]), parts[2], slices.Concat(parts[3], parts[4]))
 }
 
 // setNativeMenu fills a Mac's menu bar. Elsewhere, Fyne's would take Alt from the terminal.
@@ -61,6 +61,7 @@ type menu struct {
 	board       *sketch.Board
 	columns     [][]command
 	widths      []float32
+	rowHeight   float32
 	column, row int // the keyboard's choice; the row is -1 until an arrow key is pressed
 }
 
@@ -70,15 +71,18 @@ func (w *Window) popUp(at fyne.Position, commands ...command) {
 }
 
 func (w *Window) showColumns(at fyne.Position, columns ...[]command) {
-	m := &menu{w: w, columns: columns, row: -1}
+	m := &menu{w: w, columns: columns, row: -1, rowHeight: menuRow}
 	var size fyne.Size
+	for _, column := range columns {
+		m.rowHeight = min(m.rowHeight, float32(int((w.root.Size().Height-2*inset)/float32(max(len(column), 1)))))
+	}
 	for _, column := range columns {
 		var width float32
 		for _, c := range column {
 			width = max(width, min(label.Width(c.name), 320)+caption.Width(c.key.String())+4*inset)
 		}
 		m.widths = append(m.widths, float32(int(width)))
-		size = fyne.NewSize(size.Width+float32(int(width)), max(size.Height, float32(len(column)*menuRow)))
+		size = fyne.NewSize(size.Width+float32(int(width)), max(size.Height, float32(len(column))*m.rowHeight))
 	}
 	if room := w.root.Size().Width - 2*inset; size.Width > room {
 		for i := range m.widths {
@@ -109,7 +113,7 @@ func (m *menu) draw(s *sketch.Sketch, _ fyne.Size) {
 	var x float32
 	for i, column := range m.columns {
 		for j, c := range column {
-			r := sketch.R(x, float32(j*menuRow), m.widths[i], menuRow)
+			r := sketch.R(x, float32(j)*m.rowHeight, m.widths[i], m.rowHeight)
 			if c.run == nil {
 				s.Text(sketch.R(r.X+inset, r.Y+4, r.W, r.H-4), c.name, bold.In(look.Acting))
 			} else {

@@ -77,6 +77,8 @@ func (p *prompt) drawNote(s *sketch.Sketch, r sketch.Rect) {
 			names[i] = pane.info.Name
 		}
 		s.Text(r, "Tab → "+strings.Join(names, "  "), caption.In(look.Acting))
+	case p.mode == modeAI && p.Text != "" && p.w.deck.Approval() != nil:
+		s.Text(r, words.T("Enter denies, with this reason"), caption.In(look.NeedsUser))
 	case p.mode != modeAI && tab != nil:
 		s.Text(r, "→ "+tab.info.Name, bold)
 	default:

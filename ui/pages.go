@@ -21,7 +21,8 @@ type Page int
 const (
 	NoPage Page = iota
 	SettingsPage
-	ModelsPage // Settings, at the providers and models
+	ModelsPage   // Settings, at the providers and models
+	ApprovalPage // Settings, at the approvals
 	HistoryPage
 	SetupPage
 )
@@ -50,7 +51,7 @@ func (w *Window) Open(page Page) {
 }
 
 func (w *Window) togglePage(page Page) {
-	if w.page == page || w.page == ModelsPage && page == SettingsPage {
+	if w.page == page || (w.page == ModelsPage || w.page == ApprovalPage) && page == SettingsPage {
 		page = NoPage
 	}
 	w.Open(page)

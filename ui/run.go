@@ -50,7 +50,7 @@ func (w *Window) react(e event.Event) {
 		}
 		w.field.ToEnd()
 	case e.Type == event.Approval && e.Decision == event.Pending:
-		w.notify(words.T("A command needs your approval."))
+		w.notify(words.T("A step needs your approval."))
 		if w.setup = nil; w.past != nil {
 			w.ShowLive()
 		}
@@ -138,16 +138,20 @@ func (a actions) InView(run *cards.Run) {
 	}
 }
 
-func (a actions) ApprovalKeys() string {
-	w := a.w
-	return words.T("%s and %s runs, %s edits, %s denies", strings.TrimSuffix(key{mod: w.command(cmdApprove).key.mod}.String(), "+"),
-		w.command(cmdApprove).key.name, w.command(cmdEdit).key.name, w.command(cmdDeny).key.name)
+func (a actions) ChoiceKey(choice cards.Choice) (held, letter string) {
+	k := a.w.command([...]commandID{
+		cards.RunOnce: cmdApprove, cards.RunAlways: cmdAlways, cards.AllowPrograms: cmdAllowPrograms,
+		cards.AllowEdits: cmdAllowEdits, cards.Edit: cmdEdit, cards.Deny: cmdDeny,
+	}[choice]).key
+	return strings.TrimSuffix(key{mod: k.mod}.String(), "+"), string(k.name)
 }
 
 func (a actions) Decide(e event.Event, choice cards.Choice) {
 	bot := a.w.deps.Bot
 	if choice != cards.Edit {
-		bot.Decide(e.Approval, agent.Answer{Run: choice != cards.Deny, Always: choice == cards.RunAlways})
+		bot.Decide(e.Approval, agent.Answer{
+			Run: choice != cards.Deny, Always: choice == cards.RunAlways, Programs: choice == cards.AllowPrograms, Edits: choice == cards.AllowEdits,
+		})
 		return
 	}
 	// The editor cannot mark them, and what it shows must be what runs.

@@ -31,6 +31,13 @@ func (w *Window) drawStatus(s *sketch.Sketch, size fyne.Size) {
 	s.Icon(sketch.R(x-9, 0, 12, size.Height), 11, sketch.Up, look.Muted)
 	s.Spot(sketch.Spot{Rect: sketch.R(6, 2, x+2, size.Height-3), Hint: words.T("Switch the provider or the model"), Tap: w.showProviders})
 	x += 16
+	from := x
+	mode, hue := w.approvalMode()
+	s.Icon(sketch.R(x, 0, 14, size.Height), 13, sketch.Shield, hue)
+	x += 20
+	write(mode, caption.In(hue), 320)
+	s.Spot(sketch.Spot{Rect: sketch.R(from-6, 2, x-from, size.Height-3), Hint: words.T("What runs unasked, and your rules"), Tap: func() { w.Open(ApprovalPage) }})
+	x += 4
 	if w.deck.Rate > 0 {
 		write(words.T("%.0f tok/s", w.deck.Rate), caption, 100)
 	}
@@ -42,6 +49,22 @@ func (w *Window) drawStatus(s *sketch.Sketch, size fyne.Size) {
 	right := size.Width - inset
 	right -= s.TextRight(sketch.R(x, 0, right-x, size.Height), w.escapeNote(), st)
 	write(w.hint, caption.In(look.Text), right-x-inset)
+}
+
+// approvalMode says what would run unasked now.
+func (w *Window) approvalMode() (text string, hue fyne.ThemeColorName) {
+	switch w.prefs.Agent.Approve {
+	case "all":
+		return words.T("never asks"), look.Bad
+	case "ask":
+		text = words.T("always asks")
+	default:
+		text = words.T("asks before changes")
+	}
+	if w.deck.EditsAllowed() {
+		return words.T("%s · edits allowed", text), look.Waiting
+	}
+	return text, look.Muted
 }
 
 // escapeNote says which of Esc's meanings applies now.

@@ -7,6 +7,7 @@
 package ui
 
 import (
+	"sync"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -15,6 +16,7 @@ import (
 	"agentzero/agent"
 	"agentzero/agent/event"
 	"agentzero/agent/llm"
+	"agentzero/agent/undo"
 	"agentzero/bridge"
 	"agentzero/bridge/mailbox"
 	"agentzero/ui/cards"
@@ -43,6 +45,7 @@ type Deps struct {
 	Host     Host
 	Stage    *bridge.Stage
 	Bot      *agent.Bot
+	Undo     *undo.Store
 	Settings prefs.Store
 	Restored []event.Event // the conversation that came back
 	Problems []error       // met at start
@@ -74,6 +77,8 @@ type Window struct {
 	ticking  bool
 	commands []command
 	reported map[string]bool
+	undone   map[string]string // a run that was undone here, and the id of that undo
+	undoing  sync.WaitGroup
 
 	root                                   *fyne.Container
 	sidebar, tabs, tiles, strip, statusBar *sketch.Board
@@ -100,6 +105,7 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 		deps: deps, app: app, win: win, prefs: deps.Settings.Get(), state: readState(deps.Host.Layout()),
 		panes: map[bridge.TabID]*pane{}, active: map[bridge.WorkspaceID]bridge.TabID{},
 		events: mailbox.New[event.Event](), deck: cards.NewDeck(deps.Restored...), reported: map[string]bool{},
+		undone: map[string]string{},
 	}
 	useLanguage(w.prefs.Language)
 	w.run = w.deck.Run
@@ -236,6 +242,7 @@ func (w *Window) ModelChanged() { w.statusBar.Refresh() }
 // Close saves the layout and lets go of the engine, once the app has quit.
 func (w *Window) Close() {
 	w.stop()
+	w.undoing.Wait()
 	w.save()
 	for _, p := range w.panes {
 		p.view.Close()

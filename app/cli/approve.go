@@ -17,14 +17,14 @@ import (
 
 // asker puts approvals to the user of "agentzero run", on its terminal.
 type asker struct {
-	*steps
+	*console
 	keyboard *bufio.Reader // nil with nobody to ask
 }
 
 // newAsker goes past piped input to the terminal, if the question would be seen there.
-func newAsker(s *steps) asker {
-	keyboard := s.in
-	if piped(s.in) && isTerminal(s.err) {
+func newAsker(c *console) asker {
+	keyboard := c.in
+	if piped(c.in) && isTerminal(c.err) {
 		name := "/dev/tty"
 		if runtime.GOOS == "windows" {
 			name = "CONIN$"
@@ -33,11 +33,13 @@ func newAsker(s *steps) asker {
 			keyboard = tty
 		}
 	}
-	if s.folds = isTerminal(keyboard); !s.folds {
-		return asker{steps: s}
+	if !isTerminal(keyboard) {
+		return asker{console: c}
 	}
-	return asker{s, bufio.NewReader(keyboard)}
+	return asker{c, bufio.NewReader(keyboard)}
 }
+
+func (a asker) attended() bool { return a.keyboard != nil }
 
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
@@ -46,7 +48,7 @@ func isTerminal(w io.Writer) bool {
 
 // ask never takes a bare Enter for a yes. A line of several words is a denial, with that reason.
 func (a asker) ask(e event.Event) (answer agent.Answer, reason string) {
-	if a.keyboard == nil {
+	if !a.attended() {
 		return agent.Answer{Nobody: true}, ""
 	}
 	for {

@@ -50,6 +50,7 @@ type console struct {
 	ctx      context.Context
 	in       *os.File
 	out, err io.Writer
+	broken   error // of err, once its reader has left
 }
 
 // exitError gives an error a status other than exitFailed. With no err, the

@@ -35,7 +35,8 @@ func (r *runCmd) Run(c *console) error {
 		_, _ = fmt.Fprintln(c.err, "agentzero:", problem)
 	}
 
-	out := &steps{console: c, json: r.JSON}
+	asker := newAsker(c)
+	out := &steps{console: c, json: r.JSON, folds: asker.attended()}
 	if _, err = out.input(r.InputWait); err != nil {
 		return err
 	}
@@ -44,7 +45,7 @@ func (r *runCmd) Run(c *console) error {
 	if err := engine.Bot.Submit(strings.Join(r.Goal, " ")); err != nil {
 		return usage(err)
 	}
-	asker, interrupt := newAsker(out), c.ctx.Done()
+	interrupt := c.ctx.Done()
 	for {
 		select {
 		case <-interrupt:

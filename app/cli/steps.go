@@ -28,7 +28,6 @@ type steps struct {
 	json    bool
 	folds   bool // a long diff, since someone can ask for the rest
 	answer  event.Event
-	broken  error // of standard error, once its reader has left
 	changed []string
 	shown   string // the last diff, which both an approval and its call may have
 	newest  int64  // a job is open again after a question
@@ -170,9 +169,9 @@ func (s *steps) step(kind, text string) {
 	s.print(fmt.Sprintf("%-8s %s\n", kind, text))
 }
 
-func (s *steps) print(text string) {
-	if _, err := io.WriteString(s.err, text); errors.Is(err, syscall.EPIPE) {
-		s.broken = err
+func (c *console) print(text string) {
+	if _, err := io.WriteString(c.err, text); errors.Is(err, syscall.EPIPE) {
+		c.broken = err
 	}
 }
 

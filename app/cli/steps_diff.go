@@ -39,17 +39,17 @@ func (c *console) paint(with colour, text string) string {
 // long leaves whole a diff that folding would hardly shorten.
 func long(d export.Diff) bool { return len(d.Lines) > foldedLines+5 }
 
-func (s *steps) diff(unified string, fold bool) {
+func (c *console) diff(unified string, fold bool) {
 	d := export.ReadDiff(unified)
 	lines := d.Lines
 	if fold = fold && long(d); fold {
 		lines = lines[:foldedLines]
 	}
 	for _, l := range lines {
-		s.print(indent + s.paint(diffColours[l.Kind], l.Sign()+l.Text) + "\n")
+		c.print(indent + c.paint(diffColours[l.Kind], l.Sign()+l.Text) + "\n")
 	}
 	if fold {
 		more := fmt.Sprintf("… %d more lines, which v shows. In all: +%d -%d", len(d.Lines)-foldedLines, d.Added, d.Removed)
-		s.print(indent + s.paint(yellow, more) + "\n")
+		c.print(indent + c.paint(yellow, more) + "\n")
 	}
 }

@@ -30,7 +30,7 @@ type host struct {
 func newHost(engine *app.Engine, a fyne.App, win fyne.Window) *host {
 	h := &host{Engine: engine}
 	h.window = ui.New(a, win, ui.Deps{
-		Host: h, Stage: engine.Stage, Bot: engine.Bot, Settings: engine.Settings,
+		Host: h, Stage: engine.Stage, Bot: engine.Bot, Undo: engine.Undo, Settings: engine.Settings,
 		Restored: engine.Restored, Problems: engine.Problems,
 	})
 	h.setup = setup.New(setup.Deps{
@@ -89,8 +89,11 @@ func (h *host) Screen(page ui.Page) fyne.CanvasObject {
 	deps := settings.Deps{
 		Store: h.Settings, Path: h.Settings.Path(), PeersDir: h.Dirs.Peers, OnPeers: h.ReloadPeers, Models: h.setup.ModelsPage(),
 	}
-	if page == ui.ModelsPage {
+	switch page {
+	case ui.ModelsPage:
 		deps.Page = settings.Models
+	case ui.ApprovalPage:
+		deps.Page = settings.Approval
 	}
 	return settings.New(deps)
 }

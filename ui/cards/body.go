@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"agentzero/agent/event"
-	"agentzero/agent/policy"
+	"agentzero/agent/export"
 	"agentzero/bridge"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
@@ -22,7 +22,7 @@ func (p *pen) body() {
 	case Action:
 		p.action()
 	case Tool:
-		p.text(c.copyText(), code.In(look.Muted), 3, head)
+		p.tool()
 	case Approval:
 		p.approval()
 	case Waiting:
@@ -50,7 +50,7 @@ func (p *pen) body() {
 		}
 		p.text(text, prose, 4, head)
 	case Answer:
-		p.markdown(e.Text)
+		p.answer()
 	case Error:
 		p.text(words.Message(e.Text), prose, 12, head)
 		if deck := p.field.deck; e.Retry && c.Run == deck.Run && !deck.Run.Active() {
@@ -58,6 +58,8 @@ func (p *pen) body() {
 		}
 	case End:
 		p.leftRunning()
+		p.changedFiles()
+		p.undo()
 	}
 }
 
@@ -65,7 +67,12 @@ func (p *pen) body() {
 func (c *Card) copyText() string {
 	e := c.Event
 	switch c.Kind {
+	case Approval:
+		return cmp.Or(e.Diff, e.Text)
 	case Tool:
+		if e.Text != "" {
+			return cmp.Or(e.Diff, e.Result)
+		}
 		if args := string(e.Args); len(args) > len("null") {
 			return args + "\n" + e.Result
 		}
@@ -90,6 +97,18 @@ func (p *pen) thought() {
 	p.lines(lines, prose)
 }
 
+func (p *pen) tool() {
+	e := p.card.Event
+	if e.Text != "" && p.fold == whole {
+		p.say(words.Message(export.OneLine(e.Text)), prose)
+	}
+	if e.Diff != "" {
+		p.diff(e.Diff, pastRows)
+		return
+	}
+	p.text(p.card.copyText(), code.In(look.Muted), 3, head)
+}
+
 func (p *pen) action() {
 	switch e := p.card.Event; {
 	case e.Text == "":
@@ -99,47 +118,6 @@ func (p *pen) action() {
 	default:
 		p.text(e.Text, code, 4, head)
 	}
-}
-
-// longCommand is the number of lines past which its start may be out of view.
-const longCommand = 10
-
-// approval never shortens the text, since all of it would run.
-func (p *pen) approval() {
-	c, e, act := p.card, p.card.Event, p.field.actions
-	if !c.Live {
-		p.text(policy.Visible(e.Text), code.In(look.Muted), 3, head)
-		return
-	}
-	// The mark tells the start of another command from a line that only wrapped.
-	var spans []sketch.Span
-	for line := range strings.SplitSeq(policy.Visible(e.Text), "\n") {
-		spans = append(spans, sketch.Span{Text: line, Style: code}, sketch.Span{Text: "¶\n", Style: code.In(look.NeedsUser)})
-	}
-	lines := sketch.Wrap(spans[:len(spans)-1], p.width-16, true)
-	p.lines(lines, code)
-	if len(lines) > longCommand {
-		p.say(words.T("This takes %d lines: read them all first.", len(lines)), strong.In(look.NeedsUser))
-	}
-	p.say(words.Message(e.Reason), prose)
-	hue := look.NeedsUser
-	if e.Destructive {
-		hue = look.Bad
-	}
-	choose := func(choice Choice) func() { return func() { p.field.Choose(c, choice) } }
-	buttons := []sketch.Button{
-		{Label: words.T("Run"), Hue: hue, Tap: choose(RunOnce)},
-		{Label: words.T("Edit"), Tap: choose(Edit)},
-		{Label: words.T("Deny"), Tap: choose(Deny)},
-	}
-	if e.Rememberable {
-		buttons = append(buttons, sketch.Button{
-			Label: words.T("Always allow here"), Tap: choose(RunAlways),
-			Hint: words.T("Runs this exact command unasked in this folder. Settings lists such rules."),
-		})
-	}
-	p.buttons(buttons...)
-	p.say(act.ApprovalKeys(), small)
 }
 
 func (p *pen) jobRows(jobs []*Job) {
@@ -221,6 +199,9 @@ func (p *pen) minutes() {
 
 func (p *pen) leftRunning() {
 	left := p.card.leftRunning()
+	if len(left) == 0 {
+		return
+	}
 	p.jobRows(left)
 	var tabs []string
 	for _, j := range left {

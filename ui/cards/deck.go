@@ -29,6 +29,8 @@ type Deck struct {
 	passed int
 	// explained is set when a card already says why the next call is refused.
 	explained bool
+	// approved is the diff that the last approval showed, which its call need not show again.
+	approved string
 	// changes counts the events that may have changed a card that is not live.
 	changes int
 }
@@ -70,6 +72,9 @@ func (d *Deck) Approval() *Card {
 	}
 	return nil
 }
+
+// EditsAllowed reports whether the user has allowed edits for a run that is not over.
+func (d *Deck) EditsAllowed() bool { return d.Stoppable() && d.Run.edits }
 
 // NeedsUser reports whether the run cannot go on without the user.
 func (d *Deck) NeedsUser() bool {
@@ -124,6 +129,9 @@ func (d *Deck) Add(e event.Event) {
 	case event.Answer:
 		d.stopThinking(e.Time)
 		d.push(Answer, e)
+		run.noteChanges(nil)
+	case event.Changes:
+		run.noteChanges(e.Files)
 	default:
 		if kind, ok := plainKinds[e.Type]; ok {
 			d.push(kind, e)

@@ -3,11 +3,13 @@ package cards
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
 
 	"agentzero/agent/event"
+	"agentzero/agent/export"
 	"agentzero/bridge"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
@@ -23,6 +25,8 @@ type face struct {
 	state state
 	// slim is for a step that is over and has nothing to show but that it was.
 	slim bool
+	// opens lets a slim card unfold.
+	opens bool
 }
 
 type state struct {
@@ -44,7 +48,7 @@ func (c *Card) face(now time.Time) face {
 	case Action:
 		return face{icon: sketch.Prompt, hue: look.Acting, title: words.T("Action"), note: e.Tab, state: c.Jobs[0].state(now)}
 	case Tool:
-		return face{icon: sketch.Prompt, hue: look.Acting, title: words.T("Action"), note: e.Name}
+		return c.toolFace()
 	case Approval:
 		return c.approvalFace()
 	case Blocked:
@@ -61,6 +65,9 @@ func (c *Card) face(now time.Time) face {
 	case Notice:
 		return face{icon: sketch.Info, hue: look.Muted, title: words.T("Notice")}
 	case Answer:
+		if e.Unverified != "" {
+			return face{icon: sketch.Answer, hue: look.Waiting, title: words.T("Answer"), state: state{sketch.Warning, look.Waiting, words.T("Unverified"), true}}
+		}
 		return face{icon: sketch.Answer, hue: look.Good, title: words.T("Answer")}
 	case Error:
 		return face{icon: sketch.Warning, hue: look.Bad, title: words.T("Error")}
@@ -72,7 +79,7 @@ func (c *Card) face(now time.Time) face {
 	} else if c.calls > 1 {
 		note = words.T("%s · %d model calls", note, c.calls)
 	}
-	return face{icon: st.icon, hue: st.hue, title: st.text, note: note, slim: len(c.leftRunning()) == 0}
+	return face{icon: st.icon, hue: st.hue, title: st.text, note: note, slim: len(c.leftRunning())+len(e.Files) == 0}
 }
 
 // leftRunning lists the jobs that outlive the run which this card ends.
@@ -95,15 +102,36 @@ func (c *Card) timedFace(now time.Time, f face) face {
 	return f
 }
 
+// toolFace gives one line to a call that sums itself up. An edit that nobody was asked about shows its diff.
+func (c *Card) toolFace() face {
+	e := c.Event
+	f := face{icon: sketch.Prompt, hue: look.Acting, title: words.T("Action"), note: e.Name}
+	if e.Text == "" {
+		return f
+	}
+	f.note, f.slim, f.opens = words.Message(export.OneLine(e.Text)), e.Diff == "", true
+	if strings.HasPrefix(e.Name, "file_") {
+		f.icon, f.title = sketch.Page, words.T("File")
+	}
+	return f
+}
+
 func (c *Card) approvalFace() face {
 	f := face{icon: sketch.Ask, hue: look.NeedsUser, title: words.T("Approval"), note: c.Event.Tab}
+	question := words.T("Run this?")
+	if c.Event.Diff != "" {
+		question = words.T("Make this change?")
+	}
 	switch {
 	case c.Live && c.Event.Destructive:
-		f.title, f.state = words.T("Run this?"), state{sketch.Warning, look.Bad, words.T("Destructive"), true}
+		f.title, f.state = question, state{sketch.Warning, look.Bad, words.T("Destructive"), true}
 	case c.Live:
-		f.title, f.state = words.T("Run this?"), state{"", look.NeedsUser, words.T("Needs you"), true}
+		f.title, f.state = question, state{"", look.NeedsUser, words.T("Needs you"), true}
 	case c.Event.Decision == event.Run:
-		f.icon, f.title, f.slim = sketch.Check, words.T("Approved"), true
+		f.icon, f.title, f.slim = sketch.Check, words.T("Approved"), c.Event.Diff == ""
+		if c.Event.Edits {
+			f.note = words.T("and further edits in this run")
+		}
 	default:
 		f.hue, f.state = look.Muted, state{icon: sketch.Cross, hue: look.Bad, text: words.T("Not run")}
 	}

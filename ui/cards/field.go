@@ -1,6 +1,7 @@
 package cards
 
 import (
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -17,22 +18,14 @@ const (
 	armDelay = 400 * time.Millisecond
 )
 
-// Choice is the user's answer to an approval card.
-type Choice int
-
-// The buttons of an approval card.
-const (
-	RunOnce Choice = iota
-	RunAlways
-	Edit
-	Deny
-)
-
 // Actions is what the cards' buttons do.
 type Actions interface {
 	sketch.Frame
 	Decide(approval event.Event, choice Choice)
-	ApprovalKeys() string
+	// ChoiceKey returns a choice's letter, if it has one, and what is held with it.
+	ChoiceKey(Choice) (held, letter string)
+	Undo(run string)
+	Undone(run string) bool
 	Skip(background bool)
 	Stop()
 	Retry()
@@ -100,7 +93,7 @@ func (f *Field) SetDeck(deck *Deck) {
 	f.ToEnd()
 }
 
-// Reword draws the cards again after a change of language.
+// Reword draws the cards again after a change of language, or an undo.
 func (f *Field) Reword() {
 	clear(f.laid)
 	f.Refresh()
@@ -121,15 +114,25 @@ func (f *Field) ToTop() {
 // Choose answers an approval card. One that is not in view, or has only just
 // come into view, is shown instead of being run.
 func (f *Field) Choose(c *Card, choice Choice) {
-	if choice == RunAlways && !c.Event.Rememberable {
+	if !choice.offeredBy(c.Event) {
 		return
 	}
-	runs := choice == RunOnce || choice == RunAlways
+	runs := choice != Edit && choice != Deny
 	if runs && (f.approval != c || time.Since(f.seen) < armDelay) {
 		f.ToEnd()
 		return
 	}
 	f.actions.Decide(c.Event, choice)
+}
+
+// LastChanger returns the latest run on show that changed files, or "".
+func (f *Field) LastChanger() string {
+	for _, c := range slices.Backward(f.deck.Cards) {
+		if len(c.Event.Files) > 0 {
+			return c.Event.Run
+		}
+	}
+	return ""
 }
 
 func (f *Field) refold(c *Card, to fold) {

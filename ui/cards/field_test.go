@@ -19,10 +19,13 @@ import (
 type recorder struct {
 	Actions
 	choices []Choice
+	undone  string
 }
 
 func (r *recorder) Decide(_ event.Event, c Choice)    { r.choices = append(r.choices, c) }
-func (*recorder) ApprovalKeys() string                { return "" }
+func (*recorder) ChoiceKey(Choice) (string, string)   { return "Ctrl+Shift", "K" }
+func (r *recorder) Undo(run string)                   { r.undone = run }
+func (r *recorder) Undone(run string) bool            { return r.undone == run }
 func (*recorder) InView(*Run)                         {}
 func (*recorder) Hint(string)                         {}
 func (*recorder) DrawEmpty(*sketch.Sketch, fyne.Size) {}

@@ -63,8 +63,12 @@ type pen struct {
 
 func (f *Field) lay(c *Card, width float32, now time.Time) *layout {
 	l, face := &layout{}, c.face(now)
-	if face.slim {
+	if face.slim && (!face.opens || f.folds[c] != whole) {
 		l.slim(face, width)
+		if face.opens {
+			l.Icon(sketch.R(width-slimRow-8, 0, slimRow, slimRow), 14, sketch.Down, look.Muted)
+			l.Spot(sketch.Spot{Rect: sketch.R(0, 0, width, slimRow), Hint: words.T("Unfold"), Tap: func() { f.refold(c, whole) }})
+		}
 		return l
 	}
 	p := &pen{Sketch: &l.Sketch, x: slab + pad, y: header - 2, width: width - slab - 2*pad, field: f, card: c, fold: f.folds[c]}
@@ -104,7 +108,7 @@ func (l *layout) slim(f face, width float32) {
 	title := aside.In(f.hue)
 	title.Bold = true
 	taken := l.Text(sketch.R(x, 0, width-x, slimRow), f.title, title) + 8
-	l.Text(sketch.R(x+taken, 0, width-x-taken, slimRow), f.note, aside)
+	l.Text(sketch.R(x+taken, 0, width-x-taken-slimRow-8, slimRow), f.note, aside)
 }
 
 // urgent cards cannot be folded: nobody should approve what they cannot see.

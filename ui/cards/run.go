@@ -16,11 +16,13 @@ type Run struct {
 	Round, MaxRounds int
 	Started          time.Time
 
-	last  time.Time // of the latest event, or of the end
-	calls int       // of the model
-	lanes []*lane
-	jobs  []*Job
-	owed  []int64 // the jobs whose end resumes it
+	last       time.Time // of the latest event, or of the end
+	calls      int       // of the model
+	lanes      []*lane
+	jobs       []*Job
+	owed       []int64  // the jobs whose end resumes it
+	edits      bool     // are allowed
+	unreported []string // changed files that no answer has named
 }
 
 // who is a lane's owner: the moderator, the user or a tab.
@@ -63,6 +65,12 @@ func (r *Run) Active() bool { return r != nil && r.Status == event.Running }
 
 // Took is the time from the goal to the end, or to the latest event.
 func (r *Run) Took() time.Duration { return r.last.Sub(r.Started) }
+
+func (r *Run) noteChanges(files []string) {
+	if r != nil {
+		r.unreported = files
+	}
+}
 
 func (r *Run) openJobs() []*Job {
 	return slices.DeleteFunc(slices.Clone(r.jobs), func(j *Job) bool { return !j.open() })

@@ -94,6 +94,10 @@ func (d *Deck) tool(e event.Event) {
 		e.Text = e.Refused
 		d.push(Guard, e)
 	case e.Job == 0 && e.Name != "wait" && !strings.HasPrefix(e.Name, "meeting_"):
+		if e.Diff == d.approved {
+			e.Diff = ""
+		}
+		d.approved = ""
 		d.push(Tool, e)
 	}
 }
@@ -105,8 +109,12 @@ func (d *Deck) approval(run *Run, e event.Event) {
 		return
 	}
 	run.stop(user, e.Time)
+	if run != nil && e.Decision == event.Run && e.Edits {
+		run.edits = true
+	}
 	if c := d.Approval(); c != nil && c.Event.Approval == e.Approval {
-		c.Event.Decision, c.Event.Text = e.Decision, e.Text
+		c.Event.Decision, c.Event.Text, c.Event.Edits = e.Decision, e.Text, e.Edits
+		d.approved = c.Event.Diff
 		d.unpin(e.Time)
 	}
 }
@@ -141,4 +149,5 @@ func (d *Deck) end(run *Run, e event.Event) {
 	c := d.push(End, e)
 	c.calls, c.Event.MS = run.calls, run.Took().Milliseconds()
 	c.Jobs = run.openJobs()
+	c.Event.Files = run.unreported // a run that is cut short can be undone too
 }

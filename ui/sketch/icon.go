@@ -50,6 +50,9 @@ const (
 	Globe     Icon = ring + "M3 12H21M12 3Q5 12 12 21Q19 12 12 3"
 	Send      Icon = "M12 19V5M6 11L12 5L18 11"
 	Busy      Icon = "M12 4A8 8 0 1 1 4 12"
+	Page      Icon = "M6 3H14L19 8V21H6ZM13.5 3V8.5H19"
+	Undo      Icon = "M4 9H14Q20 9 20 14.5Q20 20 14 20H9M8.5 4.5L4 9L8.5 13.5"
+	Joined    Icon = "M20 5V14H5M10 9L5 14L10 19"
 	Circle    Icon = "M6 12A6 6 0 0 1 18 12A6 6 0 0 1 6 12Z"
 )
 

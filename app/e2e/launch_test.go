@@ -1,0 +1,74 @@
+package e2e
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"agentzero/app"
+	"agentzero/app/e2e/script"
+	"agentzero/bridge"
+	"agentzero/ui/prefs"
+)
+
+func TestASecondLaunchDropsNoFlag(t *testing.T) {
+	u := newUser(t)
+	u.write("other/file", "")
+	first := u.mustLaunch(u.model(thenEcho()), u.dir)
+	set := func(change func(*prefs.Settings)) app.Options { return app.Options{Override: change} }
+	build := []bridge.TabSpec{{Name: "build"}}
+	for i, c := range []struct {
+		app.Options
+		refusal string
+	}{
+		{app.Options{Dir: filepath.Join(u.home, "other"), Override: func(s *prefs.Settings) { s.Agent.Approve = "ask" }}, "open with --approve all"},
+		{set(func(s *prefs.Settings) { s.Agent.MaxRounds = 3 }), "--max-rounds"},
+		{set(func(s *prefs.Settings) { s.Agent.WaitTimeout *= 2 }), "--wait-timeout"},
+		{set(func(s *prefs.Settings) { s.Agent.ReAct = false }), "--no-react"},
+		{set(func(s *prefs.Settings) { s.Providers[0].Model = "another" }), "--model"},
+		{app.Options{Sized: true}, "--size"},
+		{set(func(s *prefs.Settings) { s.Agent.Approve = "all" }), ""},
+		{app.Options{Tabs: build}, ""},
+		{app.Options{Tabs: build}, ""},
+		{app.Options{Tabs: []bridge.TabSpec{{Name: "build", Command: "cat"}}}, "already a tab"},
+	} {
+		c.Window = true
+		_, err := app.Start(c.Options)
+		refused := errors.As(err, new(app.UsageError)) && strings.Contains(err.Error(), c.refusal)
+		if c.refusal == "" && !errors.Is(err, app.ErrRunning) || c.refusal != "" && !refused {
+			t.Errorf("launch %d gave %v, want %q", i, err, c.refusal)
+		}
+	}
+	if open := first.Stage.Workspaces(); len(open) != 1 || len(open[0].Tabs) != 2 {
+		t.Errorf("the window has %+v", open)
+	}
+}
+
+func TestAReaderThatLeavesCostsNoSocket(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	model := u.model(script.InOrder(script.Say("Hello.")))
+	reader, pipe, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pipe.Close()
+	_ = reader.Close()
+	for _, flags := range [][]string{{"--json"}, nil} {
+		o := u.command(slices.Concat([]string{"run"}, flags, model.Flags(), []string{"hi"})...)
+		if o.cmd.Stdout = pipe; flags == nil {
+			o.cmd.Stderr = pipe
+		}
+		o.start().exits(141)
+	}
+	err = filepath.WalkDir(u.home, func(path string, entry os.DirEntry, err error) error {
+		if err == nil && entry.Type() == os.ModeSocket {
+			t.Errorf("%s was left", path)
+		}
+		return err
+	})
+	equal(t, "the walk's error", err, nil)
+}
