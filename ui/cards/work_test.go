@@ -10,7 +10,7 @@ import (
 	"agentzero/agent/event"
 )
 
-func acting(events ...event.Event) *Deck {
+func during(events ...event.Event) *Deck {
 	return live(timed("r", append([]event.Event{goal("g"), phase(event.PhaseActing)}, events...)...)...)
 }
 
@@ -32,7 +32,7 @@ func reads(t *testing.T, l *layout, wanted ...string) {
 func TestALongDiffIsFoldedAndWhollyViewable(t *testing.T) {
 	e := edit(event.Pending, 2*mostLines)
 	e.NoUndo = "the disk is full"
-	f, r := show(t, acting(e))
+	f, r := show(t, during(e))
 	reads(t, f.layout(1), "-|old|+|new", "+801", "Show the whole diff", "!last", "Apply", "!|Edit|", "Allow edits for this run", "cannot be undone: the disk is full")
 	f.seen = start
 	for _, choice := range []Choice{Edit, RunAlways, AllowPrograms, AllowEdits} {
@@ -57,15 +57,15 @@ func TestAWrappedCommandKeepsItsWords(t *testing.T) {
 func TestProgramsAreNeverCutShort(t *testing.T) {
 	e := approval(event.Pending, "x")
 	e.Programs = []string{"python3 -m unittest"}
-	f, _ := show(t, acting(e))
+	f, _ := show(t, during(e))
 	reads(t, f.layout(1), "Always allow python3 -m unittest …")
 	e.Programs = append(e.Programs, "docker compose", "npm run build", "terraform")
-	f, _ = show(t, acting(e))
+	f, _ = show(t, during(e))
 	reads(t, f.layout(1), "terraform", "Always allow these")
 }
 
 func TestEditsAreAllowedUntilTheRunEnds(t *testing.T) {
-	d := acting(edit(event.Pending, 1))
+	d := during(edit(event.Pending, 1))
 	for _, step := range []struct {
 		event.Event
 		allowed bool
@@ -93,17 +93,17 @@ func TestAnswersCarryTheirFacts(t *testing.T) {
 	}
 	reads(t, f.layout(1), "Undo the undo…")
 
-	f, _ = show(t, acting(changes, over(event.Cancelled)))
+	f, _ = show(t, during(changes, over(event.Cancelled)))
 	reads(t, f.layout(1), "Stopped", "a.go", "Undo…")
 
 	// Nobody watched the files of a run that an older release stored.
-	f, _ = show(t, acting(answer("old"), event.Event{Type: event.Answer, Watched: true}))
+	f, _ = show(t, during(answer("old"), event.Event{Type: event.Answer, Watched: true}))
 	reads(t, f.layout(1), "!file")
 	reads(t, f.layout(2), "No file changed", "!Undo")
 }
 
 func TestAFileToolTakesOneLineAndUnfolds(t *testing.T) {
-	f, _ := show(t, acting(event.Event{Type: event.Tool, Name: "file_read", Text: "read a.go", Result: "package a"}))
+	f, _ := show(t, during(event.Event{Type: event.Tool, Name: "file_read", Text: "read a.go", Result: "package a"}))
 	reads(t, f.layout(1), "read a.go", "!package a")
 	f.FocusGained()
 	press(f, fyne.KeyRight, fyne.KeyReturn)
