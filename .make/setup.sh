@@ -153,6 +153,7 @@ dash     dash            dash                 dash             -
 zsh      zsh             zsh                  zsh              -
 fish     fish            fish                 fish             fish
 tmux     tmux            tmux                 tmux             tmux
+rg       ripgrep         ripgrep              ripgrep          ripgrep
 vim      vim             vim-enhanced         vim              -
 less     less            less                 less             -
 curl     curl            curl                 curl             -

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/natefinch/atomic"
 )
 
 // writeBin puts bot-chat in the folder that is on every tab's PATH. Without it the
@@ -30,5 +32,5 @@ func replace(path string, create func(temp string) error) error {
 	if err := create(temp); err != nil {
 		return err
 	}
-	return os.Rename(temp, path)
+	return atomic.ReplaceFile(temp, path)
 }

@@ -42,6 +42,7 @@ func TestEditErrorsTeach(t *testing.T) {
 		{"f.py", "port", "p"}:                      "occurs 2 times in f.py, at lines 2, 3. To change one",
 		{"o", "aa", "b"}:                           "occurs 2 times in o, at line 1.",
 		{"f.py", "  port = 80\n  return port", ""}: "only the indentation differs. Copy old exactly from here, without the line numbers:\n2: \tport = 80\n3: \treturn port",
+		{"f.py", "80 \n\treturn", ""}:              "at the ends of lines",
 		{"f.py", "port=80", ""}:                    "only the spaces differ",
 		{"f.py", "PORT = 80", ""}:                  "case differ",
 		{"f.py", "port = 8080", "port = 1"}:        "closest lines are:\n2: \tport = 80",

@@ -32,6 +32,17 @@ func TestLocate(t *testing.T) {
 	equal(t, linked.Locate(filepath.Join(r.top(), "d", "a")), r.Locate("d/a"))
 }
 
+func TestALongChainOfLinksHidesNothing(t *testing.T) {
+	for _, length := range []int{50, maxLinks + 5} {
+		files := tree{"../out/s": "secret", fmt.Sprint(length): "-> ../out"}
+		for i := range length {
+			files[fmt.Sprint(i)] = fmt.Sprint("-> ", i+1)
+		}
+		p := workspace(t, files).Locate("0/s")
+		equal(t, p.Exists && !p.Outside, false)
+	}
+}
+
 func TestNearest(t *testing.T) {
 	r := workspace(t, tree{"src/config.yaml": "", "README.md": "", "src/main.py": "", "\u1107\u1169\u1100\u1169.md": "", "../secret.txt": "", "a.txt": ""})
 	for path, want := range map[string]string{

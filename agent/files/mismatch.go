@@ -53,6 +53,7 @@ func notFound(d *document, old, text string) error {
 	}{
 		{func(s string) string { return s }, "only the line breaks around it differ"},
 		{func(s string) string { return strings.TrimLeft(s, " \t") }, "only the indentation differs"},
+		{func(s string) string { return strings.TrimRight(s, " \t") }, "only spaces at the ends of lines differ, so edit one line at a time"},
 		{func(s string) string { return strings.Join(strings.Fields(s), "") }, "only the spaces differ"},
 		{strings.ToLower, "only upper and lower case differ"},
 	} {

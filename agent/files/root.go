@@ -15,7 +15,7 @@ import (
 	"strings"
 )
 
-const maxLinks = 40 // followed for one path, which ends a loop
+const maxLinks = 255 // followed for one path: more than any system follows
 
 // Root is a workspace. Paths are relative to it, with forward slashes; absolute ones and ~ are understood.
 type Root struct{ Dir string }
@@ -82,11 +82,13 @@ func follow(abs string) string {
 		name, rest, _ = strings.Cut(rest, separator)
 		next := filepath.Join(at, name)
 		target, err := os.Readlink(next)
-		if err != nil || links == maxLinks {
+		if err != nil {
 			at = next
 			continue
 		}
-		links++
+		if links++; links > maxLinks {
+			return abs // which the system will refuse, as it would not a path that is half resolved
+		}
 		if volume := filepath.VolumeName(target); volume != "" {
 			at, target = volume+separator, target[len(volume):]
 		} else if strings.HasPrefix(target, separator) {

@@ -119,9 +119,13 @@ func (a *applying) unpack(source Place, targets map[string]string) error {
 		return err
 	})
 	for _, m := range links {
-		if err == nil {
-			err = a.link(targets[m.name], m.link)
+		abs := targets[m.name]
+		if err != nil {
+			break
+		} else if follow(abs) != abs {
+			return fmt.Errorf("its entry %s lies in a link", label(m.name)) // whose name differs in case
 		}
+		err = a.link(abs, m.link)
 	}
 	return err
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/natefinch/atomic"
+
 	"agentzero/assets/peers"
 	"agentzero/assets/skill"
 )
@@ -34,7 +36,7 @@ func place(file string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 		return err
 	}
-	return writeWhole(file, data)
+	return atomic.WriteFile(file, bytes.NewReader(data))
 }
 
 // Launch returns the arguments and variables to start p with. A variable that

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/natefinch/atomic"
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -198,7 +199,7 @@ func Save(dir string, p Profile) error {
 	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return nameOf(e.Name()) == p.Name }); i >= 0 {
 		file = entries[i].Name()
 	}
-	return writeWhole(filepath.Join(dir, file), data)
+	return atomic.WriteFile(filepath.Join(dir, file), bytes.NewReader(data))
 }
 
 // changes gives the keys in which p differs from its base.
@@ -211,18 +212,4 @@ func changes(p Profile) map[string]any {
 		}
 	}
 	return changed
-}
-
-// writeWhole replaces a file at once, so that no reader sees half of it.
-func writeWhole(file string, data []byte) error {
-	f, err := os.CreateTemp(filepath.Dir(file), ".new-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	_, err = f.Write(data)
-	if err := errors.Join(err, f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), file)
 }
