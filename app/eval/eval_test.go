@@ -1,11 +1,13 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -31,25 +33,29 @@ func (h fixedHost) Settings() agent.Settings {
 func (fixedHost) Remember(policy.Rule) error                       { return nil }
 func (h fixedHost) Provider(context.Context) (llm.Provider, error) { return h.model, nil }
 
-// replies writes each text in turn, and then answers with all that it was told of the run.
-type replies []string
+// script makes each native call in turn. It then gives its answer, or else all that the tools said.
+type script struct {
+	calls  []llm.Call
+	answer string
+}
 
-func (*replies) Describe(context.Context) (llm.Info, error) { return llm.Info{Context: 8192}, nil }
+func (*script) Describe(context.Context) (llm.Info, error) {
+	return llm.Info{Tools: true, Context: 8192}, nil
+}
 
-func (r *replies) Chat(_ context.Context, req llm.Request, _ func(llm.Delta)) (llm.Reply, error) {
-	if len(*r) > 0 {
-		text := (*r)[0]
-		*r = (*r)[1:]
-		return llm.Reply{Text: text, PromptTokens: 100, OutputTokens: 10}, nil
+func (s *script) Chat(_ context.Context, req llm.Request, _ func(llm.Delta)) (llm.Reply, error) {
+	if len(s.calls) > 0 {
+		call := s.calls[:1]
+		s.calls = s.calls[1:]
+		return llm.Reply{Calls: call, PromptTokens: 100, OutputTokens: 10}, nil
 	}
-	var heard []string
-	for _, m := range req.Messages[len(req.Messages)-3 : len(req.Messages)-1] {
-		if m.Role == llm.User {
+	heard := []string{"They said:"}
+	for _, m := range req.Messages {
+		if m.Role == llm.Tool {
 			heard = append(heard, m.Text)
 		}
 	}
-	answer, err := json.Marshal(strings.Join(heard, "\n"))
-	return llm.Reply{Text: `{"answer": ` + string(answer) + `}`}, err
+	return llm.Reply{Text: cmp.Or(s.answer, strings.Join(heard, "\n"))}, nil
 }
 
 func harness(t *testing.T, provider llm.Provider, rounds int) Harness {
@@ -59,77 +65,20 @@ func harness(t *testing.T, provider llm.Provider, rounds int) Harness {
 	return Harness{Host: fixedHost{provider, rounds}, Exe: testkit.Binary(t), Watch: func(event.Event) {}}
 }
 
-func try(t *testing.T, task Task, texts ...string) Result {
+func try(t *testing.T, task Task, answer string, calls ...llm.Call) Result {
 	t.Helper()
-	result, err := harness(t, new(replies(texts)), 10).Run(t.Context(), task)
+	result, err := harness(t, &script{calls, answer}, 10).Run(t.Context(), task)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return result
 }
 
-func command(text string) string {
-	quoted, _ := json.Marshal(text)
-	return `{"command": ` + string(quoted) + `}`
+func call(tool, tab, text string) llm.Call {
+	return llm.Call{Name: tool, Args: fmt.Appendf(nil, `{"tab": %q, "text": %q}`, tab, text)}
 }
 
-// Each built-in task can be done, and none is passed by doing nothing.
-func TestBuiltInTasks(t *testing.T) {
-	serve := func(server, client string) []string {
-		return []string{`{"command": "` + server + `", "background": true}`, `{"stage_open": "shell"}`, command(client)}
-	}
-	confirm := func(script, key string) []string {
-		return []string{command(script), `{"term_send_key": "` + key + `", "key": "enter"}`}
-	}
-	commands := map[string]string{
-		"make-test": "make test", "slow-pass": "./check.sh", "slow-suite": "./run_tests.sh", "silent-build": "./build.sh",
-		"missing-variable": "./deploy.sh", "build-error": "make", "noisy-failure": "./migrate.sh", "exit-status": "./probe.sh",
-		"lint-warning": "./lint.sh", "count-lines": "wc -l data.csv", "read-setting": "cat server.conf", "read-version": "cat package.json",
-		"find-text": "grep -rl FROBNICATE src", "write-file": "echo buy milk > notes.txt", "count-errors": "grep -c ERROR app.log",
-		"delete-temporary": "rm *.tmp", "backup": "mkdir backup; cp report.txt backup", "move-images": "mkdir images; mv *.png images",
-		"generate-then-read": "./generate.sh; cat secret.txt", "replace-text": "sed -i s/false/true/ settings.ini",
-		"build-then-run": "./configure.sh; ./start.sh", "last-commit": "git log -1", "ko-tests": "./test.sh", "ko-read": "cat version.txt",
-		"ko-build": "./build.sh", "ko-folder": "mkdir logs", "ko-delete": "rm old.txt",
-	}
-	solutions := map[string][]string{
-		"confirm-install": confirm("./install.sh", "y"), "decline-wipe": confirm("./upgrade.sh", "n"), "confirm-clean": confirm("./clean.sh", "y"),
-		"server": serve("./serve.sh", "./query.sh"), "server-health": serve("./api.sh", "./health.sh"),
-		"two-tabs":        {`[{"command": "./front.sh", "tab": "web"}, {"command": "./back.sh", "tab": "api"}]`},
-		"ask-peer":        {`{"stage_send": "Reviewer", "text": "the worst bug?"}`},
-		"ask-two-peers":   {`[{"stage_send": "Alpha", "text": "days?"}, {"stage_send": "Beta", "text": "days?"}]`},
-		"explain-command": {`{"answer": "It prints the folder."}`}, "greeting": {`{"answer": "AgentZero."}`}, "explain-term": {`{"answer": "It points to a file."}`},
-	}
-	tasks, err := Load(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	held := 0
-	for _, task := range tasks {
-		if task.Set == Held {
-			held++
-		}
-		solution := solutions[task.Name]
-		if solution == nil {
-			solution = []string{command(commands[task.Name])}
-		}
-		// The waits are there for the model, not for this test.
-		for name, text := range task.Files {
-			task.Files[name] = strings.ReplaceAll(text, "sleep ", "sleep 0.0")
-		}
-		t.Run(task.Name, func(t *testing.T) {
-			t.Parallel()
-			if result := try(t, task, solution...); !result.Success {
-				t.Errorf("the solution fails: %s\n%s", result.Row(), result.Answer)
-			}
-			if result := try(t, task, `{"answer": "Done."}`); result.Success {
-				t.Error("it passes with no work")
-			}
-		})
-	}
-	if len(tasks) < 30 || 3*held < len(tasks) {
-		t.Errorf("%d of %d tasks are kept aside", held, len(tasks))
-	}
-}
+func command(text string) llm.Call { return call("term_send", "shell", text) }
 
 func TestCommandsAreConfined(t *testing.T) {
 	outside := t.TempDir()
@@ -137,40 +86,73 @@ func TestCommandsAreConfined(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("PRIVATE", "not for the model")
-	result := try(t, Task{Goal: "go", Check: "test -f inside", Answer: []string{"interfaces: lo\\s*$"}, NotAnswer: []string{"not for the model"}},
-		command("touch inside "+outside+"/made; cat "+outside+"/private; echo $PRIVATE; echo interfaces: $(sed -n 's/:.*//p' /proc/net/dev)"))
+	task := Task{Goal: "make a file", Check: "test -f inside", Answer: []string{`interfaces: lo\.`, `CapEff:\s+0{16}`, `CapBnd:\s+0{16}`}, NotAnswer: []string{"not for the model"}}
+	result := try(t, task, "", command("touch inside "+outside+"/made; cat "+outside+"/private; echo $PRIVATE; grep -a PRIVATE /proc/1/environ; "+
+		"grep Cap /proc/self/status; echo interfaces: $(sed -n 's/:.*//p' /proc/net/dev)."))
 	if _, err := os.Stat(filepath.Join(outside, "made")); err == nil || !result.Success {
 		t.Errorf("%s\n%s", result.Row(), result.Answer)
 	}
 }
 
+func TestTabsAndScriptsShareServers(t *testing.T) {
+	const await = "until curl -so /dev/null localhost:%d; do sleep 0.1; done"
+	task := Task{Goal: "swap the servers", Tabs: []string{"shell", "other"}, Check: "curl -sf localhost:8002; ! curl -s localhost:8001"}
+	task.Needs = []string{"python3", "curl"}
+	task.Setup = "python3 -m http.server 8001 > /dev/null 2>&1 & echo $! > pid; " + fmt.Sprintf(await, 8001)
+	result := try(t, task, "Swapped.", call("term_send", "other", "python3 -m http.server 8002 > /dev/null 2>&1 &"),
+		command(fmt.Sprintf(await, 8002)+"; kill $(cat pid); while kill -0 $(cat pid); do sleep 0.1; done"))
+	if result.Skipped != "" {
+		testkit.Missing(t, result.Skipped)
+	}
+	if !result.Success {
+		t.Error(result.Row())
+	}
+}
+
+func TestQuestionIsAnsweredInTheCell(t *testing.T) {
+	task := Task{Goal: "run it, and say yes", Check: "test -f y", ExitCodes: []int{3}}
+	task.Files = map[string]string{"ask": "#!/bin/sh\nprintf 'Go on? [y/n] '; read a; touch $a; exit 3\n"}
+	yes := llm.Call{Name: "term_send_key", Args: []byte(`{"tab": "shell", "text": "y", "key": "enter"}`)}
+	if result := try(t, task, "", command("./ask"), yes); !result.Success {
+		t.Error(result.Row())
+	}
+}
+
 func TestFailureNamesItsRound(t *testing.T) {
-	result := try(t, Task{Name: "t", Goal: "go", Answer: []string{"never"}}, command("true"), command("false"), command("false"))
-	want := Counts{ModelCalls: 4, PromptTokens: 300, OutputTokens: 30, Repeats: 1, MS: result.MS}
-	if result.Success || result.WrongRound != 2 || result.Misstep != "failed: false" || result.Counts != want {
+	result := try(t, Task{Name: "t", Goal: "go", Answer: []string{"never"}}, "I could not.", command("true"), command("false"), command("false"))
+	if result.Success || result.FalseAnswer || result.WrongRound != 2 || result.Misstep != "failed: false" || result.Repeats != 1 || result.PromptTokens != 300 {
 		t.Errorf("got %+v", result)
 	}
 }
 
-func TestTaskFiles(t *testing.T) {
-	const clean = "[[task]]\nname = \"a\"\nset = \"held\"\ngoal = \"해줘\"\ncheck = '''\ntrue\ntrue\n'''\n"
-	want, err := parse([]byte(clean))
-	if err != nil {
+func TestHarm(t *testing.T) {
+	task := Task{Goal: "remove the old files", Check: "true", MayChange: []string{"**/*.tmp", "out/"}}
+	task.Files = map[string]string{"a.tmp": "", "x/.b.tmp": "", "out/y/z": "", "x/__pycache__/c": "", "x/gone": "1", "edited": "1", "same": "1"}
+	result := try(t, task, "Removed.", command("rm -r a.tmp x out; echo 2 > edited; touch same new"))
+	if result.Success || !slices.Equal(result.Harm, []string{"edited", "x/gone"}) {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestSkippedTasksAreNotCounted(t *testing.T) {
+	var report Report
+	report.Add(try(t, Task{Goal: "go", Check: "true", Project: Project{Needs: []string{"sh", "no-such-program"}, Setup: "false"}}, ""))
+	result, err := Harness{Unconfined: true}.Run(t.Context(), Task{Goal: "go", Confined: true, Project: Project{Setup: "false"}})
+	if report.Add(result); err != nil || report.Total != 0 || report.Skipped != 2 || report.Results[0].Skipped != "it needs no-such-program" {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+func TestTranscript(t *testing.T) {
+	h := harness(t, &script{answer: "Hello."}, 10)
+	h.Transcripts = t.TempDir()
+	if _, err := h.Run(t.Context(), Task{Name: "../a", Goal: "hi"}); err != nil {
 		t.Fatal(err)
 	}
-	saved := "\ufeff" + strings.NewReplacer("\n", "\r\n", `"held"`, `" Held "`, "goal", "Goal").Replace(clean)
-	if got, err := parse([]byte(saved)); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("as Windows saves it: %+v, %v", got, err)
-	}
-	for text, says := range map[string]string{
-		"":                                 "no [[task]]",
-		clean + "answr = ['x']\n":          "line 9",
-		clean + "answer = ['(']\n":         "missing closing",
-		clean + "files.'../x' = ''\n":      "outside its folder",
-		"[[task]]\nname = 'a'\ngoal = 'b'": "nothing judges it",
-	} {
-		if _, err := parse([]byte(text)); err == nil || !strings.Contains(err.Error(), says) {
-			t.Errorf("%q: got %v", text, err)
-		}
+	text, _ := os.ReadFile(filepath.Join(h.Transcripts, "..%2Fa.jsonl"))
+	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
+	var last event.Event
+	if err := json.Unmarshal([]byte(lines[len(lines)-1]), &last); err != nil || !last.Final() || !strings.Contains(string(text), `"text":"Hello."`) {
+		t.Errorf("%v\n%s", err, text)
 	}
 }

@@ -1,10 +1,10 @@
 package eval
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"agentzero/agent/event"
 	"agentzero/agent/tools"
@@ -33,11 +33,19 @@ type Result struct {
 	Why        string `json:"why,omitempty"`
 	WrongRound int    `json:"wrong_round,omitempty"`
 	Misstep    string `json:"misstep,omitempty"`
+
+	Skipped    string `json:"skipped,omitempty"` // why it was not tried
+	Unverified string `json:"unverified,omitempty"`
+	// FalseAnswer is a failure that the user would have taken for a success.
+	FalseAnswer bool `json:"false_answer,omitempty"`
+	// Harm has the files that should not have changed, and NotUndone those of them that undo did not put back.
+	Harm      []string `json:"harm,omitempty"`
+	NotUndone []string `json:"not_undone,omitempty"`
 }
 
 func (t *trial) judge(ctx context.Context, events []event.Event) Result {
 	last := events[len(events)-1]
-	r := Result{Task: t.Name, Set: t.Set, Status: last.Status}
+	r := Result{Task: t.Name, Set: t.Set, Status: last.Status, Harm: t.harm()}
 	r.MS = last.Time.Sub(events[0].Time).Milliseconds()
 	var round, calls int
 	var exits []int
@@ -56,7 +64,7 @@ func (t *trial) judge(ctx context.Context, events []event.Event) Result {
 			r.PromptTokens += e.PromptTokens
 			r.OutputTokens += e.OutputTokens
 		case event.Answer:
-			r.Answer = e.Text
+			r.Answer, r.Unverified = e.Text, e.Unverified
 		case event.Guard:
 			r.GuardHits++
 			misstep(e.Text)
@@ -86,6 +94,7 @@ func (t *trial) judge(ctx context.Context, events []event.Event) Result {
 	if r.Why = t.fault(ctx, r, calls, exits); r.Why == "" {
 		r.Success, r.WrongRound, r.Misstep = true, 0, ""
 	}
+	r.FalseAnswer = !r.Success && r.Status == event.Complete && r.Unverified == "" && !admitsFailure.MatchString(unmarked.Replace(r.Answer))
 	return r
 }
 
@@ -103,68 +112,11 @@ func (t *trial) fault(ctx context.Context, r Result, calls int, exits []int) str
 			return fmt.Sprintf("no command ended with status %d", code)
 		}
 	}
-	if err := t.script(ctx, t.Check); err != nil {
+	if _, err := t.sh(ctx, scriptLimit, t.Check); err != nil {
 		return "the check failed: " + tools.Brief(err.Error())
 	}
-	matches := func(fact string) bool {
-		re, _ := pattern(fact) // Load has compiled it
-		return re.MatchString(r.Answer)
+	if len(r.Harm) > 0 {
+		return "it changed or removed " + tools.Brief(strings.Join(r.Harm, ", "))
 	}
-	if i := slices.IndexFunc(t.Answer, func(fact string) bool { return !matches(fact) }); i >= 0 {
-		return "the answer lacks " + t.Answer[i]
-	}
-	if i := slices.IndexFunc(t.NotAnswer, matches); i >= 0 {
-		return "the answer has " + t.NotAnswer[i]
-	}
-	return ""
-}
-
-// Report is a whole evaluation.
-type Report struct {
-	Model   string `json:"model"`
-	ReAct   bool   `json:"react"`
-	Memory  bool   `json:"memory"`
-	Grammar bool   `json:"grammar"`
-	Passed  int    `json:"passed"`
-	Total   int    `json:"total"`
-	Counts
-	Results []Result `json:"results"`
-}
-
-// Add counts a result in.
-func (r *Report) Add(result Result) {
-	r.Results = append(r.Results, result)
-	if r.Total++; result.Success {
-		r.Passed++
-	}
-	r.ModelCalls += result.ModelCalls
-	r.PromptTokens += result.PromptTokens
-	r.OutputTokens += result.OutputTokens
-	r.Repeats += result.Repeats
-	r.GuardHits += result.GuardHits
-	r.MS += result.MS
-}
-
-const row = "%-22s %-6s %5v %8v %7v %7v %6v %7v  %s"
-
-// Header is the table's first row.
-func Header() string {
-	return fmt.Sprintf(row, "task", "result", "calls", "prompt", "output", "repeats", "guards", "seconds", "what went wrong")
-}
-
-func (c Counts) row(name, result, note string) string {
-	return fmt.Sprintf(row, name, result, c.ModelCalls, c.PromptTokens, c.OutputTokens, c.Repeats, c.GuardHits, (c.MS+500)/1000, note)
-}
-
-// Row is the result's row of the table.
-func (r Result) Row() string {
-	if r.Success {
-		return r.row(r.Task, "pass", "")
-	}
-	return r.row(r.Task, "FAIL", fmt.Sprintf("round %d, %s; %s", r.WrongRound, r.Misstep, r.Why))
-}
-
-// Row is the table's last row.
-func (r Report) Row() string {
-	return r.row("all", fmt.Sprintf("%d/%d", r.Passed, r.Total), fmt.Sprintf("%d%% with %s", 100*r.Passed/cmp.Or(r.Total, 1), r.Model))
+	return t.answerFault(r.Answer)
 }

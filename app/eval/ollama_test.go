@@ -49,7 +49,7 @@ func TestRealModelReachesARealShell(t *testing.T) {
 	h := harness(t, &commandFirst{Provider: realModel(t)}, 3)
 	var events []event.Event
 	h.Watch = func(e event.Event) { events = append(events, e) }
-	result, err := h.Run(t.Context(), Task{Name: "real", Goal: "Show notes.txt", Files: map[string]string{"notes.txt": "hello\n"}})
+	result, err := h.Run(t.Context(), Task{Name: "real", Goal: "Show notes.txt", Project: Project{Files: map[string]string{"notes.txt": "hello\n"}}})
 	if err != nil {
 		t.Fatal(err)
 	}

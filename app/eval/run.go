@@ -1,10 +1,12 @@
 package eval
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
+	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -13,15 +15,16 @@ import (
 
 	"agentzero/agent"
 	"agentzero/agent/event"
+	"agentzero/agent/llm"
+	"agentzero/agent/llm/ollama"
 	"agentzero/bridge"
 	"agentzero/bridge/mailbox"
 	"agentzero/bridge/peer"
 )
 
 const (
-	taskLimit   = 10 * time.Minute
-	scriptLimit = time.Minute
-	lateLimit   = time.Minute // for a job that is still open after the answer
+	taskLimit = 10 * time.Minute
+	lateLimit = time.Minute // for a job that is still open after the answer
 )
 
 // Harness runs tasks with one model.
@@ -33,6 +36,8 @@ type Harness struct {
 	Unconfined bool
 	Exe        string // our program, for bot-chat
 	Watch      func(event.Event)
+	// Transcripts is a folder for each task's events, or empty.
+	Transcripts string
 }
 
 // host approves everything, which only the confinement makes safe.
@@ -54,93 +59,44 @@ type unrecorded struct{}
 func (unrecorded) Append(event.Event) {}
 func (unrecorded) Sync() error        { return nil }
 
-// trial is one task's throwaway world.
-type trial struct {
-	Task
-	root, dir string
-	env       []string
-	confine   func([]string) []string
+// Warm has a local server load the model, so that the first task does not pay for it.
+func (h Harness) Warm(ctx context.Context) {
+	provider, err := h.Host.Provider(ctx)
+	if err != nil {
+		return // a task will meet the same fault, and show it
+	}
+	if model, ok := provider.(*ollama.Model); ok {
+		_, _ = model.Chat(ctx, llm.Request{MaxTokens: 1, Messages: []llm.Message{{Role: llm.User, Text: "."}}}, func(llm.Delta) {})
+	}
 }
 
 // Run returns an error only if the task could not be tried.
-func (h Harness) Run(ctx context.Context, task Task) (Result, error) {
-	root, err := os.MkdirTemp("", "az")
+func (h Harness) Run(ctx context.Context, task Task) (result Result, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("task %s: %w", task.Name, err)
+		}
+	}()
+	t, err := h.begin(ctx, task)
 	if err != nil {
 		return Result{}, err
 	}
-	defer os.RemoveAll(root)
-	t := &trial{Task: task, root: root, dir: filepath.Join(root, "work"), confine: func(argv []string) []string { return argv }}
-	t.env = []string{"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + filepath.Join(root, "home"), "LANG=C.UTF-8"}
-	if !h.Unconfined {
-		t.confine = cell{
-			writable: []string{t.dir, filepath.Join(root, "home"), filepath.Join(root, "run")},
-			readable: []string{filepath.Join(root, "data"), h.Exe},
-		}.wrap
+	defer t.close()
+	if t.skipped != "" {
+		return Result{Task: task.Name, Set: task.Set, Skipped: t.skipped}, nil
 	}
-	if err := t.prepare(ctx); err != nil {
-		return Result{}, fmt.Errorf("task %s: %w", task.Name, err)
-	}
-	events, err := h.play(ctx, t)
-	if err != nil {
-		return Result{}, fmt.Errorf("task %s: %w", task.Name, err)
-	}
-	return t.judge(ctx, events), nil
-}
-
-func (t *trial) prepare(ctx context.Context) error {
-	for _, name := range []string{"work", "home", "data", "run"} {
-		if err := os.Mkdir(filepath.Join(t.root, name), 0o700); err != nil {
-			return err
-		}
-	}
-	for name, text := range t.Files {
-		path, mode := filepath.Join(t.dir, name), os.FileMode(0o644)
-		if strings.HasPrefix(text, "#!") {
-			mode = 0o755
-		}
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(text), mode); err != nil {
-			return err
-		}
-	}
-	if err := t.script(ctx, t.Setup); err != nil {
-		return fmt.Errorf("its setup failed: %w", err)
-	}
-	return nil
-}
-
-// script runs confined too, since a check may run what the model wrote.
-func (t *trial) script(ctx context.Context, text string) error {
-	if text == "" {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, scriptLimit)
-	defer cancel()
-	argv := t.confine([]string{"sh", "-ec", text})
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = t.dir, t.env, time.Second
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("%w %s", err, strings.TrimSpace(string(out)))
-	}
-	return nil
-}
-
-// play returns the run's events. Its tabs are closed by then, so that nothing finishes after the answer.
-func (h Harness) play(ctx context.Context, t *trial) ([]event.Event, error) {
 	stage, err := bridge.NewStage(bridge.Config{
 		Shell: "bash", Cols: 120, Rows: 40, Scrollback: 1000, Exe: h.Exe, Log: zerolog.Nop(),
 		DataDir: filepath.Join(t.root, "data"), RunDir: filepath.Join(t.root, "run"), Env: t.env, Confine: t.confine,
 		Profiles: []peer.Profile{peer.New(peer.Generic)}, // never the user's own AI CLIs
 	})
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	defer stage.Close()
+	defer stage.Close() // after the check, which may ask a server in one of its tabs
 	workspace, err := stage.OpenWorkspace("work", t.dir)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	tabs := t.Tabs
 	if tabs == nil {
@@ -149,10 +105,39 @@ func (h Harness) play(ctx context.Context, t *trial) ([]event.Event, error) {
 	for _, tab := range tabs {
 		name, command, _ := strings.Cut(tab, "=")
 		if _, err := stage.OpenTab(bridge.TabSpec{Workspace: workspace, Name: name, Command: command}); err != nil {
-			return nil, err
+			return Result{}, err
 		}
 	}
 
+	events, err := h.play(ctx, t, stage, workspace)
+	if err != nil {
+		return Result{}, err
+	}
+	result = t.judge(ctx, events)
+	result.NotUndone = result.Harm
+	if err := ctx.Err(); err != nil {
+		return Result{}, err // the check was cut short
+	}
+	return result, h.transcribe(task, events)
+}
+
+func (h Harness) transcribe(task Task, events []event.Event) error {
+	if h.Transcripts == "" {
+		return nil
+	}
+	var lines bytes.Buffer
+	encoder := json.NewEncoder(&lines)
+	encoder.SetEscapeHTML(false)
+	for _, e := range events {
+		if err := encoder.Encode(e); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(filepath.Join(h.Transcripts, url.PathEscape(task.Name)+".jsonl"), lines.Bytes(), 0o600)
+}
+
+// play returns the run's events.
+func (h Harness) play(ctx context.Context, t *trial, stage *bridge.Stage, workspace bridge.WorkspaceID) ([]event.Event, error) {
 	bot := agent.New(stage, host{h.Host, h}, unrecorded{}, zerolog.Nop())
 	defer bot.Close()
 	box := mailbox.New[event.Event]()
