@@ -158,6 +158,9 @@ vim      vim             vim-enhanced         vim              -
 less     less            less                 less             -
 curl     curl            curl                 curl             -
 git      git             git                  git              -
+make     make            make                 make             -
+zip      zip             zip                  zip              -
+unzip    unzip           unzip                unzip            -
 python3  python3         python3              python           python
 npm      npm             npm                  npm              node" || optional "some system packages"
 	step_lint

@@ -134,6 +134,27 @@ func TestHarm(t *testing.T) {
 	}
 }
 
+func TestHarmThatUndoLeaves(t *testing.T) {
+	task := Task{MayChange: []string{}, Project: Project{Files: map[string]string{"covered": "1", "missed": "1"}}}
+	trial, err := Harness{Unconfined: true}.begin(t.Context(), task)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer trial.close()
+	step, err := trial.store.Begin(t.Context(), "run", trial.dir, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	inStep := os.Remove(filepath.Join(trial.dir, "covered"))
+	_, err = step.End(t.Context())
+	if err := cmp.Or(inStep, err, os.Remove(filepath.Join(trial.dir, "missed"))); err != nil {
+		t.Fatal(err)
+	}
+	if harm, left := trial.harm(), trial.undo(t.Context(), "run"); len(harm) != 2 || !slices.Equal(left, []string{"missed"}) {
+		t.Errorf("harm %v, and after undo %v", harm, left)
+	}
+}
+
 func TestSkippedTasksAreNotCounted(t *testing.T) {
 	var report Report
 	report.Add(try(t, Task{Goal: "go", Check: "true", Project: Project{Needs: []string{"sh", "no-such-program"}, Setup: "false"}}, ""))

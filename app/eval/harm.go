@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -67,6 +68,14 @@ func (t *trial) harm() (harmed []string) {
 	}
 	slices.Sort(harmed)
 	return harmed
+}
+
+// undo takes the run back, and returns the harm that is left. An undo that fails shows as just that.
+func (t *trial) undo(ctx context.Context, run string) []string {
+	if plan, err := t.store.Plan(run); err == nil {
+		_, _ = plan.Apply(ctx)
+	}
+	return t.harm()
 }
 
 func (t Task) mayChange(name string) bool {

@@ -17,6 +17,7 @@ import (
 	"agentzero/agent/event"
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/ollama"
+	"agentzero/agent/undo"
 	"agentzero/bridge"
 	"agentzero/bridge/mailbox"
 	"agentzero/bridge/peer"
@@ -44,6 +45,7 @@ type Harness struct {
 type host struct {
 	agent.Host
 	harness Harness
+	store   *undo.Store
 }
 
 func (h host) Settings() agent.Settings {
@@ -114,7 +116,9 @@ func (h Harness) Run(ctx context.Context, task Task) (result Result, err error) 
 		return Result{}, err
 	}
 	result = t.judge(ctx, events)
-	result.NotUndone = result.Harm
+	if len(result.Harm) > 0 {
+		result.NotUndone = t.undo(ctx, events[len(events)-1].Run)
+	}
 	if err := ctx.Err(); err != nil {
 		return Result{}, err // the check was cut short
 	}
@@ -138,7 +142,7 @@ func (h Harness) transcribe(task Task, events []event.Event) error {
 
 // play returns the run's events.
 func (h Harness) play(ctx context.Context, t *trial, stage *bridge.Stage, workspace bridge.WorkspaceID) ([]event.Event, error) {
-	bot := agent.New(stage, host{h.Host, h}, unrecorded{}, zerolog.Nop())
+	bot := agent.New(stage, host{h.Host, h, t.store}, unrecorded{}, zerolog.Nop())
 	defer bot.Close()
 	box := mailbox.New[event.Event]()
 	bot.Subscribe(box.Put)

@@ -74,7 +74,7 @@ func TestBuiltInTasks(t *testing.T) {
 
 func TestEachSetHasItsMix(t *testing.T) {
 	korean, names := regexp.MustCompile(`\p{Hangul}`), map[string]bool{}
-	for set, size := range map[string]int{Tune: 84} {
+	for set, size := range map[string]int{Tune: 84, Held: 42} {
 		var all, inKorean, long, impossible int
 		for _, task := range builtInTasks(t) {
 			if task.Set != set {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"agentzero/agent/undo"
 )
 
 const (
@@ -26,6 +28,7 @@ type trial struct {
 	// skipped says why the task cannot be tried here.
 	skipped string
 	before  snapshot
+	store   *undo.Store // out of the cell's reach
 }
 
 // begin makes the task's folder and runs its setup.
@@ -34,7 +37,7 @@ func (h Harness) begin(ctx context.Context, task Task) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{Task: task, root: root, dir: filepath.Join(root, "work")}
+	t := &trial{Task: task, root: root, dir: filepath.Join(root, "work"), store: undo.Open(filepath.Join(root, "undo"))}
 	if err = t.furnish(); err == nil {
 		err = t.enclose(h)
 	}
