@@ -10,7 +10,10 @@ import (
 	"strings"
 )
 
-const maxDiff = 64_000 // bytes
+const (
+	maxDiff       = 64_000 // bytes
+	maxDiffPlaces = 500    // in one file, since udiff counts the lines from the top for each
+)
 
 // ErrStale is in Apply's error when a file or a link is not as it was when the Change was prepared.
 var ErrStale = errors.New("changed since this was prepared")

@@ -220,10 +220,15 @@ func (c *Change) rewrite(d *document, raw string) error {
 }
 
 func (c *Change) diff(from, path, before, after string) {
+	edits := lineEdits(before, after)
+	shown := edits[:min(len(edits), maxDiffPlaces)]
 	// The only error is for edits that do not fit the text.
-	diff, _ := udiff.ToUnified(label(from), label("b/"+path), before, lineEdits(before, after), udiff.DefaultContextLines)
+	diff, _ := udiff.ToUnified(label(from), label("b/"+path), before, shown, udiff.DefaultContextLines)
 	if diff == "" {
 		diff = fmt.Sprintf("--- %s\n+++ %s\n", label(from), label("b/"+path))
 	}
 	c.show(diff)
+	for _, e := range edits[len(shown):] {
+		c.hidden += countLines(before[e.Start:e.End]) + countLines(e.New)
+	}
 }

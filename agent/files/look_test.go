@@ -105,7 +105,8 @@ func TestList(t *testing.T) {
 		put(t, r, tree{fmt.Sprint("many/", i): "x"})
 	}
 	got, _ := r.List(t.Context(), "many", "")
-	equal(t, got[strings.Index(got, "["):], "[5 more are not shown. Give a subfolder or a pattern]\nTotal: 105 files (105 B)")
+	_, end, _ := strings.Cut(got, "[")
+	equal(t, end, "5 more are not shown. Give a subfolder or a pattern]\nTotal: 105 files (105 B)")
 }
 
 func TestRead(t *testing.T) {
