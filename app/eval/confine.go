@@ -78,7 +78,7 @@ func openCell(dir string, writable, readable []string) (*cell, error) {
 	var info struct {
 		PID int `json:"child-pid"`
 	}
-	if said := json.NewDecoder(news); said.Decode(&info) != nil || said.Decode(&info) != nil {
+	if said := json.NewDecoder(news); said.Decode(&info) != nil || said.Decode(&struct{}{}) != nil {
 		c.close()
 		return nil, fmt.Errorf("bubblewrap does not work here: %s", strings.TrimSpace(complaint.String()))
 	}

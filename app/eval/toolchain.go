@@ -35,7 +35,7 @@ var whereIs = map[string][]string{
 var installed = sync.OnceValue(func() (t toolchains) {
 	home, _ := os.UserHomeDir()
 	for _, name := range []string{"go", "node", "python3", "gcc", "make", "git", "tar", "zip", "unzip", "curl"} { // npm lies beside node
-		if real, _ := filepath.EvalSymlinks(onSystemPath(name)); strings.HasPrefix(real, "/usr/") {
+		if target, _ := filepath.EvalSymlinks(onSystemPath(name)); strings.HasPrefix(target, "/usr/") {
 			continue
 		}
 		program, err := exec.LookPath(name)
@@ -50,14 +50,19 @@ var installed = sync.OnceValue(func() (t toolchains) {
 				continue
 			}
 			if program = strings.TrimSpace(string(out)); name == "go" {
+				program, _ = filepath.EvalSymlinks(program)
 				t.readable = append(t.readable, program)
 				program = filepath.Join(program, "bin", "go")
 			}
 		}
-		if real, err := filepath.EvalSymlinks(program); err == nil {
-			t.add(real, home)
+		if target, err := filepath.EvalSymlinks(program); err == nil {
+			t.add(target, home)
 		}
 	}
+	// The cell has those already, and bubblewrap cannot mount on a link there.
+	t.readable = slices.DeleteFunc(t.readable, func(path string) bool {
+		return strings.HasPrefix(path, "/usr/") || strings.HasPrefix(path, "/nix/store/")
+	})
 	return t
 })
 
