@@ -20,11 +20,14 @@ func (s *Screen) address(x, y int) {
 		y = min(y+s.top, s.bottom-1)
 	}
 	s.moveTo(x, y)
+	if s.grid == &s.main && s.row() < s.redraw.prompt.row {
+		s.redraw.prompt = prompt{}
+	}
 }
 
 // moveDown moves n rows, up if negative, and stops at a margin in its way.
 func (s *Screen) moveDown(x, n int) {
-	y := s.y + n
+	y := s.y + s.travel(n)
 	if s.y >= s.top {
 		y = max(y, s.top)
 	}
@@ -54,7 +57,7 @@ func (s *Screen) reverseIndex() {
 	case s.y == s.top:
 		s.insertRows(s.top, 1)
 	case s.y > 0:
-		s.y--
+		s.y = max(s.y+s.travel(-1), 0)
 	}
 }
 

@@ -26,9 +26,14 @@ func (s *Screen) eraseRows(rows []*Row) {
 }
 
 func (s *Screen) eraseInLine(which int) {
+	if (which == 2 || which == 0 && s.x == 0) && s.redrawing() {
+		s.eraseOldRow()
+		return
+	}
 	row := s.lines[s.y]
 	switch which {
 	case 0:
+		s.leavePadding()
 		// grep and gcc send this after each colour; it must not eat the last column.
 		if !s.wrapNext {
 			s.erase(row, s.x, s.cols)
@@ -132,6 +137,7 @@ func (s *Screen) retire(row *Row) {
 	row.Start = s.origin
 	s.origin = row.next()
 	s.history.push(row)
+	s.redraw.scrolled++
 	for _, c := range s.captures {
 		c.take(row)
 	}

@@ -40,8 +40,10 @@ func (s *Screen) Feed(p []byte) (n int, ev Event) {
 		case state != parser.GroundState:
 			n += s.sequence(p[n:])
 		case b >= utf8.RuneSelf:
+			s.redraw.due = false
 			n += s.printRunes(p[n:])
 		case b >= ' ' && b != ansi.DEL:
+			s.redraw.due = false
 			n += s.printASCII(p[n:])
 		case b == ansi.ESC:
 			length := s.plainCSI(p[n:])
@@ -149,12 +151,18 @@ func (s *Screen) control(b byte) {
 	case ansi.HT:
 		s.tab(1)
 	case ansi.LF, ansi.VT, ansi.FF:
-		s.lineFeed()
+		n := 1
+		if s.redraw.due {
+			n = s.travel(1)
+		}
+		for range n {
+			s.lineFeed()
+		}
 		if s.modes.newline {
 			s.moveTo(0, s.y)
 		}
 	case ansi.CR:
-		s.x, s.wrapNext = 0, false
+		s.carriageReturn()
 	case ansi.SO:
 		s.shift = 1
 	case ansi.SI:

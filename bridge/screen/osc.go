@@ -43,6 +43,9 @@ func (s *Screen) osc(code int, data []byte) {
 		if copied, err := base64.StdEncoding.DecodeString(encoded); err == nil {
 			s.watch.copied = string(copied)
 		}
+	case 133:
+		s.notePrompt(text)
+		fallthrough
 	default:
 		s.event = Event{Kind: OSC, Code: code, Data: text}
 	}

@@ -35,6 +35,7 @@ func (s *Screen) reflow(cols, rows int) {
 	g := &s.main
 	at := s.mark()
 	used := max(g.used(), g.y+1)
+	promptAt := s.beforeReflow(used, cols)
 	all := s.history.all()
 	for _, row := range g.lines[:used] {
 		all = append(all, pack(row))
@@ -42,9 +43,7 @@ func (s *Screen) reflow(cols, rows int) {
 	if cols != s.cols {
 		all = rewrap(all, cols, s.origin, s.history.limit+rows)
 	}
-	find := func(p Pos) int {
-		return max(sort.Search(len(all), func(i int) bool { return all[i].start.Compare(p) > 0 })-1, 0)
-	}
+	find := func(p Pos) int { return rowAt(all, p) }
 
 	// The text keeps its top row, unless it overflows, or it reached the bottom and still can.
 	y, first := find(at), len(all)-rows
@@ -67,6 +66,12 @@ func (s *Screen) reflow(cols, rows int) {
 	x := at.Cell - all[y].start.Cell
 	g.saved.y = max(g.saved.y+y-first-g.y, 0)
 	g.x, g.y, g.wrapNext = min(x, cols-1), y-first, x >= cols
+	s.afterReflow(all, first, promptAt)
+}
+
+// rowAt returns the row that holds a place, or the nearest.
+func rowAt(rows []packed, p Pos) int {
+	return max(sort.Search(len(rows), func(i int) bool { return rows[i].start.Compare(p) > 0 })-1, 0)
 }
 
 // rewrap breaks the lines at a new width. Of the rows before origin it may

@@ -28,6 +28,7 @@ type Screen struct {
 	history   history
 	origin    Pos // where the main grid's first row starts
 	captures  []*Capture
+	redraw    redraw
 
 	top, bottom int // the scroll region; bottom is exclusive
 	tabs        []bool
@@ -84,7 +85,7 @@ func clampSize(cols, rows int) (int, int) {
 // reset is RIS, except that the scrollback stays.
 func (s *Screen) reset() {
 	s.main, s.alt = grid{lines: blankRows(s.rows)}, grid{lines: blankRows(s.rows)}
-	s.grid = &s.main
+	s.grid, s.redraw = &s.main, redraw{}
 	s.modes, s.shape, s.last = Modes{}, Block, 0
 	s.top, s.bottom = 0, s.rows
 	s.tabs = nil
