@@ -108,7 +108,8 @@ func (s *Stage) planPeer(spec TabSpec, l *launch) error {
 	// A line that is left to sh takes our arguments only if it ends with the CLI's own.
 	scripted := slices.Contains(l.argv[1:], line)
 	closed := scripted && (peer.Program(line) == "" || strings.Contains(line, "#") || strings.ContainsAny(line[len(line)-1:], ";&"))
-	if s.peers.kit.Dir == "" || closed || p.Yield.Applies(spec.Dir, homeOf(l.env)) {
+	p, lend := p.Yielding(line, spec.Dir, homeOf(l.env), l.env)
+	if s.peers.kit.Dir == "" || closed || !lend {
 		p = p.ByHand()
 	} else {
 		var args, vars []string

@@ -1,5 +1,6 @@
 // Tells the AgentZero tab that opencode runs in what it is doing, and each turn's last message.
 import { request } from "node:http";
+import { fileURLToPath } from "node:url";
 
 export const AgentZero = async () => {
   const { AGENTZERO_SOCKET: socketPath, AGENTZERO_TAB_ID: tab } = process.env;
@@ -16,6 +17,15 @@ export const AgentZero = async () => {
   };
 
   return {
+    // This gets the user's settings whole, and only adds to them. The last rule that matches wins.
+    config: async (config) => {
+      const rules = (given) => typeof given === "string" ? { "*": given } : { ...given };
+      config.permission = rules(config.permission);
+      const bash = config.permission.bash = rules(config.permission.bash);
+      bash["bot-chat *"] ??= "allow";
+      const paths = [...config.skills?.paths ?? [], fileURLToPath(new URL("skills", import.meta.url))];
+      config.skills = { ...config.skills, paths };
+    },
     "experimental.text.complete": async ({ sessionID }, { text }) => {
       if (!subagents.has(sessionID)) message = text;
     },

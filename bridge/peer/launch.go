@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -63,16 +64,45 @@ func quoted(s string) string {
 	return string(data)
 }
 
-// Applies reports whether a CLI that starts in dir has that setting, and so must be started without Args.
-func (y Yield) Applies(dir, home string) bool {
-	return slices.ContainsFunc(y.Files, func(file string) bool {
-		if rest, ok := strings.CutPrefix(file, "~/"); ok {
-			file = filepath.Join(home, rest)
-		} else if !filepath.IsAbs(file) {
-			file = filepath.Join(dir, file)
+// Yielding is p for a launch by a command line in dir. Where the user has the
+// setting that p.Yield names, what would override it is left out; ok is false if that is everything.
+func (p Profile) Yielding(line, dir, home string, env []string) (_ Profile, ok bool) {
+	switch y := p.Yield; {
+	case !y.applies(line, dir, home, env):
+		if len(p.Args) > 0 { // with args = [], a user's profile asks for none
+			p.Args = slices.Concat(p.Args, y.Args)
 		}
-		text, err := os.ReadFile(file)
-		return err == nil && bytes.Contains(text, []byte(y.To))
+	case len(y.Args) == 0:
+		return p, false
+	default:
+		p.Hooks = false
+	}
+	return p, true
+}
+
+func (y Yield) applies(line, dir, home string, env []string) bool {
+	return y.To != "" && strings.Contains(line, y.To) || slices.ContainsFunc(y.Files, func(pattern string) bool {
+		from := dir
+		if first, rest, _ := strings.Cut(pattern, "/"); first == "~" {
+			from, pattern = home, rest
+		} else if name, ok := strings.CutPrefix(first, "$"); ok {
+			i := slices.IndexFunc(env, func(v string) bool { return strings.HasPrefix(v, name+"=") })
+			if i < 0 {
+				return false
+			}
+			from, pattern = env[i][len(name)+1:], rest
+		}
+		file := filepath.Join(from, pattern)
+		if filepath.IsAbs(pattern) {
+			file = pattern
+		}
+		// Only the last part is a pattern: a folder's name may hold brackets.
+		folder := os.DirFS(filepath.Dir(file))
+		names, _ := fs.Glob(folder, filepath.Base(file))
+		return slices.ContainsFunc(names, func(name string) bool {
+			text, err := fs.ReadFile(folder, name)
+			return err == nil && bytes.Contains(text, []byte(y.To))
+		})
 	})
 }
 

@@ -142,6 +142,9 @@ func (p *Profile) decode(data []byte) error {
 	}
 	if mistake, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := mistake.Position()
+		if lines := strings.Split(string(data), "\n"); line <= len(lines) && strings.Contains(err.Error(), "U+00") && strings.ContainsAny(lines[line-1], "“”‘’\u00a0") {
+			return fmt.Errorf("line %d: it has a curly quote or a no-break space where a plain one belongs", line)
+		}
 		return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(mistake.Error(), "toml: "))
 	}
 	if err != nil {

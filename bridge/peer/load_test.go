@@ -52,12 +52,15 @@ func TestAFileOverridesKeyByKeyHoweverItWasSaved(t *testing.T) {
 
 func TestAMistakeNamesItsLineAndKeepsTheBuiltIn(t *testing.T) {
 	for text, want := range map[string]string{
-		"\ncomand = 'x'":       `line 2: "comand" is not a key`,
-		"\n\ncommand = claude": "line 3",
-		"\nargs = 'one'":       "line 2",
-		"\nquiet = '2'":        `line 2: "2" is not a delay`,
-		"\nquiet = 2":          `line 2: "2" is not a delay`,
-		"\ndialogs = ['(']":    "line 2: error parsing regexp",
+		"\ncomand = 'x'":                           `line 2: "comand" is not a key`,
+		"\n\ncommand = claude":                     "line 3",
+		"\ntab =\u00a0'x'":                         "line 2: it has a curly quote or a no-break space",
+		"\n\u00a0tab = 'x'":                        "line 2: it has a curly quote or a no-break space",
+		"\ntab = “x”":                              "line 2: it has a curly quote or a no-break space",
+		"\nargs = 'one'":                           "line 2",
+		"\nquiet = '2'":                            `line 2: "2" is not a delay`,
+		"\nquiet = 2":                              `line 2: "2" is not a delay`,
+		"\ndialogs = ['(']":                        "line 2: error parsing regexp",
 		"\n[[rules]]\nstate = 'busy'\ntitle = 'x'": `line 3: "busy" is not a state`,
 		"[[rules]]\nstate = 'idle'":                "rule 1 needs",
 		"command = ''":                             "command is empty",

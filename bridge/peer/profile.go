@@ -63,6 +63,9 @@ type Profile struct {
 type Yield struct {
 	To    string   `toml:"to"`
 	Files []string `toml:"files"`
+	// Args, if any, are all that would override it: they supply the hooks, and
+	// are added only where the user has no such setting.
+	Args []string `toml:"args"`
 }
 
 // Rule gives a state when all of its patterns match.

@@ -50,7 +50,7 @@ gemini)
 opencode)
 	mkdir -p "$home/.config/opencode"
 	cat >"$home/.config/opencode/opencode.json" <<-END
-		{"model": "mock/mock", "autoupdate": false, "permission": {"bash": {"*": "ask"}},
+		{"model": "mock/mock", "autoupdate": false, "permission": {"bash": "ask"},
 		 "provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "models": {"mock": {}},
 		                       "options": {"baseURL": "$url/v1", "apiKey": "$key"}}}}
 	END
@@ -60,6 +60,12 @@ opencode)
 		OPENCODE_CONFIG_CONTENT="$ours" "$program" "$@"
 	;;
 esac
+
+# The user's own settings go in front of ours.
+[ ! -d "$root/user" ] || (cd "$root/user" && find . -type f) | while read -r file; do
+	mkdir -p "$home/$(dirname "$file")" && touch "$home/$file"
+	cat "$root/user/$file" "$home/$file" >"$home/joined" && mv "$home/joined" "$home/$file"
+done
 
 # The relay joins the sandbox's loopback to the model server's socket.
 relay='net.createServer(c => { const s = net.connect(process.argv[1]); stream.pipeline(c, s, c, () => {}) }).listen(8099, "127.0.0.1")'

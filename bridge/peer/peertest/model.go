@@ -36,6 +36,7 @@ type Model struct {
 	prompts []Prompt
 	asked   chan struct{}
 	calls   int
+	last    []byte // the last request of a turn
 }
 
 func newModel() *Model { return &Model{script: directed, asked: make(chan struct{})} }
@@ -76,6 +77,13 @@ func (m *Model) Prompts() []Prompt {
 	return slices.Clone(m.prompts)
 }
 
+// Saw reports whether a text was anywhere in the last request of a turn.
+func (m *Model) Saw(text string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return bytes.Contains(m.last, []byte(text))
+}
+
 // Asked is closed when the next turn begins.
 func (m *Model) Asked() <-chan struct{} {
 	m.mu.Lock()
@@ -83,7 +91,7 @@ func (m *Model) Asked() <-chan struct{} {
 	return m.asked
 }
 
-func (m *Model) answer(prompt string, main, answered bool) (id string, turn Turn) {
+func (m *Model) answer(body []byte, prompt string, main, answered bool) (id string, turn Turn) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.calls++
@@ -91,6 +99,7 @@ func (m *Model) answer(prompt string, main, answered bool) (id string, turn Turn
 	if !main {
 		return id, Turn{Say: "Review"}
 	}
+	m.last = body
 	if turn = m.script(prompt); answered {
 		return id, Turn{Say: turn.Say}
 	}
@@ -112,7 +121,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	prompt, answered := req.lastTurn()
 	main := shellTool.Match(req.Tools) // the CLIs also ask for titles and the like, but offer no shell for that
-	id, turn := m.answer(prompt, main, answered)
+	id, turn := m.answer(body, prompt, main, answered)
 	select {
 	case <-time.After(turn.Wait):
 	case <-r.Context().Done():

@@ -82,6 +82,12 @@ func Start(names ...string) (*Rig, error) {
 // Command returns the path of a CLI's launcher.
 func (r *Rig) Command(name string) string { return filepath.Join(r.Bin, name) }
 
+// Configure puts a file in the home folder of each CLI that starts from now on.
+func (r *Rig) Configure(name, text string) error {
+	path := filepath.Join(r.root, "user", name)
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
+}
+
 // Close stops the model server and removes the rig's folders.
 func (r *Rig) Close() {
 	r.server.Close()
