@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"time"
 )
 
@@ -68,7 +69,21 @@ type Request struct {
 }
 
 // Delta is a piece of a streamed reply.
-type Delta struct{ Text, Reasoning string }
+type Delta struct {
+	Text, Reasoning string
+	// Waiting comes alone, once for each long silence of the server. It is for the user.
+	Waiting *Waiting
+}
+
+// Waiting says that a server has taken a request, and has sent nothing for a while.
+type Waiting struct {
+	Host string
+	For  time.Duration
+}
+
+func (w Waiting) String() string {
+	return fmt.Sprintf("Waiting for the model at %s, which has sent nothing for %s. It may be loading, or reading the prompt.", w.Host, w.For)
+}
 
 // Reply is a model's whole reply.
 type Reply struct {
@@ -76,8 +91,11 @@ type Reply struct {
 	Calls           []Call
 	// Cut is set when the token limit ended the reply. Calls is then empty,
 	// because a server may have "repaired" a cut call into another one.
-	Cut                        bool
+	Cut bool
+	// Endless is set with Cut when the server ran far past the limit, and we hung up.
+	Endless                    bool
 	PromptTokens, OutputTokens int
+	ReasoningTokens            int           // among OutputTokens, if the server says
 	PromptTime, OutputTime     time.Duration // zero if the server does not say
 }
 

@@ -73,8 +73,11 @@ func (s *Service) Import(ctx context.Context, source, name string, report func(l
 	if !fromHub {
 		return install(source)
 	}
-	dir := filepath.Join(s.dirs.Data, "downloads", strings.ReplaceAll(repo.ID, "/", "@")+"@"+repo.Variant)
-	if err := hub.Download(ctx, repo, dir, report); err != nil {
+	if err := server.CheckVersion(ctx, repo.ID); err != nil {
+		return "", err
+	}
+	dir := filepath.Join(s.dirs.Data, "downloads", strings.ReplaceAll(repo.ID+"/"+repo.Variant, "/", "@"))
+	if err := hub.Download(ctx, repo, dir, func() error { return server.CheckConvertible(ctx, dir) }, report); err != nil {
 		return "", err
 	}
 	if name, err = install(dir); err != nil {

@@ -13,6 +13,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -27,6 +28,7 @@ import (
 
 const (
 	maxListBytes = 8 << 20
+	maxPages     = 20
 	// patience allows for a mirror that fetches a whole file before it answers.
 	patience = 5 * time.Minute
 )
@@ -34,7 +36,7 @@ const (
 // Repo is a model on the hub. Variant picks one of several GGUF files.
 type Repo struct{ ID, Variant string }
 
-var source = regexp.MustCompile(`^(?i:hf:/*|(?:https?://)?(?:huggingface|hf)\.co/)\s*(?:(\w[\w.-]*/\w[\w.-]*)(?::([\w.-]+))?/?$)?`)
+var source = regexp.MustCompile(`^(?i:hf:/*|(?:https?://)?(?:huggingface|hf)\.co/)\s*(?:(\w[\w.-]*/\w[\w.-]*)(?::([\w.-]+(?:/[\w.-]+)*))?/?$)?`)
 
 // Parse reads hf:OWNER/NAME[:VARIANT] or a model page's address. ok is false for
 // text that does not refer to the hub at all.
@@ -56,18 +58,17 @@ type file struct {
 }
 
 // Download fetches into dir what an import needs. Like the hub's own clients it
-// heeds HF_ENDPOINT and HF_TOKEN.
-func Download(ctx context.Context, r Repo, dir string, report func(llm.Progress)) error {
+// heeds HF_ENDPOINT and the user's token. Before it fetches safetensors it
+// asks accept, with all that describes them in dir.
+func Download(ctx context.Context, r Repo, dir string, accept func() error, report func(llm.Progress)) error {
 	u, err := wire.Parse(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"))
 	if err != nil {
 		return fmt.Errorf("HF_ENDPOINT: %w", err)
 	}
-	c := client{wire.New(u, strings.TrimSpace(os.Getenv("HF_TOKEN"))), r}
+	c := client{wire.New(u, token()), r}
 	defer c.Close()
-	var files []file
-	if err := c.get(ctx, "api/models/"+r.ID+"/tree/main", 0, func(resp *http.Response) error {
-		return json.NewDecoder(io.LimitReader(resp.Body, maxListBytes)).Decode(&files)
-	}); err != nil {
+	files, err := c.list(ctx)
+	if err != nil {
 		return err
 	}
 	if files, err = choose(files, r); err != nil {
@@ -85,48 +86,54 @@ func Download(ctx context.Context, r Repo, dir string, report func(llm.Progress)
 	for _, f := range files {
 		meter.Total += f.Size
 	}
-	for _, f := range files {
-		if err := c.fetch(ctx, f, filepath.Join(dir, f.Path), meter); err != nil {
-			return err
+	weights := slices.DeleteFunc(slices.Clone(files), func(f file) bool { return !isSafetensors(f) })
+	fetch := func(files []file) error {
+		for _, f := range files {
+			if err := c.fetch(ctx, f, filepath.Join(dir, path.Base(f.Path)), meter); err != nil {
+				return err
+			}
 		}
+		return nil
 	}
-	return nil
+	if err := fetch(slices.DeleteFunc(files, isSafetensors)); err != nil || len(weights) == 0 {
+		return err
+	}
+	if err := accept(); err != nil {
+		return fmt.Errorf("%s was not downloaded: %w", r.ID, err)
+	}
+	return fetch(weights)
 }
 
-// choose picks one GGUF if there is any, or else the safetensors and what describes them.
-func choose(all []file, r Repo) ([]file, error) {
-	matching := func(keep func(name string) bool) []file {
-		return slices.DeleteFunc(slices.Clone(all), func(f file) bool {
-			return f.Type != "file" || !filepath.IsLocal(f.Path) || strings.ContainsAny(f.Path, `/\`) || !keep(strings.ToLower(f.Path))
+// token is HF_TOKEN, or else the one that "hf auth login" saved.
+func token() string {
+	home, _ := os.UserHomeDir()
+	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache"))
+	folder := cmp.Or(os.Getenv("HF_HOME"), filepath.Join(cache, "huggingface"))
+	if given := strings.TrimSpace(os.Getenv("HF_TOKEN")); given != "" {
+		return given
+	}
+	saved, _ := os.ReadFile(cmp.Or(os.Getenv("HF_TOKEN_PATH"), filepath.Join(folder, "token")))
+	return strings.TrimSpace(string(saved))
+}
+
+var nextPage = regexp.MustCompile(`<[^>?]*\?([^>]*)>;\s*rel="next"`)
+
+// list returns the files of every folder. Of a link to the next page it takes
+// only the query, since a mirror may pass on the hub's own address.
+func (c client) list(ctx context.Context) (files []file, err error) {
+	query := "recursive=true"
+	for page := 0; query != "" && page < maxPages && err == nil; page++ {
+		err = c.get(ctx, "api/models/"+c.repo.ID+"/tree/main", query, 0, func(resp *http.Response) error {
+			var more []file
+			err := json.NewDecoder(io.LimitReader(resp.Body, maxListBytes)).Decode(&more)
+			files, query = append(files, more...), ""
+			if next := nextPage.FindStringSubmatch(resp.Header.Get("Link")); next != nil {
+				query = next[1]
+			}
+			return err
 		})
 	}
-	isGGUF := func(name string) bool { return strings.HasSuffix(name, ".gguf") && !strings.Contains(name, "mmproj") }
-	ggufs := matching(isGGUF)
-	variants := []string{strings.TrimSuffix(strings.ToLower(r.Variant), ".gguf")}
-	if r.Variant == "" {
-		variants = []string{"q4_k_m", "q4_0", "q8_0"}
-	}
-	for _, v := range variants {
-		ends := regexp.MustCompile(`(^|[-._])` + regexp.QuoteMeta(v) + `(-\d+-of-\d+)?\.gguf$`)
-		if found := matching(func(name string) bool { return isGGUF(name) && ends.MatchString(name) }); len(found) > 0 {
-			return found, nil
-		}
-	}
-	isWeights := func(name string) bool {
-		return strings.HasPrefix(name, "model") && strings.HasSuffix(name, ".safetensors")
-	}
-	switch {
-	case r.Variant == "" && len(ggufs) == 1:
-		return ggufs, nil
-	case r.Variant == "" && len(matching(isWeights)) > 0:
-		return matching(func(name string) bool {
-			return isWeights(name) || slices.Contains([]string{"config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json",
-				"tokenizer.model", "special_tokens_map.json", "added_tokens.json", "chat_template.jinja", "model.safetensors.index.json"}, name)
-		}), nil
-	case len(ggufs) > 0:
-		return nil, fmt.Errorf("%s has several GGUF files: name one, like hf:%s:%s", r.ID, r.ID, ggufs[0].Path)
-	}
-	return nil, fmt.Errorf("%s has no GGUF or safetensors weights to match: check it on huggingface.co", r.ID)
+	return files, err
 }
 
 type client struct {
@@ -134,13 +141,14 @@ type client struct {
 	repo Repo
 }
 
-func (c client) get(ctx context.Context, path string, from int64, read func(*http.Response) error) error {
+func (c client) get(ctx context.Context, path, query string, from int64, read func(*http.Response) error) error {
 	watched, call := c.Begin(ctx, patience)
 	raw := func() error {
 		req, err := http.NewRequestWithContext(watched, http.MethodGet, c.URL.JoinPath(path).String(), nil)
 		if err != nil {
 			return err
 		}
+		req.URL.RawQuery = query
 		if from > 0 {
 			req.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
 		}
@@ -165,7 +173,7 @@ func (c client) get(ctx context.Context, path string, from int64, read func(*htt
 	case errors.As(err, &unreachable):
 		return fmt.Errorf("cannot reach %s: check the network and try again, or import a file", c.URL.Host)
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusNotFound:
-		return fmt.Errorf("%s answered %d for %s: check the name, and set HF_TOKEN if the model is gated", c.URL.Host, status, c.repo.ID)
+		return fmt.Errorf("%s answered %d for %s: check the name, and if the model is gated, set HF_TOKEN or run \"hf auth login\"", c.URL.Host, status, c.repo.ID)
 	}
 	return err
 }
@@ -184,7 +192,7 @@ func (c client) fetch(ctx context.Context, f file, path string, meter *llm.Meter
 	sum := sha256.New()
 	have, err := io.Copy(io.MultiWriter(sum, meter), part)
 	if err == nil && have < f.Size {
-		err = c.get(ctx, c.repo.ID+"/resolve/main/"+f.Path, have, func(resp *http.Response) error {
+		err = c.get(ctx, c.repo.ID+"/resolve/main/"+f.Path, "", have, func(resp *http.Response) error {
 			if resp.StatusCode != http.StatusPartialContent {
 				if _, err := io.CopyN(io.Discard, resp.Body, have); err != nil {
 					return err

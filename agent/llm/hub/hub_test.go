@@ -38,6 +38,11 @@ func TestChoose(t *testing.T) {
 		{"m-Q8_0.gguf m-Q4_K_M.gguf mmproj-Q4_K_M.gguf", "", "m-Q4_K_M.gguf"},
 		{"m-f16.gguf m-bf16.gguf", "F16", "m-f16.gguf"},
 		{"m-q4_0-00001-of-00002.gguf m-q4_0-00002-of-00002.gguf", "", "m-q4_0-00001-of-00002.gguf m-q4_0-00002-of-00002.gguf"},
+		{"m-UD-Q4_K_M.gguf m-Q4_K_M.gguf", "Q4_K_M", "m-Q4_K_M.gguf"},
+		{"m-UD-Q4_K_M.gguf m-Q4_K_M.gguf", "ud-q4_k_m", "m-UD-Q4_K_M.gguf"},
+		{"m-Q2_K.gguf Q8_0/m-Q8_0-00001-of-00002.gguf Q8_0/m-Q8_0-00002-of-00002.gguf", "Q8_0", "Q8_0/m-Q8_0-00001-of-00002.gguf Q8_0/m-Q8_0-00002-of-00002.gguf"},
+		{"a/m.gguf b/m.gguf", "b/m.gguf", "b/m.gguf"},
+		{"a/m.gguf b/m.gguf", "B", "b/m.gguf"},
 		{"odd.gguf", "", "odd.gguf"},
 		{"a.gguf b.gguf", "", ""},
 		{"model.bin", "", ""},
@@ -69,6 +74,7 @@ func standIn(t *testing.T, serve http.HandlerFunc) {
 	t.Cleanup(server.Close)
 	t.Setenv("HF_ENDPOINT", server.URL)
 	t.Setenv("HF_TOKEN", "")
+	t.Setenv("HF_TOKEN_PATH", filepath.Join(t.TempDir(), "none"))
 }
 
 func TestCancelAndResume(t *testing.T) {
@@ -86,11 +92,11 @@ func TestCancelAndResume(t *testing.T) {
 		})
 		dir := t.TempDir()
 		ctx, cancel := context.WithCancel(t.Context())
-		if err := Download(ctx, Repo{ID: "a/b"}, dir, func(llm.Progress) { cancel() }); !errors.Is(err, context.Canceled) {
+		if err := Download(ctx, Repo{ID: "a/b"}, dir, nil, func(llm.Progress) { cancel() }); !errors.Is(err, context.Canceled) {
 			t.Fatalf("cancelled: %v", err)
 		}
 		var last llm.Progress
-		err := Download(t.Context(), Repo{ID: "a/b"}, dir, func(p llm.Progress) { last = p })
+		err := Download(t.Context(), Repo{ID: "a/b"}, dir, nil, func(p llm.Progress) { last = p })
 		if got, _ := os.ReadFile(filepath.Join(dir, "m.gguf")); err != nil || !bytes.Equal(got, weights) || last.Done != last.Total {
 			t.Errorf("resumed to %d bytes at %+v: %v", len(got), last, err)
 		}
@@ -101,9 +107,34 @@ func TestFailures(t *testing.T) {
 	standIn(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, len(weights))) })
 	for id, want := range map[string]string{"a/b": "arrived damaged", "a/absent": "check the name"} {
 		dir := t.TempDir()
-		err := Download(t.Context(), Repo{ID: id}, dir, func(llm.Progress) {})
+		err := Download(t.Context(), Repo{ID: id}, dir, nil, func(llm.Progress) {})
 		if left, _ := filepath.Glob(filepath.Join(dir, "m.*")); err == nil || !strings.Contains(err.Error(), want) || left != nil {
 			t.Errorf("%s: got %v, leaving %v", id, err, left)
 		}
+	}
+}
+
+func TestASavedTokenReachesAVariantInASubfolderOnALaterPage(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Header.Get("Authorization") != "Bearer hf_saved":
+			w.WriteHeader(http.StatusUnauthorized)
+		case r.URL.RawQuery == "recursive=true":
+			w.Header().Set("Link", `<https://hub.test/api/models/a/b/tree/main?cursor=2>; rel="next"`)
+			fmt.Fprint(w, `[{"type":"directory","path":"Q8_0"}]`)
+		case r.URL.RawQuery == "cursor=2":
+			fmt.Fprint(w, `[{"type":"file","path":"Q8_0/m-Q8_0.gguf","size":4}]`)
+		case r.URL.Path == "/a/b/resolve/main/Q8_0/m-Q8_0.gguf":
+			fmt.Fprint(w, "GGUF")
+		}
+	}))
+	defer server.Close()
+	home, dir := t.TempDir(), t.TempDir()
+	for name, value := range map[string]string{"HF_ENDPOINT": server.URL, "HF_TOKEN": "", "HF_TOKEN_PATH": "", "HF_HOME": home} {
+		t.Setenv(name, value)
+	}
+	err := errors.Join(os.WriteFile(filepath.Join(home, "token"), []byte("hf_saved\n"), 0o600), Download(t.Context(), Repo{"a/b", "Q8_0"}, dir, nil, func(llm.Progress) {}))
+	if got, _ := os.ReadFile(filepath.Join(dir, "m-Q8_0.gguf")); err != nil || string(got) != "GGUF" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -3,13 +3,14 @@ package llmtest
 import "encoding/binary"
 
 // GGUF returns a file that Ollama installs but could never run: a ChatML model
-// whose one tensor holds weights, a multiple of 32 bytes.
-func GGUF(weights []byte) []byte {
-	const version, stringType, alignment = 3, 8, 32
+// whose one tensor holds weights, a multiple of 32 bytes. It says that it is one of so many parts.
+func GGUF(weights []byte, parts uint16) []byte {
+	const version, uint16Type, stringType, alignment = 3, 2, 8, 32
 	order := binary.LittleEndian
 	text := func(b []byte, s string) []byte { return append(order.AppendUint64(b, uint64(len(s))), s...) }
 	keys := [][2]string{{"general.architecture", "llama"}, {"tokenizer.chat_template", "<|im_start|><|im_end|>"}}
-	b := order.AppendUint64(order.AppendUint64(order.AppendUint32([]byte("GGUF"), version), 1), uint64(len(keys)))
+	b := order.AppendUint64(order.AppendUint64(order.AppendUint32([]byte("GGUF"), version), 1), uint64(len(keys)+1))
+	b = order.AppendUint16(order.AppendUint32(text(b, "split.count"), uint16Type), parts)
 	for _, k := range keys {
 		b = text(order.AppendUint32(text(b, k[0]), stringType), k[1])
 	}

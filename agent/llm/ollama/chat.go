@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -35,7 +36,8 @@ type Model struct {
 	Context int  // tokens wanted; the model's own limit caps it
 	Offline bool // refuse cloud models
 
-	known atomic.Pointer[facts]
+	known    atomic.Pointer[facts]
+	thoughts wire.Thoughts
 }
 
 type facts struct {
@@ -89,6 +91,13 @@ func (m *Model) Chat(ctx context.Context, req llm.Request, stream func(llm.Delta
 	if err != nil {
 		return llm.Reply{}, err
 	}
+	return m.thoughts.Chat(req, func(req llm.Request) (llm.Reply, error) { return m.chat(ctx, f, req, stream) })
+}
+
+// outOfMemory has the words of Ollama's own runner, and of llama-server.
+var outOfMemory = regexp.MustCompile(`(?i)more system memory|out of (device )?memory|not enough memory|failed to allocate|malloc failed`)
+
+func (m *Model) chat(ctx context.Context, f facts, req llm.Request, stream func(llm.Delta)) (llm.Reply, error) {
 	request, err := encode(f.Info, req)
 	if err != nil {
 		return llm.Reply{}, err
@@ -103,7 +112,7 @@ func (m *Model) Chat(ctx context.Context, req llm.Request, stream func(llm.Delta
 	)
 	err = s.do(ctx, wire.Patience(req)+f.load, func(ctx context.Context, call *wire.Call) error {
 		go s.takePulse(ctx, call)
-		reply, raw = s.read(ctx, request, stream)
+		call.Attend(stream, func(stream func(llm.Delta)) { reply, raw = s.read(ctx, request, wire.BudgetFor(req.MaxTokens), stream) })
 		refusal = call.Refusal(raw)
 		return raw
 	})
@@ -118,7 +127,7 @@ func (m *Model) Chat(ctx context.Context, req llm.Request, stream func(llm.Delta
 	case errors.As(err, &unreachable):
 		// It described the model a while ago, so it may be restarting.
 		err = &llm.PassingError{Err: err}
-	case raw != nil && strings.Contains(raw.Error(), "more system memory"):
+	case raw != nil && outOfMemory.MatchString(raw.Error()):
 		err = fmt.Errorf("model %q does not fit in the free memory: close other programs, or choose a smaller model", m.Name)
 	}
 	return llm.Reply{}, err
@@ -143,7 +152,9 @@ func (s *Server) takePulse(ctx context.Context, call *wire.Call) {
 	}
 }
 
-func (s *Server) read(ctx context.Context, request *api.ChatRequest, stream func(llm.Delta)) (llm.Reply, error) {
+var errEndless = errors.New("the reply is past its budget")
+
+func (s *Server) read(ctx context.Context, request *api.ChatRequest, budget wire.Budget, stream func(llm.Delta)) (llm.Reply, error) {
 	var (
 		reply           llm.Reply
 		text, reasoning strings.Builder
@@ -156,17 +167,25 @@ func (s *Server) read(ctx context.Context, request *api.ChatRequest, stream func
 		}
 		last = chunk
 		delta := llm.Delta{Text: chunk.Message.Content, Reasoning: chunk.Message.Thinking}
+		size := len(delta.Text) + len(delta.Reasoning)
+		for _, call := range chunk.Message.ToolCalls {
+			args := call.Function.Arguments.String()
+			size += len(call.ID) + len(call.Function.Name) + len(args)
+			reply.Calls = append(reply.Calls, llm.Call{ID: call.ID, Name: call.Function.Name, Args: json.RawMessage(args)})
+		}
+		if !budget.Spend(size) {
+			return errEndless
+		}
 		text.WriteString(delta.Text)
 		reasoning.WriteString(delta.Reasoning)
 		if stream != nil && delta != (llm.Delta{}) {
 			stream(delta)
 		}
-		for _, call := range chunk.Message.ToolCalls {
-			reply.Calls = append(reply.Calls, llm.Call{ID: call.ID, Name: call.Function.Name, Args: json.RawMessage(call.Function.Arguments.String())})
-		}
 		return nil
 	})
 	switch {
+	case errors.Is(err, errEndless):
+		reply.Cut, reply.Endless, reply.Calls = true, true, nil
 	case err != nil && strings.HasPrefix(err.Error(), "{"):
 		// The client reports a line that was cut in two as the line itself.
 		return reply, wire.ErrEarlyEnd
@@ -201,7 +220,7 @@ func encode(info llm.Info, req llm.Request) (*api.ChatRequest, error) {
 		}
 		request.Tools = append(request.Tools, tool)
 	}
-	for _, m := range req.Messages {
+	for _, m := range llm.Alternate(req.Messages) {
 		message := api.Message{Role: string(m.Role), Content: m.Text, ToolName: m.Tool, ToolCallID: m.CallID}
 		for i, call := range m.Calls {
 			function := api.ToolCallFunction{Index: i, Name: call.Name}

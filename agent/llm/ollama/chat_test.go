@@ -106,6 +106,8 @@ func TestFailures(t *testing.T) {
 		"bad JSON":    {answer(500, `{"error":"error parsing tool call: raw='the context size', err=invalid character 't'"}`), false, llm.ErrUnreadable.Error()},
 		"bare cause":  {answer(500, `{"error":"unexpected end of JSON input"}`), false, llm.ErrUnreadable.Error()},
 		"our JSON":    {answer(400, `{"error":"invalid character 'x'"}`), false, "answered 400"},
+		"one chunk":   {answer(200, `{"message":{"content":"`+strings.Repeat("x", 20<<20)+`"}}`), false, "more than 8 MB in one piece"},
+		"new memory":  {answer(500, `{"error":"llama-server process has terminated: failed to allocate CPU buffer"}`), false, "smaller model"},
 		"no tools":    {answer(400, `{"error":"m does not support tools"}`), false, llm.ErrNoTools.Error()},
 		"removed":     {answer(404, `{"error":"model 'm' not found"}`), false, "agentzero model pull m"},
 		"memory":      {answer(500, `{"error":"model requires more system memory (9 GiB)"}`), false, "smaller model"},

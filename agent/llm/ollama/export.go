@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/ollama/ollama/api"
@@ -61,7 +62,20 @@ func (s *Server) Export(ctx context.Context, name string, to io.Writer, report f
 	r.Name = name
 	meter := llm.NewMeter(ctx, llm.Copying, 0, report)
 	var parts []part
+	var blobs, names []string
 	for i, path := range paths {
+		if slices.Contains(blobs, path) {
+			continue
+		}
+		all, err := allParts(path)
+		if err != nil {
+			return err
+		}
+		for j, blob := range all {
+			blobs, names = append(blobs, blob), append(names, partName(i+1, j+1, len(all)))
+		}
+	}
+	for i, path := range blobs {
 		f, err := os.Open(path)
 		if errors.Is(err, os.ErrPermission) {
 			return fmt.Errorf("cannot read %s: join the group that owns Ollama's store, and log in again", path)
@@ -73,7 +87,7 @@ func (s *Server) Export(ctx context.Context, name string, to io.Writer, report f
 		if err != nil {
 			return err
 		}
-		p := part{name: fmt.Sprintf("weights-%d.gguf", i+1), data: io.NewSectionReader(f, 0, stat.Size())}
+		p := part{name: names[i], data: io.NewSectionReader(f, 0, stat.Size())}
 		r.Files[p.name] = strings.Replace(filepath.Base(path), "-", ":", 1)
 		meter.Total += stat.Size()
 		parts = append(parts, p)

@@ -77,7 +77,7 @@ func (l *Local) Server(ctx context.Context) (*Server, error) {
 	// The user's own server does not have a bundle's models.
 	if usual, err := wire.Parse(envconfig.Host().String()); install.Store == "" && err == nil && wire.Loopback(usual.Hostname()) {
 		s := Connect(wire.New(usual, ""))
-		if s.alive(ctx) {
+		if s.alive(ctx) && !s.lookalike(ctx) {
 			l.log.Info().Str("address", usual.Host).Msg("ollama found")
 			l.server = s
 			return s, nil

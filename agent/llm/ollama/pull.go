@@ -22,6 +22,9 @@ func (s *Server) Pull(ctx context.Context, name string, report func(llm.Progress
 	if err := CheckName(name); err != nil {
 		return err
 	}
+	if err := s.CheckVersion(ctx, name); err != nil {
+		return err
+	}
 	var said error
 	layers := map[string]api.ProgressResponse{}
 	err := s.do(ctx, pullPatience, func(ctx context.Context, _ *wire.Call) error {

@@ -53,6 +53,27 @@ func (s *Server) Version(ctx context.Context) (version string, err error) {
 	return version, err
 }
 
+// lookalike reports a server, such as llama-swap, that gives a version where Ollama does but has no store.
+func (s *Server) lookalike(ctx context.Context) bool {
+	ctx, call := s.Begin(ctx, wire.Brief)
+	_, err := s.api.List(ctx)
+	_ = call.End(err)
+	return call.Status() == http.StatusNotFound
+}
+
+// Is reports whether the server is an Ollama, which has or lacks the named model.
+// In doubt it says yes, so that a cloud model is never taken for a local one.
+func (s *Server) Is(ctx context.Context, name string) bool {
+	if version, _ := s.Version(ctx); version == "" {
+		return false
+	}
+	if !s.lookalike(ctx) {
+		return true
+	}
+	_, err := s.show(ctx, name)
+	return err == nil
+}
+
 // Installed is a model in the server's store.
 type Installed struct {
 	Name  string

@@ -9,10 +9,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -36,10 +36,10 @@ type Model struct {
 	Context int  // tokens wanted; the server's own limit caps it
 	Offline bool // refuse the cloud models of an Ollama
 
-	known atomic.Pointer[llm.Info]
-	// strict is set once the server has refused max_tokens or a temperature, as
-	// hosted reasoning models do.
-	strict atomic.Bool
+	known    atomic.Pointer[llm.Info]
+	quirks   atomic.Uint32
+	thoughts wire.Thoughts
+	echoes   echoes
 }
 
 // base adds the /v1 that users leave out.
@@ -92,12 +92,26 @@ type listing struct {
 
 // List returns the names of the server's models.
 func (m *Model) List(ctx context.Context) ([]string, error) {
-	list, _, err := get[listing](ctx, m, m.base().JoinPath("models"))
+	list, status, err := get[listing](ctx, m, m.base().JoinPath("models"))
+	if (status == http.StatusUnauthorized || status == http.StatusForbidden) && m.mayChat(ctx) {
+		return nil, nil
+	}
 	var names []string
 	for _, entry := range list.Data {
 		names = append(names, entry.ID)
 	}
 	return names, err
+}
+
+// mayChat sends a chat with nothing in it, which a server that takes the key refuses for that.
+func (m *Model) mayChat(ctx context.Context) bool {
+	ctx, call := m.Server.Begin(ctx, wire.Brief)
+	body, err := m.send(ctx, http.MethodPost, m.base().JoinPath("chat", "completions"), []byte("{}"))
+	if err == nil {
+		_ = body.Close()
+	}
+	_ = call.End(err)
+	return slices.Contains([]int{http.StatusOK, http.StatusBadRequest, http.StatusUnprocessableEntity}, call.Status())
 }
 
 // Describe says what the model can do. The protocol has no way to ask, so tools
@@ -111,13 +125,16 @@ func (m *Model) Describe(ctx context.Context) (llm.Info, error) {
 	}
 	info := llm.Info{Model: m.Name, Tools: true, Context: m.Context, Remote: m.Server.Remote() || ollama.Cloud(m.Name)}
 	list, status, err := get[listing](ctx, m, m.base().JoinPath("models"))
-	// Some servers list nothing; a chat will show whether they work.
-	if err != nil && (status == 0 || status == http.StatusUnauthorized) {
+	// Some servers list nothing, or not for a key that may chat; a chat will show whether they work.
+	if err != nil && status == 0 {
 		return llm.Info{}, err
 	}
 	llamaCpp := false
 	for _, entry := range list.Data {
 		llamaCpp = llamaCpp || entry.Owner == "llamacpp"
+		if slices.Contains([]string{"llamacpp", "llama-swap", "vllm", "sglang"}, entry.Owner) {
+			m.quirks.Or(uint32(templateSwitch))
+		}
 		if entry.ID == m.Name {
 			info.Context = min(info.Context, cmp.Or(entry.VLLM, entry.Context, info.Context))
 		}
@@ -152,49 +169,14 @@ func (m *Model) askLlamaCpp(ctx context.Context, root *url.URL, info *llm.Info) 
 // askOllama uses Ollama's own API, if this is one: only there does it say that
 // a model with a plain name runs in the cloud.
 func (m *Model) askOllama(ctx context.Context, root *url.URL, info *llm.Info) error {
-	if about, _, _ := get[struct{ Version string }](ctx, m, root.JoinPath("api", "version")); about.Version == "" {
+	server := ollama.Connect(m.Server.At(root))
+	if !server.Is(ctx, m.Name) {
 		return nil
 	}
-	server := ollama.Connect(m.Server.At(root))
+	m.quirks.Or(uint32(effortNone))
 	native := ollama.Model{Name: m.Name, Context: min(info.Context, ollamaContext), Offline: m.Offline,
 		Server: func(context.Context) (*ollama.Server, error) { return server, nil }}
 	described, err := native.Describe(ctx)
 	*info = described
 	return err
-}
-
-// Chat streams one reply.
-func (m *Model) Chat(ctx context.Context, req llm.Request, stream func(llm.Delta)) (llm.Reply, error) {
-	if _, err := m.Describe(ctx); err != nil {
-		return llm.Reply{}, err
-	}
-	strict := m.strict.Load()
-	request, err := json.Marshal(encode(m.Name, req, strict))
-	if err != nil {
-		return llm.Reply{}, err
-	}
-	var reply llm.Reply
-	watched, call := m.Server.Begin(ctx, wire.Patience(req))
-	body, raw := m.send(watched, http.MethodPost, m.base().JoinPath("chat", "completions"), request)
-	if raw == nil {
-		reply, raw = read(watched, body, req.MaxTokens, stream)
-		_ = body.Close()
-	}
-	err = call.End(raw)
-	var unreachable *wire.UnreachableError
-	switch refusal := call.Refusal(raw); {
-	case err == nil:
-		return reply, nil
-	case raw == nil:
-	case refusal != nil:
-		err = refusal
-	case errors.As(err, &unreachable):
-		err = &llm.PassingError{Err: err}
-	case !strict && call.Status() == http.StatusBadRequest && strings.HasPrefix(raw.Error(), "Unsupported "):
-		m.strict.Store(true)
-		return m.Chat(ctx, req, stream)
-	case call.Status() == http.StatusNotFound && strings.Contains(raw.Error(), m.Name):
-		err = fmt.Errorf(`the server at %s has no model %q: see "agentzero model list"`, m.Server.URL.Host, m.Name)
-	}
-	return llm.Reply{}, err
 }

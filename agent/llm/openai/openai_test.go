@@ -123,7 +123,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(c.stream)
 	}
 	f.Fuzz(func(t *testing.T, stream string) {
-		reply, err := read(context.Background(), strings.NewReader(stream), 16, nil)
+		reply, _, err := read(context.Background(), strings.NewReader(stream), 16, nil)
 		for _, call := range reply.Calls {
 			if err != nil || reply.Cut || !json.Valid(call.Args) {
 				t.Fatalf("got %+v, %v", reply, err)
@@ -133,23 +133,10 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestCallsWithoutIDsArePaired(t *testing.T) {
-	r := encode("m", llm.Request{Messages: []llm.Message{{Role: llm.Assistant, Calls: []llm.Call{{Name: "a"}, {Name: "b"}}}, {Role: llm.Tool}, {Role: llm.Tool}}}, false)
-	sent := r.Messages[0].Calls
-	if sent[0].ID == sent[1].ID || r.Messages[1].CallID != sent[0].ID || r.Messages[2].CallID != sent[1].ID || sent[0].Function.Arguments != "{}" {
+	r := encode("m", llm.Request{Messages: []llm.Message{{Role: llm.Assistant, Calls: []llm.Call{{Name: "a"}, {Name: "b"}}}, {Role: llm.Tool}, {Role: llm.Tool}}}, 0, &echoes{})
+	sent := r.Messages[1].Calls
+	if sent[0].ID == sent[1].ID || r.Messages[2].CallID != sent[0].ID || r.Messages[3].CallID != sent[1].ID || sent[0].Function.Arguments != "{}" {
 		t.Errorf("got %+v", r.Messages)
-	}
-}
-
-func TestServerThatRefusesMaxTokens(t *testing.T) {
-	m := serve(t, map[string]http.HandlerFunc{"/v1/chat/completions": func(w http.ResponseWriter, r *http.Request) {
-		if body, _ := io.ReadAll(r.Body); !strings.Contains(string(body), `"max_completion_tokens":16`) {
-			http.Error(w, `{"error":{"message":"Unsupported parameter: 'max_tokens'"}}`, http.StatusBadRequest)
-			return
-		}
-		say(calls(callA)+done)(w, r)
-	}})
-	if reply, err := m.Chat(t.Context(), ask("x"), nil); err != nil || len(reply.Calls) != 1 {
-		t.Errorf("got %+v, %v", reply, err)
 	}
 }
 

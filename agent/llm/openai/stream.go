@@ -16,8 +16,10 @@ import (
 )
 
 const (
-	maxLineBytes  = 8 << 20
-	maxReplyBytes = 64 << 20
+	// envelope is about how much larger a streamed reasoning detail is than its words.
+	envelope       = 16
+	maxLineBytes   = 8 << 20
+	maxStreamBytes = 256 << 20 // with the envelopes and comments
 )
 
 // loose is a field that servers send as a string or as an object. An object is
@@ -47,6 +49,9 @@ type chunk struct {
 	Usage struct {
 		Prompt int `json:"prompt_tokens"`
 		Output int `json:"completion_tokens"`
+		Of     struct {
+			Reasoning int `json:"reasoning_tokens"`
+		} `json:"completion_tokens_details"`
 	}
 	Timings struct { // llama.cpp's
 		Prompt float64 `json:"prompt_ms"`
@@ -56,13 +61,30 @@ type chunk struct {
 
 type delta struct {
 	Content, Reasoning string
-	ReasoningContent   string      `json:"reasoning_content"`
-	Calls              []callPiece `json:"tool_calls"`
+	ReasoningContent   string            `json:"reasoning_content"`
+	Calls              []callPiece       `json:"tool_calls"`
+	Details            []json.RawMessage `json:"reasoning_details"`
+}
+
+// size is what a chunk adds to the reply.
+func (c chunk) size() (bytes int) {
+	for _, choice := range c.Choices {
+		d := choice.Delta
+		bytes += len(d.Content) + max(len(d.Reasoning), len(d.ReasoningContent))
+		for _, detail := range d.Details {
+			bytes += len(detail) / envelope
+		}
+		for _, call := range d.Calls {
+			bytes += 1 + len(call.Function.Name) + len(call.Function.Arguments) + len(call.Extra)
+		}
+	}
+	return bytes
 }
 
 type callPiece struct {
 	Index    int
 	ID       string
+	Extra    loose `json:"extra_content"`
 	Function struct {
 		Name      string
 		Arguments loose
@@ -75,6 +97,9 @@ type assembly struct {
 	text, reasoning strings.Builder
 	open            map[int]int // the server's index of a call to ours
 	finish          string
+	echoes          []echo // one for each call
+	details         []json.RawMessage
+	wantedBack      bool // the reasoning came as reasoning_content
 }
 
 // addCall continues a call or starts one. The index alone cannot tell which,
@@ -95,7 +120,10 @@ func (a *assembly) addCall(p callPiece) {
 	if !known {
 		i = len(a.Calls)
 		a.open[p.Index] = i
-		a.Calls = append(a.Calls, llm.Call{})
+		a.Calls, a.echoes = append(a.Calls, llm.Call{}), append(a.echoes, echo{})
+	}
+	if json.Valid([]byte(p.Extra)) {
+		a.echoes[i].extra = json.RawMessage(p.Extra)
 	}
 	call := &a.Calls[i]
 	call.ID, call.Name = cmp.Or(call.ID, p.ID), cmp.Or(call.Name, p.Function.Name)
@@ -104,6 +132,7 @@ func (a *assembly) addCall(p callPiece) {
 
 func (a *assembly) add(c chunk, stream func(llm.Delta)) {
 	a.PromptTokens, a.OutputTokens = max(a.PromptTokens, c.Usage.Prompt), max(a.OutputTokens, c.Usage.Output)
+	a.ReasoningTokens = max(a.ReasoningTokens, c.Usage.Of.Reasoning)
 	a.PromptTime = max(a.PromptTime, time.Duration(c.Timings.Prompt*float64(time.Millisecond)))
 	a.OutputTime = max(a.OutputTime, time.Duration(c.Timings.Output*float64(time.Millisecond)))
 	if len(c.Choices) == 0 {
@@ -111,6 +140,7 @@ func (a *assembly) add(c chunk, stream func(llm.Delta)) {
 	}
 	d := c.Choices[0].Delta
 	a.finish = cmp.Or(c.Choices[0].Finish, a.finish)
+	a.details, a.wantedBack = append(a.details, d.Details...), a.wantedBack || d.ReasoningContent != ""
 	piece := llm.Delta{Text: d.Content, Reasoning: cmp.Or(d.Reasoning, d.ReasoningContent)}
 	a.text.WriteString(piece.Text)
 	a.reasoning.WriteString(piece.Reasoning)
@@ -123,9 +153,9 @@ func (a *assembly) add(c chunk, stream func(llm.Delta)) {
 }
 
 // read takes a stream of server-sent events.
-func read(ctx context.Context, body io.Reader, maxTokens int, stream func(llm.Delta)) (llm.Reply, error) {
-	a := assembly{open: map[int]int{}}
-	lines := bufio.NewScanner(io.LimitReader(body, maxReplyBytes))
+func read(ctx context.Context, body io.Reader, maxTokens int, stream func(llm.Delta)) (llm.Reply, []echo, error) {
+	a, budget := assembly{open: map[int]int{}}, wire.BudgetFor(maxTokens)
+	lines := bufio.NewScanner(io.LimitReader(body, maxStreamBytes))
 	lines.Buffer(nil, maxLineBytes)
 	for lines.Scan() && ctx.Err() == nil {
 		data, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
@@ -137,21 +167,25 @@ func read(ctx context.Context, body io.Reader, maxTokens int, stream func(llm.De
 		}
 		var c chunk
 		if json.Unmarshal(data, &c) != nil {
-			return llm.Reply{}, wire.ErrEarlyEnd
+			return llm.Reply{}, nil, wire.ErrEarlyEnd
 		}
 		if c.Error != "" {
-			return llm.Reply{}, errors.New(c.Error.message())
+			return llm.Reply{}, nil, errors.New(c.Error.message())
+		}
+		if !budget.Spend(c.size()) {
+			a.finish, a.Endless = "length", true
+			break
 		}
 		a.add(c, stream)
 	}
 	if err := cmp.Or(ctx.Err(), lines.Err()); err != nil {
-		return llm.Reply{}, err
+		return llm.Reply{}, nil, err
 	}
 	switch {
 	case a.finish == "" || a.finish == "error" || a.finish == "abort":
-		return llm.Reply{}, wire.ErrEarlyEnd
+		return llm.Reply{}, nil, wire.ErrEarlyEnd
 	case a.finish == "content_filter":
-		return llm.Reply{}, errors.New("its content filter stopped the reply")
+		return llm.Reply{}, nil, errors.New("its content filter stopped the reply")
 	// Ollama says "tool_calls" even of a call that the limit cut.
 	case a.finish == "length" || maxTokens > 0 && a.OutputTokens >= maxTokens:
 		a.Cut, a.Calls = true, nil
@@ -165,5 +199,10 @@ func read(ctx context.Context, body io.Reader, maxTokens int, stream func(llm.De
 		}
 	}
 	a.Text, a.Reasoning = a.text.String(), a.reasoning.String()
-	return a.Reply, nil
+	if len(a.Calls) > 0 {
+		if a.echoes[0].details = a.details; a.wantedBack {
+			a.echoes[0].reasoning = a.Reasoning
+		}
+	}
+	return a.Reply, a.echoes, nil
 }

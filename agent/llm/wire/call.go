@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bufio"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"agentzero/agent/llm"
@@ -52,12 +54,14 @@ type Call struct {
 	timer    *time.Timer
 	status   int
 	after    time.Duration
+	began    time.Time
+	heard    atomic.Int64 // the time from began to the last byte
 }
 
 // Begin returns a context for one request, which ends once the server has been
 // silent for patience. The caller must End the call.
 func (e *Endpoint) Begin(ctx context.Context, patience time.Duration) (context.Context, *Call) {
-	c := &Call{endpoint: e, parent: ctx, patience: patience}
+	c := &Call{endpoint: e, parent: ctx, patience: patience, began: time.Now()}
 	c.ctx, c.cancel = context.WithCancelCause(context.WithValue(ctx, callKey{}, c))
 	c.timer = time.AfterFunc(patience, func() { c.Hung(patience) })
 	return c.ctx, c
@@ -89,6 +93,7 @@ type watchedBody struct {
 
 func (b watchedBody) Read(p []byte) (int, error) {
 	b.call.timer.Reset(b.call.patience)
+	b.call.heard.Store(int64(time.Since(b.call.began)))
 	return b.ReadCloser.Read(p)
 }
 
@@ -121,6 +126,8 @@ func (c *Call) End(err error) error {
 		return &llm.PassingError{Err: fmt.Errorf("the server at %s answered %d (%s): try again, or look at its log", host, c.status, said), After: c.after}
 	case c.status >= http.StatusBadRequest:
 		return fmt.Errorf("the server at %s answered %d (%s): check the provider's address and model", host, c.status, said)
+	case errors.Is(err, bufio.ErrTooLong):
+		return fmt.Errorf("the server at %s sent more than 8 MB in one piece, which no model's reply is: check the provider's address, or look at its log", host)
 	case errors.Is(err, ErrEarlyEnd), errors.Is(err, io.ErrUnexpectedEOF), op != nil, errors.As(err, &request):
 		return &llm.PassingError{Err: fmt.Errorf("the connection to %s broke before the reply was whole: try again", host)}
 	}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"agentzero/agent/llm"
 	"agentzero/agent/tools"
 )
 
@@ -51,12 +52,13 @@ func (r Request) Text() string { return join(r.Messages[1:]) }
 
 // News is what the request says after the model's last reply, less the memory.
 func (r Request) News() string {
-	messages := r.Messages[1:]
-	if n := len(messages); strings.HasPrefix(messages[n-1].Content, "[Session memory]") {
-		messages = messages[:n-1]
+	messages := slices.Clone(r.Messages[1:])
+	last := &messages[len(messages)-1]
+	if i := strings.LastIndex(last.Content, "[Session memory]"); i >= 0 {
+		last.Content = strings.TrimSuffix(last.Content[:i], "\n\n")
 	}
 	for i, m := range slices.Backward(messages) {
-		if m.Role == "assistant" {
+		if m.Role == "assistant" && m.Content != llm.NoReply {
 			return join(messages[i+1:])
 		}
 	}
