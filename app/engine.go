@@ -3,12 +3,14 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rs/zerolog"
 
@@ -67,6 +69,8 @@ type Engine struct {
 	closers []func()
 	closed  sync.Once
 
+	onForget atomic.Pointer[func(runs []string)]
+
 	mu       sync.Mutex
 	profiles []peer.Profile
 }
@@ -98,7 +102,7 @@ func (e *Engine) start() (err error) {
 		e.onClose(e.control.Close)
 	}
 
-	log := openLog(e.Dirs.Log)
+	log := openLog(e.Dirs.Log, func() bool { return e.Settings.Get().History.LogContent })
 	e.Log = log.Logger
 	e.onClose(log.close)
 
@@ -120,10 +124,11 @@ func (e *Engine) start() (err error) {
 	e.Bot.Subscribe(log.record)
 	e.onClose(e.Bot.Close)
 
-	e.prune(e.Settings.Get())
-	e.onClose(e.Settings.Watch(func(s prefs.Settings) {
+	e.Journal.OnErase(e.erased)
+	e.onClose(e.keepPruning())
+	e.onClose(e.Settings.Watch(func(prefs.Settings) {
 		e.Stage.Configure(e.stageConfig())
-		e.prune(s)
+		e.prune()
 	}))
 
 	if !e.options.Window {
@@ -135,6 +140,7 @@ func (e *Engine) start() (err error) {
 		return err
 	}
 	e.onClose(e.session.keep())
+	e.control.OnForget(e.forget)
 	e.control.Serve(e.Stage, e.Bot, e.Settings.Get)
 	return nil
 }
@@ -219,7 +225,8 @@ func (e *Engine) stageConfig() bridge.Config {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	config := bridge.Config{
-		Shell: settings.Terminal.Shell, Scrollback: settings.Terminal.Scrollback, Cols: e.options.Cols, Rows: e.options.Rows,
+		Shell: settings.Terminal.Shell, Scrollback: cmp.Or(settings.Terminal.Scrollback, bridge.NoScrollback), Outlive: true,
+		Cols: e.options.Cols, Rows: e.options.Rows,
 		DataDir: e.Dirs.Data, RunDir: e.Dirs.Run, Exe: exe, Profiles: e.profiles, Log: e.Log,
 	}
 	for _, p := range settings.Providers {
@@ -228,12 +235,6 @@ func (e *Engine) stageConfig() bridge.Config {
 		}
 	}
 	return config
-}
-
-func (e *Engine) prune(s prefs.Settings) {
-	if err := e.Journal.Prune(s.History.RetentionDays); err != nil {
-		e.Log.Warn().Err(err).Msg("prune")
-	}
 }
 
 // ReloadPeers takes in changed peer profiles, for the tabs that open from now on.

@@ -79,7 +79,7 @@ func (s *session) restore() {
 }
 
 // restoreTab opens a shell, an ssh session or a known AI CLI again, the CLI
-// without its arguments. A tab that ran anything else comes back as a shell:
+// without its prompt. A tab that ran anything else comes back as a shell:
 // no command is ever run again by itself.
 func (s *session) restoreTab(workspace bridge.WorkspaceID, t savedTab) {
 	if slices.ContainsFunc(s.options.Tabs, func(asked bridge.TabSpec) bool { return strings.EqualFold(asked.Name, t.Name) }) {
@@ -92,8 +92,8 @@ func (s *session) restoreTab(workspace bridge.WorkspaceID, t savedTab) {
 		spec.Command = t.Command
 	case t.Profile == "" || t.Profile == "shell" || t.Profile == peer.Generic:
 		spec.Profile = ""
-	case !strings.ContainsAny(words[0], `"'`):
-		spec.Command = words[0]
+	default:
+		spec.Command = withoutPrompt(t.Command, t.Profile)
 	}
 	if _, err := os.Stat(t.Dir); err != nil {
 		spec.Dir = ""

@@ -66,11 +66,6 @@ func TestCommandRunsAtTheTopLevelAndIsShown(t *testing.T) {
 		if text := r.tab.Screen().Text(); strings.Contains(text, "__az") || strings.Contains(r.tab.Info().Title, "__az") {
 			r.fail("our own line shows")
 		}
-		if !isFish(program) { // fish 3 has no way to add to its history
-			r.keys("\x1b[A")
-			r.state(TabTyping)
-			r.shows("shown\nshown\n" + strings.Split(r.tab.Screen().Tail(3), "echo shown")[0] + "echo shown")
-		}
 	})
 }
 

@@ -70,6 +70,6 @@ type ShellFacts struct {
 	Path      string
 	Aliases   map[string]string
 	Functions []string
-	Env       []string // which of GIT_*, RIPGREP_CONFIG_PATH and CDPATH are set
+	Env       []string // which of GIT_* and CDPATH are set, and RIPGREP_CONFIG_PATH=its value
 	Globals   []string // zsh's global aliases and fish's abbreviations
 }

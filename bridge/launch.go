@@ -85,7 +85,9 @@ func (t *Tab) start(l launch) error {
 	}
 	program, err := lookPath(t.spec.Dir, getenv(c.environ(), "PATH"), l.argv[0])
 	if err == nil {
-		t.pty, err = pty.Start(pty.Spec{Path: program, Argv: l.argv, Env: l.env, Dir: t.spec.Dir, Cols: c.Cols, Rows: c.Rows})
+		t.pty, err = pty.Start(pty.Spec{
+			Path: program, Argv: l.argv, Env: l.env, Dir: t.spec.Dir, Cols: c.Cols, Rows: c.Rows, Shell: l.shell && c.Outlive,
+		})
 	}
 	if err != nil {
 		t.removeFiles()

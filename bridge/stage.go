@@ -37,6 +37,9 @@ const (
 // ErrClosed is returned by a stage after Close.
 var ErrClosed = errors.New("the app is closing")
 
+// NoScrollback as Config.Scrollback keeps none, since 0 there stands for the default.
+const NoScrollback = -1
+
 // Config is how a stage starts its tabs.
 type Config struct {
 	Shell                  string // empty: the user's own
@@ -46,6 +49,7 @@ type Config struct {
 	Exe                    string // our program
 	Profiles               []peer.Profile
 	HideEnv                []string // variables that no tab may see
+	Outlive                bool     // what is detached from a shell, as by nohup, outlives its tab
 	// Confine wraps every tab's command line. What it starts must be able to write to RunDir.
 	Confine func(argv []string) []string
 	Env     []string // if set, replaces the inherited environment
@@ -103,12 +107,16 @@ func (s *Stage) Close() {
 	s.actors.Wait()
 }
 
-// Configure takes Shell, Scrollback, Profiles and HideEnv from c, for new tabs.
+// Configure takes Shell, Profiles and HideEnv from c for new tabs, and Scrollback for open ones too.
 func (s *Stage) Configure(c Config) {
 	next := *s.config.Load()
 	next.Shell, next.Profiles, next.HideEnv = c.Shell, c.Profiles, c.HideEnv
 	next.Scrollback = cmp.Or(c.Scrollback, next.Scrollback)
-	s.config.Store(&next)
+	if s.config.Swap(&next).Scrollback != next.Scrollback {
+		for _, t := range s.roster.Load().tabs {
+			t.screen.SetScrollback(next.Scrollback)
+		}
+	}
 }
 
 // Signals is where the news of jobs arrives, for one reader.
@@ -132,7 +140,7 @@ func (s *Stage) Send(ctx context.Context, o Order) error {
 	default:
 		err = t.ask(ctx, orderMsg{ctx, o})
 	}
-	s.log.Info().Int64("job", int64(o.Job)).Str("tab", o.Tab).Int("bytes", len(o.Text)).AnErr("refused", err).Msg("order")
+	s.log.Info().Int64("job", int64(o.Job)).Str("tab", o.Tab).Int("bytes", len(o.Text)).Bool("refused", err != nil).Msg("order")
 	return err
 }
 

@@ -99,6 +99,14 @@ func (t *Tab) Info() TabInfo {
 	return info
 }
 
+// Background names the programs that run behind a shell's prompt. It asks the system each time.
+func (t *Tab) Background() []string {
+	if info := t.Info(); info.Peer || info.State == TabExited || info.State == TabFailed {
+		return nil
+	}
+	return t.pty.Background()
+}
+
 // Input sends the user's own keys and pastes.
 func (t *Tab) Input(p []byte) { t.post(inputMsg(p)) }
 

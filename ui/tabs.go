@@ -222,13 +222,15 @@ func (w *Window) closeTab(p *pane) {
 	w.confirmEnding([]*pane{p}, words.T("Close %s?", p.info.Name), words.T("Close tab"), func() { w.deps.Stage.CloseTab(p.info.ID) })
 }
 
-// confirmEnding asks first if any of the panes is busy.
+// confirmEnding asks first if any of the panes is busy, or has a job in the background.
 func (w *Window) confirmEnding(panes []*pane, title, yes string, end func()) {
 	w.sync()
 	var busy []string
 	for _, p := range panes {
 		if p.busy() {
 			busy = append(busy, p.info.Name+": "+label.Fit(cmp.Or(p.info.Running, p.mark().word), 260))
+		} else if jobs := p.tab.Background(); len(jobs) > 0 {
+			busy = append(busy, p.info.Name+": "+label.Fit(strings.Join(jobs, ", "), 260))
 		}
 	}
 	if len(busy) == 0 {
@@ -241,7 +243,7 @@ func (w *Window) confirmEnding(panes []*pane, title, yes string, end func()) {
 	}
 	w.ask(question{
 		title: title, yes: yes, danger: true,
-		text: words.T("This ends what is still running.") + "\n\n" + strings.Join(busy, "\n"),
+		text: words.T("This ends what is still running, unless it was detached with nohup or disown.") + "\n\n" + strings.Join(busy, "\n"),
 		do: func(string) error {
 			end()
 			return nil

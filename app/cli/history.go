@@ -10,6 +10,7 @@ import (
 	"agentzero/agent/event"
 	"agentzero/agent/export"
 	"agentzero/agent/policy"
+	"agentzero/app"
 	"agentzero/app/home"
 	"agentzero/app/journal"
 )
@@ -110,6 +111,7 @@ func withJournal(c *console, use func(*journal.Journal, io.Writer) error) error 
 		return errors.Join(err, j.Close())
 	}
 	defer j.Close()
+	j.OnErase(func(runs []string) error { return app.EraseTraces(dirs, runs) })
 	out := bufio.NewWriter(c.out)
 	return errors.Join(use(j, out), out.Flush())
 }

@@ -37,6 +37,7 @@ type Server struct {
 	bot      *agent.Bot
 	feed     *feed
 	settings func() prefs.Settings
+	onForget func(runs []string)
 }
 
 // Claim takes the socket in dir. With any other error, the server is still safe to use.
@@ -52,6 +53,7 @@ func Claim(dir string) (*Server, error) {
 	mux.Handle("POST /key", answer(s, s.key))
 	mux.Handle("POST /wait", answer(s, s.wait))
 	mux.Handle("POST /stop", answer(s, s.stop))
+	mux.Handle("POST /forget", answer(s, s.forget))
 	mux.Handle("POST /ask", s.handle(s.ask))
 	var err error
 	if s.listener, err = ipc.Listen(socket(dir), mux); err != nil {

@@ -47,6 +47,7 @@ func sit(t *testing.T, replies ...script.Reply) *user {
 		"SHELL=" + testkit.Program(t, "bash"), "PATH=/usr/bin:/bin", "LANG=C.UTF-8",
 	}
 	u.told, u.events = make(chan string, 100), make(chan event.Event, 1000)
+	u.must(os.WriteFile(filepath.Join(u.home, "config.toml"), []byte("[history]\nlog_content = true\n"), 0o600))
 	u.follow(tell, func(line string) { u.told <- line })
 	u.follow(filepath.Join(u.home, "logs", "agentzero.log"), func(line string) {
 		var entry struct{ Event *event.Event }

@@ -33,6 +33,7 @@ func newHost(engine *app.Engine, a fyne.App, win fyne.Window) *host {
 		Host: h, Stage: engine.Stage, Bot: engine.Bot, Undo: engine.Undo, Settings: engine.Settings,
 		Restored: engine.Restored, Problems: engine.Problems,
 	})
+	engine.OnForget(func(runs []string) { fyne.Do(func() { h.window.Forget(runs) }) })
 	h.setup = setup.New(setup.Deps{
 		Models: engine.Models, Settings: engine.Settings, Window: win,
 		OnGoal: h.window.Suggest, OnStatus: h.window.ModelChanged, OnModels: func() { h.window.Open(ui.ModelsPage) },
@@ -69,9 +70,11 @@ func (h *host) flushLayout() {
 
 func (h *host) Goals() []string {
 	runs, _ := h.Journal.Runs("", recalledGoals) // the history screen says what is wrong with it
-	goals := make([]string, len(runs))
-	for i, run := range runs {
-		goals[i] = run.Goal
+	var goals []string
+	for _, run := range runs {
+		if run.Conversation != "" { // a script's send has none
+			goals = append(goals, run.Goal)
+		}
 	}
 	return goals
 }

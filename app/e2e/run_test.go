@@ -19,6 +19,7 @@ import (
 func TestMainJob(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
+	u.write("az/config.toml", "[history]\nlog_content = true\n")
 	u.write("project/test.sh", "echo ok one; sleep 1; echo 실패 two; exit 7")
 	model := u.model(thenEcho(script.Do(script.Send("", "sh test.sh"))))
 	o := u.run(model, "run the tests and tell me what failed").exits(0)

@@ -30,7 +30,10 @@ type Journal struct {
 
 	queueMu sync.Mutex
 	queue   []event.Event
-	timer   *time.Timer // set while a write is due
+	timer   *time.Timer     // set while a write is due
+	sends   map[string]bool // each run that was appended to, and whether it is a script's send
+
+	onErase func(runs []string) error
 
 	writeMu sync.Mutex
 	owner   *owner
@@ -46,7 +49,7 @@ func (j *Journal) Append(e event.Event) {
 	}
 	j.queueMu.Lock()
 	defer j.queueMu.Unlock()
-	j.queue = append(j.queue, e)
+	j.queue = append(j.queue, j.framed(e)...)
 	if j.timer == nil {
 		// After a failure the events stay queued, and the next Sync reports it.
 		j.timer = time.AfterFunc(writeDelay, func() { _ = j.Sync() })

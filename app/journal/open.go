@@ -62,10 +62,10 @@ var (
 func Open(path string) (*Journal, error) {
 	db, err := openFile(path)
 	if err == nil {
-		return &Journal{path: path, db: db, owner: newOwner(path + ".live")}, nil
+		return &Journal{path: path, db: db, owner: newOwner(path + ".live"), sends: map[string]bool{}}, nil
 	}
 	db = connect("file::memory:")
-	return &Journal{db: db, owner: newOwner("")}, errors.Join(explain(path, err), migrate(db))
+	return &Journal{db: db, owner: newOwner(""), sends: map[string]bool{}}, errors.Join(explain(path, err), migrate(db))
 }
 
 func explain(path string, err error) error {
@@ -107,6 +107,8 @@ func openFile(path string) (*sql.DB, error) {
 		_ = f.Close()
 	} else if !errors.Is(err, os.ErrExist) {
 		return nil, err
+	} else if err := mendSideFiles(path); err != nil {
+		return nil, err
 	} else if !sealed(path) {
 		if err := inspect(path); err != nil {
 			return nil, err
@@ -120,6 +122,23 @@ func openFile(path string) (*sql.DB, error) {
 	}
 	seal(path)
 	return db, nil
+}
+
+// mendSideFiles makes SQLite's side files writable if the journal is. They keep the
+// mode that it had when they were made, which may have been read-only.
+func mendSideFiles(path string) error {
+	readOnly := func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && info.Mode().Perm()&0o600 != 0o600
+	}
+	for _, side := range []string{path + "-shm", path + "-wal"} {
+		if !readOnly(path) && readOnly(side) {
+			if err := os.Chmod(side, 0o600); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func uri(path, query string) string {

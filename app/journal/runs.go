@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"agentzero/agent/event"
@@ -140,19 +141,11 @@ func (j *Journal) Delete(id string) error {
 	if runs[0].Status == event.Running {
 		return errRunning
 	}
-	err = j.write(func(tx *sql.Tx) error {
-		if err := erase(tx, runs); err != nil {
-			return err
-		}
-		// The index only marks its words as deleted, until it is merged.
-		_, err := tx.Exec(`INSERT INTO search (search) VALUES ('optimize')`)
-		return err
-	})
-	if err == nil {
-		_, err = j.db.Exec(`PRAGMA wal_checkpoint(TRUNCATE)`)
-	}
-	return err
+	return j.erase(runs)
 }
+
+// OnErase sets what removes the rest of the runs that Delete or Prune has erased. Call it before either.
+func (j *Journal) OnErase(rest func(runs []string) error) { j.onErase = rest }
 
 // Prune erases the runs that began more than so many days ago. With 0 it keeps all.
 func (j *Journal) Prune(days int) error {
@@ -160,21 +153,32 @@ func (j *Journal) Prune(days int) error {
 		return nil
 	}
 	runs, err := j.runs(`WHERE started < ?`, time.Now().AddDate(0, 0, -days).UnixMilli())
+	runs = slices.DeleteFunc(runs, func(r run) bool { return r.Status == event.Running })
 	if err != nil || len(runs) == 0 {
 		return err
 	}
-	return j.write(func(tx *sql.Tx) error { return erase(tx, runs) })
+	return j.erase(runs)
 }
 
-func erase(tx *sql.Tx, runs []run) error {
-	for _, r := range runs {
-		if r.Status == event.Running {
-			continue
+func (j *Journal) erase(runs []run) error {
+	var ids []string
+	err := j.write(func(tx *sql.Tx) error {
+		for _, r := range runs {
+			_, err := tx.Exec(`DELETE FROM events WHERE run = ?1; DELETE FROM search WHERE rowid = ?1; DELETE FROM runs WHERE key = ?1`, r.key)
+			if err != nil {
+				return err
+			}
+			ids = append(ids, r.ID)
 		}
-		_, err := tx.Exec(`DELETE FROM events WHERE run = ?1; DELETE FROM search WHERE rowid = ?1; DELETE FROM runs WHERE key = ?1`, r.key)
-		if err != nil {
-			return err
-		}
+		// The index only marks its words as deleted, until it is merged.
+		_, err := tx.Exec(`INSERT INTO search (search) VALUES ('optimize')`)
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	return nil
+	if _, err = j.db.Exec(`PRAGMA wal_checkpoint(TRUNCATE)`); j.onErase != nil {
+		err = errors.Join(err, j.onErase(ids))
+	}
+	return err
 }

@@ -19,7 +19,6 @@ __az_begin() {
 	[[ -f $__az_dir/job ]] || return "$status"
 	IFS= builtin read -r -d '' __az_command <"$__az_dir/job"
 	builtin export -n __az_command
-	builtin history -s -- "$__az_command"
 	__az_saved=()
 	for pair in "${__az_pagers[@]}"; do
 		name=${pair%%=*}
@@ -67,12 +66,14 @@ __az_prompt() {
 	{
 		builtin printf '%s\0' "${__az_last-0}" "$PWD" "$PATH"
 		builtin compgen -e GIT_
-		builtin compgen -e RIPGREP_CONFIG_PATH
+		[[ -z ${RIPGREP_CONFIG_PATH-} ]] || builtin printf '%s\n' "RIPGREP_CONFIG_PATH=$RIPGREP_CONFIG_PATH"
 		builtin printf '%s\0' "${CDPATH:+CDPATH}"
 		builtin compgen -A function
 		builtin printf '\0\0'
 		builtin alias -p
 	} >|"$__az_dir/facts" || :
+	# Our line stays out of the history, where it would push out the user's own.
+	[[ ${HISTIGNORE-} == *__az_begin* ]] || builtin printf -v HISTIGNORE %s "${HISTIGNORE:+$HISTIGNORE:} __az_begin *" || :
 	[[ ${PS1-} == *"$ready" ]] || PS1=${PS1//"$ready"/}$ready
 	[[ ${PS0-} == *"$run"* ]] || PS0=${PS0-}$run
 	[[ -o emacs || -o vi ]] && editor=

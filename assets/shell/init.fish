@@ -14,7 +14,6 @@ function __az_begin
     set -g __az_command
     test -f $__az_dir/job; or return $code
     read -gz __az_command <$__az_dir/job
-    builtin history append -- $__az_command 2>/dev/null # fish 4
     for pair in $__az_pagers
         set pair (string split -m 1 = -- $pair)
         set -l name $pair[1]
@@ -53,7 +52,8 @@ function __az_prompt --on-event fish_prompt --on-event fish_cancel
     test -z "$__az_bin"; or contains -- $__az_bin $PATH; or set -gx PATH $PATH $__az_bin
     begin
         printf '%s\0' $__az_last $PWD "$PATH"
-        set -xn | string match -r '^GIT_.*|^RIPGREP_CONFIG_PATH$'
+        set -xn | string match -r '^GIT_.*'
+        test -z "$RIPGREP_CONFIG_PATH"; or echo "RIPGREP_CONFIG_PATH=$RIPGREP_CONFIG_PATH"
         test -z "$CDPATH"; or echo CDPATH
         printf '\0'
         # As fish ships them, these mean what their names say.

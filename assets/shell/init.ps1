@@ -12,7 +12,6 @@ function Global:__az_mark($kind, $arg) {
 
 function Global:__az_begin {
     $__az.Command = [IO.File]::ReadAllText([IO.Path]::Combine($__az.Dir, 'job')).TrimEnd([char]0)
-    [Microsoft.PowerShell.PSConsoleReadLine]::AddToHistory($__az.Command)
     # The editor has accepted an empty line. Go back up to it, and show the command there.
     $shown = $__az.Command.TrimEnd() -replace '\r?\n', "`r`n" -replace '[\p{Cc}-[\t\r\n]]|\r(?!\n)', '?'
     [Console]::Write("$([char]27)[A$([char]27)[$($__az.Column + 1)G")

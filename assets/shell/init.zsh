@@ -15,7 +15,6 @@ __az_begin() {
 	__az_command=
 	[[ -f $__az_dir/job ]] || return $code
 	IFS= read -r -d '' __az_command <$__az_dir/job
-	print -rs -- $__az_command
 	__az_saved=()
 	for pair in $__az_pagers; do
 		name=${pair%%=*}
@@ -54,7 +53,7 @@ __az_prompt() {
 	[[ -o zle ]] && editor=
 	emulate -L zsh
 	[[ -z $__az_bin ]] || ((${path[(Ie)$__az_bin]})) || path+=($__az_bin)
-	local -a names=(${(M)${(k)parameters[(R)*export*]}:#(GIT_*|RIPGREP_CONFIG_PATH)} ${CDPATH:+CDPATH})
+	local -a names=(${(M)${(k)parameters[(R)*export*]}:#GIT_*} ${RIPGREP_CONFIG_PATH:+RIPGREP_CONFIG_PATH=$RIPGREP_CONFIG_PATH} ${CDPATH:+CDPATH})
 	print -rN -- $__az_last $PWD "$PATH" "${(F)names}" "${(Fk)functions}" "${(Fk)galiases}" \
 		"${(@kv)aliases}" "${(@kv)galiases}" "${(@kv)saliases}" >|$__az_dir/facts
 	if [[ -z $editor ]]; then
@@ -68,7 +67,8 @@ __az_prompt() {
 
 __az_ready() { [[ $CONTEXT != start ]] || __az_mark B; }
 __az_run() { __az_mark C; }
-__az_history() { [[ $1 != "$__az_line"* || -o errexit ]]; } # which would take the refusal for a failure
+# Our line goes to a history of its own, which zsh drops at once. One that is merely refused would linger under Up.
+__az_history() { [[ $1 != "$__az_line"* ]] || fc -p; }
 
 __az_take() {
 	if [[ -n $BUFFER || $CONTEXT != start ]]; then

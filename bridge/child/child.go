@@ -19,8 +19,14 @@ type Process struct {
 }
 
 // Start starts cmd and waits for it in the background, so the caller must not.
-func Start(cmd *exec.Cmd) (*Process, error) {
-	sweep, err := start(cmd)
+func Start(cmd *exec.Cmd) (*Process, error) { return begin(cmd, false) }
+
+// StartShell is Start for a user's shell. On Unix, what the user has detached
+// from it, with nohup or disown, outlives it as it would in any terminal.
+func StartShell(cmd *exec.Cmd) (*Process, error) { return begin(cmd, true) }
+
+func begin(cmd *exec.Cmd, shell bool) (*Process, error) {
+	sweep, err := start(cmd, shell)
 	if err != nil {
 		return nil, err
 	}

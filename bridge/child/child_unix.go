@@ -18,7 +18,7 @@ const (
 	killFor   = 500 * time.Millisecond
 )
 
-func start(cmd *exec.Cmd) (stop func(), err error) {
+func start(cmd *exec.Cmd, shell bool) (stop func(), err error) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
@@ -29,7 +29,7 @@ func start(cmd *exec.Cmd) (stop func(), err error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	s := session{ID: cmd.Process.Pid, Terminal: cmd.SysProcAttr.Setctty}
+	s := session{ID: cmd.Process.Pid, Terminal: cmd.SysProcAttr.Setctty, Shell: shell}
 	tellWarden(duty{Session: s})
 	return func() {
 		s.sweep()
@@ -48,36 +48,48 @@ func exitCode(state *os.ProcessState) int {
 }
 
 // process is a row of the system's process table.
-type process struct{ pid, parent, session int }
+type process struct {
+	pid, parent, session int
+	name                 string
+	inFront              bool // its group has the terminal's keyboard
+	ignoresHangUp        bool
+}
 
 type session struct {
 	ID       int
 	Terminal bool
+	Shell    bool // what has been detached from it outlives it
 }
 
 // sweep ends the session's processes and their descendants, politely at first.
 // A daemon, which has left both the session and its parent, is not ours to end.
 func (s session) sweep() {
 	sessions := map[int]bool{s.ID: true}
-	if s.Terminal && signalAll(sessions, syscall.SIGHUP, hangUpFor) {
+	if s.Shell {
+		s.hangUp(sessions)
+	}
+	if s.Terminal && s.signalAll(sessions, syscall.SIGHUP, hangUpFor) {
 		return
 	}
-	_ = signalAll(sessions, syscall.SIGTERM, termFor) || signalAll(sessions, syscall.SIGKILL, killFor)
+	_ = s.signalAll(sessions, syscall.SIGTERM, termFor) || s.signalAll(sessions, syscall.SIGKILL, killFor)
 }
 
 // signalAll signals each member once, and reports whether all went in time.
-func signalAll(sessions map[int]bool, sig syscall.Signal, patience time.Duration) bool {
+func (s session) signalAll(sessions map[int]bool, sig syscall.Signal, patience time.Duration) bool {
 	told := map[int]bool{}
 	for end := time.Now().Add(patience); time.Now().Before(end); time.Sleep(sweepStep) {
-		pids := members(sessions)
-		if len(pids) == 0 {
+		left := members(sessions)
+		if s.Shell {
+			left = withoutDetached(left, s.ID)
+		}
+		if len(left) == 0 {
 			return true
 		}
-		for _, pid := range pids {
-			if !told[pid] {
-				told[pid] = true
-				_ = syscall.Kill(pid, sig)
-				_ = syscall.Kill(pid, syscall.SIGCONT) // a stopped job cannot act on it
+		for _, p := range left {
+			if !told[p.pid] {
+				told[p.pid] = true
+				_ = syscall.Kill(p.pid, sig)
+				_ = syscall.Kill(p.pid, syscall.SIGCONT) // a stopped job cannot act on it
 			}
 		}
 	}
@@ -85,18 +97,18 @@ func signalAll(sessions map[int]bool, sig syscall.Signal, patience time.Duration
 }
 
 // members lists the processes of sessions, to which it adds those that a member's child leads.
-func members(sessions map[int]bool) []int {
+func members(sessions map[int]bool) []process {
 	table := processes()
 	in := map[int]bool{}
-	var pids []int
+	var found []process
 	for grew := true; grew; {
 		grew = false
 		for _, p := range table {
 			if !in[p.pid] && (sessions[p.session] || in[p.parent]) {
 				in[p.pid], sessions[p.session], grew = true, true, true
-				pids = append(pids, p.pid)
+				found = append(found, p)
 			}
 		}
 	}
-	return pids
+	return found
 }

@@ -11,7 +11,10 @@ import (
 
 var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
 
-func start(cmd *exec.Cmd) (stop func(), err error) {
+// Background names nothing: Windows has no jobs behind a prompt that could be told from the shell's own helpers.
+func (*Process) Background() []string { return nil }
+
+func start(cmd *exec.Cmd, _ bool) (stop func(), err error) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}

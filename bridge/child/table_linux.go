@@ -4,7 +4,25 @@ import (
 	"bytes"
 	"os"
 	"strconv"
+	"strings"
 )
+
+// Fields of /proc/PID/stat, counted from the state.
+const frontGroup, ignoredSignals = 5, 30
+
+// detached reports whether a process writes neither to a terminal nor, unless under nohup, to another process.
+func (p process) detached() bool {
+	for _, fd := range []string{"1", "2"} {
+		file, err := os.Readlink("/proc/" + strconv.Itoa(p.pid) + "/fd/" + fd)
+		if err != nil {
+			return p.ignoresHangUp
+		}
+		if strings.HasPrefix(file, "/dev/pts/") || file == "/dev/tty" || !strings.HasPrefix(file, "/") && !p.ignoresHangUp {
+			return false
+		}
+	}
+	return true
+}
 
 // executable still works after an upgrade has replaced the file.
 func executable() (string, error) { return "/proc/self/exe", nil }
@@ -21,13 +39,17 @@ func processes() []process {
 		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
 		// State, parent, group and session follow the name, which may hold anything.
 		fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
-		if len(fields) < 4 || fields[0][0] == 'Z' {
+		if len(fields) <= ignoredSignals || fields[0][0] == 'Z' {
 			continue
 		}
 		parent, _ := strconv.Atoi(string(fields[1]))
 		session, _ := strconv.Atoi(string(fields[3]))
 		if session > 0 {
-			table = append(table, process{pid, parent, session})
+			ignored, _ := strconv.ParseUint(string(fields[ignoredSignals]), 10, 64)
+			table = append(table, process{
+				pid: pid, parent: parent, session: session, name: string(stat[bytes.IndexByte(stat, '(')+1 : bytes.LastIndexByte(stat, ')')]),
+				inFront: bytes.Equal(fields[2], fields[frontGroup]), ignoresHangUp: ignored&1 != 0,
+			})
 		}
 	}
 	return table

@@ -13,6 +13,7 @@ type Spec struct {
 	Argv, Env  []string
 	Dir        string
 	Cols, Rows int
+	Shell      bool // see child.StartShell
 }
 
 // Line is how the terminal treats input at one moment. Windows cannot tell, and

@@ -43,7 +43,11 @@ func Start(spec Spec) (*Terminal, error) {
 		modes.Iflag |= unix.IUTF8 // backspace erases a whole syllable
 		_ = unix.IoctlSetTermios(int(tty.Fd()), setModes, modes)
 	}
-	t.Process, err = child.Start(&exec.Cmd{
+	start := child.Start
+	if spec.Shell {
+		start = child.StartShell
+	}
+	t.Process, err = start(&exec.Cmd{
 		Path: spec.Path, Args: spec.Argv, Env: spec.Env, Dir: spec.Dir,
 		Stdin: tty, Stdout: tty, Stderr: tty,
 		SysProcAttr: &syscall.SysProcAttr{Setctty: true},

@@ -3,6 +3,7 @@ package screen
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -106,6 +107,9 @@ func (e *excerpt) add(cells []Cell, endsLine bool) {
 	}
 }
 
+// betweenItems is a gap that does not part a name from its value.
+var betweenItems = regexp.MustCompile(`,|[^:= ] `)
+
 func (e *excerpt) String() string {
 	text := bytes.TrimRight(e.text, " \n")
 	if e.dropped == 0 && len(text) <= 2*e.half {
@@ -113,12 +117,16 @@ func (e *excerpt) String() string {
 	}
 	split := min(e.half, len(text))
 	head, tail := text[:split], text[max(len(text)-e.half, split):]
-	// Cut at line ends, where that costs little.
+	// Cut at line ends, where that costs little, and else between words: half a secret could not be masked.
 	if i := bytes.LastIndexByte(head, '\n'); i > len(head)/2 {
+		head = head[:i]
+	} else if i := bytes.LastIndexAny(head, " ,"); i > len(head)/2 {
 		head = head[:i]
 	}
 	if i := bytes.IndexByte(tail, '\n'); i >= 0 && i < len(tail)/2 {
 		tail = tail[i+1:]
+	} else if at := betweenItems.FindIndex(tail[:len(tail)/2]); at != nil {
+		tail = tail[at[1]:]
 	}
 	left := e.dropped + len(text) - len(head) - len(tail)
 	return strings.ToValidUTF8(fmt.Sprintf("%s\n[... %d bytes left out ...]\n%s", head, left, tail), "")

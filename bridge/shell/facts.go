@@ -15,7 +15,7 @@ const maxFacts = 8 << 20
 type Facts struct {
 	Status    int // of the last command
 	Dir, Path string
-	Env       []string // which of GIT_*, RIPGREP_CONFIG_PATH and CDPATH are set
+	Env       []string // which of GIT_* and CDPATH are set, and RIPGREP_CONFIG_PATH=its value
 	Globals   []string // words that expand anywhere in a line
 	Functions []string
 	Aliases   map[string]string

@@ -1,0 +1,71 @@
+package app
+
+import (
+	"errors"
+	"time"
+
+	"agentzero/app/control"
+	"agentzero/app/home"
+)
+
+// pruneEvery is how often a window that stays open looks for runs past their retention.
+const pruneEvery = time.Hour
+
+// EraseTraces removes what is left of runs that the journal has erased: their
+// lines in the log, their checkpoints, and what an open window holds of them.
+func EraseTraces(dirs home.Dirs, runs []string) error {
+	return errors.Join(eraseStored(dirs, runs), control.Dial(dirs.Run).Forget(runs))
+}
+
+func eraseStored(dirs home.Dirs, runs []string) error {
+	gone := map[string]bool{}
+	for _, run := range runs {
+		gone[run] = true
+	}
+	return errors.Join(scrubLog(dirs.Log, gone), OpenUndo(dirs).ForgetIf(func(run string) bool { return gone[run] }))
+}
+
+// erased follows this engine's own deleting and pruning.
+func (e *Engine) erased(runs []string) error {
+	e.forget(runs)
+	if e.options.Window {
+		return eraseStored(e.Dirs, runs)
+	}
+	return EraseTraces(e.Dirs, runs)
+}
+
+// forget drops erased runs from memory, whichever process erased them.
+func (e *Engine) forget(runs []string) {
+	if tell := e.onForget.Load(); tell != nil {
+		(*tell)(runs)
+	}
+}
+
+// OnForget sets who is told of erased runs, on any goroutine.
+func (e *Engine) OnForget(tell func(runs []string)) { e.onForget.Store(&tell) }
+
+func (e *Engine) prune() {
+	if err := e.Journal.Prune(e.Settings.Get().History.RetentionDays); err != nil {
+		e.Log.Warn().Err(err).Msg("prune")
+	}
+}
+
+// keepPruning prunes now, and from time to time until stop is called.
+func (e *Engine) keepPruning() (stop func()) {
+	e.prune()
+	quit, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		for tick := time.Tick(pruneEvery); ; e.prune() {
+			select {
+			case <-tick:
+			case <-quit:
+				return
+			}
+		}
+	}()
+	return func() {
+		close(quit)
+		<-done
+	}
+}
