@@ -106,8 +106,8 @@ func TestASecretFileIsPrintedOnlyInFormsThatAreMasked(t *testing.T) {
 		true: {"rev api/.env", "cd api && cut -c9- .env", "od -c api/.e*", "grep -o 'plum.' api/.env", "grep -r x . | rev", "rev web/notes/a.txt", "rev < api/.env",
 			"tr a b < api/.env", "git show HEAD:api/.env", "git log -p | rev", "git diff --word-diff", "head -c 12 api/.env", "sed s/u/-/ api/.env",
 			"cat api/.env | sort | awk -F= '{print $2}'", `echo "$(cat api/.env)" | rev`, "rev <(cat api/.env)", "(ls; rev) < api/.env", "grep -R x web | rev",
-			"rg --hidden -r y u", "grep -ro . .", "cmp -l api/.env README.md", "cd api && rev **/.env", "diff -y api web"},
-		false: {"cat api/.env", "grep -rn DB_PASS .", "grep -r x . | sort | head -5", "rg -o x", "grep -rl x . | cut -c3-", "grep -ro x --include='*.go' .",
+			"rg --hidden -r y u", "grep -ro . .", "tail +12c api/.env", "cmp -l api/.env README.md", "cd api && rev **/.env", "diff -y api web"},
+		false: {"cat api/.env", "grep -rn DB_PASS .", "grep -r x . | sort | head -5", "rg x", "rg -o x src", "grep -rl x . | cut -c3-", "grep -ro x --include='*.go' .",
 			"grep -r x src | rev", "cat api/.env; ls | rev", "wc -c api/.env", "sed -n 1,5p api/.env", "rev web/.env", "git diff", "git log -p", "git log | cut -c1-9"},
 	} {
 		for _, command := range commands {

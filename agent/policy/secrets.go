@@ -80,14 +80,9 @@ func (r run) prints() doubt {
 	}
 	var takes func(string) bool
 	switch {
-	case name == "rg":
-		takes = func(file string) bool {
-			hidden := strings.HasPrefix(file, ".") || strings.Contains(file, "/.")
-			return !hidden || l.has("--hidden", "-u", "-g", "--glob", "--iglob", "-t", "--type")
-		}
 	case name == "grep" && l.has("-r", "-R", "--recursive"):
 		takes = l.includes
-	case name == "diff":
+	case name == "diff", name == "rg": // rg's own settings may have it search hidden files
 		takes = everyFile
 	}
 	for _, path := range r.seen.paths {
@@ -129,7 +124,8 @@ func keepsLines(name string, l line) bool {
 	case "cat":
 		return !l.has("-A", "-e", "-t", "-v", "--show-all")
 	case "head", "tail":
-		return !l.has("-c", "--bytes")
+		// "+9c" is an old spelling of an option.
+		return !l.has("-c", "--bytes") && !slices.ContainsFunc(l.operands, func(a arg) bool { return strings.HasPrefix(a.text, "+") })
 	case "grep", "rg":
 		return !l.has("-o", "--only-matching", "--json") && (name == "grep" || !l.has("-r"))
 	case "diff":

@@ -88,7 +88,7 @@ func valueAfter(text string, name span, h hint) (span, bool) {
 		}
 	}
 	value := text[s.start:s.end]
-	label := strings.Contains(value, " ") && strings.Contains(fold(value), "password")
+	label := strings.Contains(value, " ") && strings.Contains(fold(value), "password") || strings.Contains(value, "%s")
 	return s, len(value) >= shortestValue && !label && !plainValues.has(fold(value)) && !standIn().MatchString(value) &&
 		(h == strong || len(value) >= 8 && hasDigit(value))
 }

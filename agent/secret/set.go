@@ -9,14 +9,16 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 )
 
 const (
-	maxFolders  = 5000 // searched for secret files, the nearest first
-	nearFolders = 200  // of them, looked at again on every call
-	farEvery    = 2 * time.Second
-	maxFile     = 256 << 10 // bytes read of one file
-	maxValues   = 5000
+	maxFolders   = 5000 // searched for secret files, the nearest first
+	nearFolders  = 200  // of them, looked at again on every call
+	farEvery     = 2 * time.Second
+	maxFile      = 256 << 10 // bytes read of one file
+	maxValues    = 5000
+	tellingStart = 16 // bytes of a value
 	// A file that changed so lately may change again with the same time on it.
 	coarsestClock = 2 * time.Second
 
@@ -188,9 +190,18 @@ func (s *Set) Mask(text string) string {
 	s.mu.Unlock()
 	found := recognise(text)
 	for _, v := range values {
-		places(text, v.text, func(at int) int {
+		// A long value is known by its beginning too, since programs cut long lines, as diff does in a hunk's header.
+		begins := v.text[:min(len(v.text), tellingStart)]
+		places(text, begins, func(at int) int {
+			end := at + len(begins)
+			for end < len(text) && end-at < len(v.text) && text[end] == v.text[end-at] {
+				end++
+			}
+			for end < len(text) && end-at < len(v.text) && end > at+1 && !utf8.RuneStart(text[end]) {
+				end--
+			}
 			if v.standsAt(text, at) {
-				found = append(found, span{at, at + len(v.text)})
+				found = append(found, span{at, end})
 			}
 			return at
 		})

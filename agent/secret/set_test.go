@@ -70,6 +70,14 @@ func TestASetFollowsItsFilesAndForgetsNothing(t *testing.T) {
 	}
 }
 
+func TestAValueThatAProgramCutShortIsMasked(t *testing.T) {
+	root := t.TempDir()
+	save(t, root, ".env", "SIGNATURE="+word+word)
+	if got := secret.In(root).Mask("@@ -2 +2 @@ " + word + "plum\n"); got != "@@ -2 +2 @@ [masked]\n" {
+		t.Error(got)
+	}
+}
+
 func TestWhichFilesAreSecret(t *testing.T) {
 	for want, names := range map[bool]string{
 		true:  ".env a/.env.production .env-prod .env_old .env.bak docker.env app.env.local .envrc id_ed25519 tls.key secrets.yml.bak",
