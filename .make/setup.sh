@@ -29,6 +29,7 @@ present() {
 	case $1 in
 	pc:*) pkg-config --exists "${1#pc:}" 2>/dev/null ;;
 	mesa) ls /usr/lib/*/dri/swrast_dri.so /usr/lib*/dri/swrast_dri.so 2>/dev/null | grep -q . ;;
+	/*.xml) [ -f "$1" ] ;;
 	*) have "$1" ;;
 	esac
 }
@@ -145,6 +146,8 @@ openbox  openbox         openbox              openbox          -
 xclip    xclip           xclip                xclip            -
 dbus-daemon  dbus-daemon dbus-daemon          dbus             -
 dbus-monitor dbus-bin    dbus-tools           dbus             -
+ibus     ibus            ibus                 ibus             -
+/usr/share/ibus/component/hangul.xml ibus-hangul ibus-hangul ibus-hangul -
 import   imagemagick     ImageMagick          imagemagick      -
 bwrap    bubblewrap      bubblewrap           bubblewrap       -
 strace   strace          strace               strace           -

@@ -6,6 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"github.com/go-gl/glfw/v3.3/glfw"
+
+	_ "agentzero/app/desktop/xim" // for what it links
 )
 
 var errNoDisplay = errors.New(`cannot open a display: start AgentZero from a desktop, or use "agentzero run GOAL", which needs none`)
