@@ -11,6 +11,8 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/mattn/go-runewidth"
+
 	"agentzero/agent/event"
 	"agentzero/agent/export"
 	"agentzero/agent/policy"
@@ -156,12 +158,21 @@ func (s *steps) job(e event.Event) {
 		if e.ExitCode != nil {
 			how = fmt.Sprintf("with exit status %d", *e.ExitCode)
 		}
-		lines := strings.Split(e.Summary, "\n")
-		if len(lines) > resultLines {
-			lines = append([]string{"…"}, lines[len(lines)-resultLines:]...)
-		}
-		s.step("result", fmt.Sprintf("%s ended %s after %s\n%s", e.Tab, how, time.Duration(e.MS)*time.Millisecond, strings.Join(lines, "\n")))
+		s.step("result", fmt.Sprintf("%s ended %s after %s\n%s", e.Tab, how, time.Duration(e.MS)*time.Millisecond, preview(e.Summary)))
 	}
+}
+
+// preview is the last few lines of an output, and the start of each.
+func preview(output string) string {
+	const lineWidth = 240
+	lines := strings.Split(output, "\n")
+	if len(lines) > resultLines {
+		lines = append([]string{"…"}, lines[len(lines)-resultLines:]...)
+	}
+	for i, line := range lines {
+		lines[i] = runewidth.Truncate(line, lineWidth, "…")
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (s *steps) step(kind, text string) {
