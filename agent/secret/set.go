@@ -103,7 +103,9 @@ func (s *Set) list(dir string) []string {
 			f.below = append(f.below, filepath.Join(dir, e.Name()))
 		} else if !e.IsDir() && File(e.Name()) {
 			path := filepath.Join(dir, e.Name())
-			s.files[path] = s.files[path]
+			if _, known := s.files[path]; !known {
+				s.files[path] = file{}
+			}
 		}
 	}
 	s.folders[dir] = f
