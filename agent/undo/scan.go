@@ -20,6 +20,9 @@ import (
 	"agentzero/agent/ignore"
 )
 
+// A tree of fewer entries is scanned sooner than another thread wakes.
+const aloneUntil = 200
+
 // scanner takes one checkpoint. It reads only the files whose stamps differ from the last one's.
 type scanner struct {
 	*Store
@@ -53,7 +56,11 @@ func (s *Store) scan(ctx context.Context, root string, last *index, p *pack, mid
 
 	next := &index{copy: last.copy}
 	if infos, err := list(root, -1); err == nil {
-		next.Tree = node{State: state{Kind: folder}, Kids: sc.kids(root, infos, &last.Tree, ignore.Load(root))}
+		var rules *ignore.Rules
+		if slices.ContainsFunc(infos, fs.FileInfo.IsDir) { // only folders are ever ignored
+			rules = ignore.Load(root)
+		}
+		next.Tree = node{State: state{Kind: folder}, Kids: sc.kids(root, infos, &last.Tree, rules)}
 	} else if _, statErr := os.Lstat(root); !midStep || !os.IsNotExist(statErr) {
 		return nil, fmt.Errorf("%s cannot be read (%w)", root, cause(err))
 	}
@@ -107,6 +114,8 @@ func (sc *scanner) kids(dir string, infos []fs.FileInfo, last *node, rules *igno
 		case !info.IsDir():
 			kid.State, kid.Stamp = sc.leaf(dir, info, old)
 			size += kid.State.Size
+		case sc.entries.Load() < aloneUntil:
+			kid.State, kid.Kids = sc.folder(dir+name, info, old, rules)
 		default:
 			select {
 			case sc.spare <- struct{}{}:
