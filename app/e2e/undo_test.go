@@ -7,18 +7,20 @@ import (
 
 	"github.com/creack/pty"
 
+	"agentzero/agent/event"
 	"agentzero/app"
+	"agentzero/app/e2e/script"
 	"agentzero/app/home"
 )
 
-// stepped runs a script in the project as one step of a run.
-func (u *user) stepped(run, script string) {
+// stepped runs commands in the project as one step of a run.
+func (u *user) stepped(run, commands string) {
 	u.Helper()
 	step, err := app.OpenUndo(home.Dirs{Data: filepath.Join(u.home, "az")}).Begin(u.Context(), run, u.dir, nil)
 	if err != nil {
 		u.Fatal(err)
 	}
-	cmd := exec.Command("sh", "-ec", script)
+	cmd := exec.Command("sh", "-ec", commands)
 	cmd.Dir = u.dir
 	equal(u, "the script's error", cmd.Run(), nil)
 	_, err = step.End(u.Context())
@@ -61,4 +63,15 @@ func TestUndoAsksOnATerminal(t *testing.T) {
 		contains(t, o.start().exits(1-status).err.String(), "put back    README\nUndo it?")
 		equal(t, "README is there", u.has("README"), typed == "y\n")
 	}
+}
+
+func TestUndoGoesWithItsRun(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	run := u.run(u.model(script.InOrder(script.Say("Hello."))), "hello").exits(0).events(event.Answer)[0].Run
+	u.stepped(run, "rm README")
+	u.start("history", "delete", run).exits(0)
+	u.start("undo", run).exits(2)
+	left, _ := filepath.Glob(filepath.Join(u.home, "az", "undo", "*", "*"))
+	equal(t, "files left in the store", len(left), 0)
 }
