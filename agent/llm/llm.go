@@ -22,9 +22,10 @@ type Provider interface {
 // Info describes a provider's model.
 type Info struct {
 	Model   string
-	Tools   bool // it has native tool calls
-	Context int  // tokens that a request and its reply may take together
-	Remote  bool // text leaves this machine
+	Family  string // its architecture, if the server says
+	Tools   bool   // it has native tool calls
+	Context int    // tokens that a request and its reply may take together
+	Remote  bool   // text leaves this machine
 }
 
 // Role is who wrote a message.

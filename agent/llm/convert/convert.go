@@ -1,7 +1,7 @@
-// Package convert turns the models that AgentZero recommends, SmolLM2 and
-// Granite 3, from safetensors into an 8-bit GGUF. Ollama cannot be left to do
-// it: new versions convert only with MLX, and old ones do not know Granite and
-// give SmolLM2 a tokenizer that parts "-la" from the space before it.
+// Package convert turns the models that AgentZero recommends, from safetensors into
+// a GGUF: SmolLM3 at 4 bits, SmolLM2 and Granite 3 at 8. Ollama cannot be left to do
+// it: new versions convert only with MLX, and old ones know neither SmolLM3 nor
+// Granite, and give SmolLM2 a tokenizer that parts "-la" from the space before it.
 package convert
 
 import (
@@ -15,7 +15,9 @@ import (
 )
 
 // ErrOtherFamily is returned by Open for a folder that holds some other model.
-var ErrOtherFamily = errors.New("not a SmolLM2 or Granite model")
+var ErrOtherFamily = errors.New("not a SmolLM or Granite model")
+
+const smolLM3 = "smollm3"
 
 // Model is a folder that is ready to convert.
 type Model struct {
@@ -56,6 +58,7 @@ type tokenizer struct {
 	Added []struct {
 		ID      int
 		Content string
+		Special bool
 	} `json:"added_tokens"`
 	Model struct {
 		Vocab  map[string]int
@@ -68,6 +71,8 @@ func (t tokenizer) splitting(family string) string {
 	switch steps := t.Pre.Steps; {
 	case family == "granite" && t.Pre.Type == "ByteLevel":
 		return "gpt-2"
+	case family == smolLM3 && len(steps) == 2 && steps[0].Type == "Split":
+		return "smaug-bpe"
 	case len(steps) == 2 && steps[0].Type == "Digits" && steps[1].Type == "ByteLevel":
 		return "smollm"
 	}
@@ -96,7 +101,7 @@ func readJSON[T any](dir, name string) (v T, ok bool) {
 // Open reads a model folder, all but the weights.
 func Open(dir string) (*Model, error) {
 	c, ok := readJSON[config](dir, "config.json")
-	if !ok || c.Type != "llama" && c.Type != "granite" || c.RopeScaling != nil || c.RopeTheta <= 0 || c.Heads <= 0 || c.KVHeads <= 0 {
+	if !ok || !slices.Contains([]string{"llama", "granite", smolLM3}, c.Type) || c.RopeScaling != nil || c.RopeTheta <= 0 || c.Heads <= 0 || c.KVHeads <= 0 {
 		return nil, ErrOtherFamily
 	}
 	t, ok := readJSON[tokenizer](dir, "tokenizer.json")
@@ -117,7 +122,7 @@ func Open(dir string) (*Model, error) {
 }
 
 func (m *Model) describe(c config, t tokenizer, template string) error {
-	const normal, control = 1, 3
+	const normal, control, userDefined = 1, 3, 4
 	tokens, kinds := make([]string, c.Vocabulary), slices.Repeat([]uint32{normal}, c.Vocabulary)
 	for token, id := range t.Model.Vocab {
 		if id < 0 || id >= len(tokens) {
@@ -130,6 +135,9 @@ func (m *Model) describe(c config, t tokenizer, template string) error {
 			return ErrOtherFamily
 		}
 		tokens[added.ID], kinds[added.ID] = added.Content, control
+		if c.Type == smolLM3 && !added.Special {
+			kinds[added.ID] = userDefined // such as <tool_call>, which must reach the reply's text
+		}
 	}
 	if slices.Contains(tokens, "") {
 		return ErrOtherFamily
@@ -140,7 +148,11 @@ func (m *Model) describe(c config, t tokenizer, template string) error {
 	}
 	kv := &m.meta
 	kv.text("general.architecture", c.Type)
-	kv.number("general.file_type", fileQ8)
+	fileType := fileQ8
+	if c.Type == smolLM3 {
+		fileType = fileQ4
+	}
+	kv.number("general.file_type", fileType)
 	kv.number("general.quantization_version", 2)
 	kv.number(c.Type+".block_count", c.Layers)
 	kv.number(c.Type+".context_length", c.Context)

@@ -112,14 +112,58 @@ func TestQuantizingIsWithinAStep(t *testing.T) {
 			in = append(in, bf16(float32(random.NormFloat64()*spread))...)
 		}
 		out := appendQ8(nil, in)
-		exponent, fraction := int(le.Uint16(out)>>10), float64(le.Uint16(out)&1023)
-		scale := math.Ldexp(fraction+float64(min(exponent, 1)*1024), max(exponent, 1)-25)
+		scale := unhalf(le.Uint16(out))
 		for i := range blockSize {
 			want := float64(math.Float32frombits(uint32(le.Uint16(in[2*i:])) << 16))
 			if got := scale * float64(int8(out[2+i])); math.Abs(got-want) > 0.6*scale+127*0x1p-25 {
 				t.Fatalf("%g became %g at a scale of %g", want, got, scale)
 			}
 		}
+	}
+}
+
+func unhalf(bits uint16) float64 {
+	exponent, fraction := int(bits>>10&31), float64(bits&1023)
+	return math.Ldexp(fraction+float64(min(exponent, 1)*1024), max(exponent, 1)-25) * float64(1-2*int(bits>>15))
+}
+
+// Sixteen even steps from a block's least weight to its greatest leave an error of about 8%.
+func TestFourBitsKeepTheWeights(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var lost, whole float64
+	for range 500 {
+		var in []byte
+		for range blockSize {
+			in = append(in, bf16(float32(random.NormFloat64()*0.05))...)
+		}
+		out := appendQ4(nil, in)
+		for i := range blockSize {
+			want := float64(widen(le.Uint16(in[2*i:])))
+			got := unhalf(le.Uint16(out)) * float64(levels[out[2+i%16]>>(i/16*4)&15])
+			lost, whole = lost+(got-want)*(got-want), whole+want*want
+		}
+	}
+	if relative := math.Sqrt(lost / whole); relative > 0.08 {
+		t.Errorf("the error is %.3f of the weights", relative)
+	}
+	if zeros := appendQ4(nil, make([]byte, 2*blockSize)); unhalf(le.Uint16(zeros)) != 0 {
+		t.Errorf("a block of zeros became %v", zeros)
+	}
+}
+
+func TestSmolLM3(t *testing.T) {
+	dir := folder(t, `{"model_type":"smollm3","num_attention_heads":1,"num_key_value_heads":1,"vocab_size":3,"rope_theta":1}`, tinyIndex)
+	tokenizer := `{"pre_tokenizer":{"pretokenizers":[{"type":"Split"},{"type":"ByteLevel"}]},"model":{"vocab":{"a":0}},` +
+		`"added_tokens":[{"id":1,"content":"<|im_end|>","special":true},{"id":2,"content":"<tool_call>"}]}`
+	if err := os.WriteFile(filepath.Join(dir, "tokenizer.json"), []byte(tokenizer), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	f := converted(t, dir)
+	if kinds := f.KeyValue("tokenizer.ggml.token_type").Ints(); !slices.Equal(kinds, []int64{1, 3, 4}) {
+		t.Errorf("the kinds of token are %v", kinds)
+	}
+	if size := f.TensorInfo("blk.0.attn_q.weight").NumBytes(); size != 4*18 {
+		t.Errorf("128 weights take %d bytes", size)
 	}
 }
 

@@ -14,13 +14,10 @@ const (
 	typeString  = 8
 	typeArray   = 9
 
-	tensorF32 = 0
-	tensorQ8  = 8
-	fileQ8    = 7
+	fileQ8 = 7
+	fileQ4 = 25 // IQ4_NL
 
-	alignment  = 32
-	blockSize  = 32            // weights that share a scale
-	blockBytes = 2 + blockSize // the scale, then a byte for each
+	alignment = 32
 )
 
 var le = binary.LittleEndian
@@ -82,48 +79,9 @@ func header(m metadata, tensors []tensor) []byte {
 		for i := range t.Shape {
 			b = le.AppendUint64(b, uint64(t.Shape[len(t.Shape)-1-i]))
 		}
-		kind, size := uint32(tensorF32), 4*t.Shape[0]
-		if len(t.Shape) == 2 {
-			kind, size = tensorQ8, t.Shape[0]*t.Shape[1]/blockSize*blockBytes
-		}
-		b = le.AppendUint64(le.AppendUint32(b, kind), uint64(offset))
+		size := t.encoding.size(int(t.Offsets[1]-t.Offsets[0]) / 2)
+		b = le.AppendUint64(le.AppendUint32(b, t.encoding.kind), uint64(offset))
 		offset += size + padding(size)
 	}
 	return append(b, make([]byte, padding(len(b)))...)
-}
-
-// appendF32 widens bfloat16 weights, which are the top half of a float32.
-func appendF32(out, bf16 []byte) []byte {
-	for i := 0; i < len(bf16); i += 2 {
-		out = append(out, 0, 0, bf16[i], bf16[i+1])
-	}
-	return out
-}
-
-// appendQ8 quantizes whole blocks of bfloat16 weights to Q8_0.
-func appendQ8(out, bf16 []byte) []byte {
-	widen := func(bits uint16) float32 { return math.Float32frombits(uint32(bits) << 16) }
-	for ; len(bf16) > 0; bf16 = bf16[2*blockSize:] {
-		var largest uint16 // without their sign, floats order as their bits do
-		for i := range blockSize {
-			largest = max(largest, le.Uint16(bf16[2*i:])&0x7fff)
-		}
-		scale, inverse := widen(largest)/127, float32(0)
-		if scale > 0 {
-			inverse = 1 / scale
-		}
-		out = le.AppendUint16(out, half(scale))
-		for i := range blockSize {
-			out = append(out, byte(int8(math.RoundToEven(float64(widen(le.Uint16(bf16[2*i:]))*inverse)))))
-		}
-	}
-	return out
-}
-
-// half rounds a scale, which is small and not negative, to a float16.
-func half(f float32) uint16 {
-	if f < 0x1p-14 {
-		return uint16(f*0x1p24 + 0.5)
-	}
-	return uint16((math.Float32bits(f) - (127-15)<<23 + 1<<12) >> 13)
 }

@@ -10,8 +10,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 )
 
 const maxIndexBytes = 16 << 20
@@ -24,6 +26,8 @@ type tensor struct {
 	file    string
 	start   int64 // of its data in the file
 	heads   int   // if not 0, the rows are in the order of rotary halves
+
+	encoding encoding
 }
 
 var ggufNames = strings.NewReplacer(
@@ -99,10 +103,22 @@ func (m *Model) indexFile(path string, c config) error {
 		if t.Offsets[0] < 0 || t.Offsets[1] < 0 || t.Offsets[1]-t.Offsets[0] != size || t.Offsets[1] > stat.Size()-start {
 			return damaged
 		}
-		m.Size += size
+		m.Size, t.encoding = m.Size+size, c.encoding(t)
 		m.tensors = append(m.tensors, t)
 	}
 	return nil
+}
+
+// encoding keeps at 8 bits what loses most at 4: the vocabulary, and attention's few keys and values.
+func (c config) encoding(t tensor) encoding {
+	switch {
+	case len(t.Shape) == 1:
+		return f32
+	case c.Type != smolLM3 || !strings.HasPrefix(t.name, "blk."),
+		strings.Contains(t.name, "attn_k"), strings.Contains(t.name, "attn_v"):
+		return q8
+	}
+	return q4
 }
 
 // Convert writes the model as a GGUF, and all that it reads to meter.
@@ -115,7 +131,7 @@ func (m *Model) Convert(to, meter io.Writer) error {
 		if err := t.read(&in, meter); err != nil {
 			return err
 		}
-		out = t.appendTo(out[:0], in.Bytes())
+		out = t.encode(out, in.Bytes())
 		if _, err := w.Write(append(out, make([]byte, padding(len(out)))...)); err != nil {
 			return err
 		}
@@ -136,19 +152,29 @@ func (t tensor) read(in *bytes.Buffer, meter io.Writer) error {
 	return err
 }
 
-func (t tensor) appendTo(out, weights []byte) []byte {
+// encode uses out's memory, and every core.
+func (t tensor) encode(out, weights []byte) []byte {
 	if len(t.Shape) == 1 {
-		return appendF32(out, weights)
+		return t.encoding.appendTo(out[:0], weights)
 	}
-	width := 2 * t.Shape[1]
-	for row := range t.Shape[0] {
-		if t.heads > 0 {
-			// GGUF wants each rotary pair side by side, not half a head apart.
-			head := t.Shape[0] / t.heads
-			i := row % head
-			row += i%2*head/2 + i/2 - i
-		}
-		out = appendQ8(out, weights[row*width:][:width])
+	rows, width, stored := t.Shape[0], 2*t.Shape[1], t.encoding.size(t.Shape[1])
+	out = slices.Grow(out[:0], rows*stored)[:rows*stored]
+	var workers sync.WaitGroup
+	cores := runtime.GOMAXPROCS(0)
+	for core := range cores {
+		workers.Go(func() {
+			for row := core * rows / cores; row < (core+1)*rows/cores; row++ {
+				from := row
+				if t.heads > 0 {
+					// GGUF wants each rotary pair side by side, not half a head apart.
+					head := rows / t.heads
+					i := row % head
+					from += i%2*head/2 + i/2 - i
+				}
+				t.encoding.appendTo(out[row*stored:row*stored], weights[from*width:][:width])
+			}
+		})
 	}
+	workers.Wait()
 	return out
 }

@@ -75,7 +75,7 @@ func (m *Model) facts(ctx context.Context) (facts, error) {
 	if slices.Contains(can, model.CapabilityEmbedding) && !slices.Contains(can, model.CapabilityCompletion) {
 		return facts{}, fmt.Errorf("model %q makes embeddings and cannot chat: choose another", m.Name)
 	}
-	f := facts{Info: llm.Info{Model: m.Name, Tools: slices.Contains(can, model.CapabilityTools), Context: m.Context, Remote: cloud || s.Remote()}}
+	f := facts{Info: llm.Info{Model: m.Name, Family: shown.Details.Family, Tools: slices.Contains(can, model.CapabilityTools), Context: m.Context, Remote: cloud || s.Remote()}}
 	if limit, ok := shown.ModelInfo[fmt.Sprint(shown.ModelInfo["general.architecture"], ".context_length")].(float64); ok && limit > 0 {
 		f.Context = min(f.Context, int(limit))
 	}

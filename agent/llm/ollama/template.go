@@ -29,6 +29,46 @@ var chatFormats = []chatFormat{
 		"{{ range .Messages }}<start_of_turn>{{ if eq .Role \"assistant\" }}model{{ else }}user{{ end }}\n{{ .Content }}<end_of_turn>\n{{ end }}<start_of_turn>model\n"},
 }
 
+// smolLM3Template has the model's tools, and starts each of its turns with an empty thought, which is
+// how its thinking is switched off. Ollama would take the model for plain ChatML, and let it think.
+const smolLM3Template = `<|im_start|>system
+## Metadata
+
+Reasoning Mode: /no_think
+
+## Custom Instructions
+
+{{ .System }}
+
+{{ if .Tools }}### Tools
+
+These functions can be called:
+
+<tools>
+{{ range .Tools }}{{ .Function }}
+{{ end }}</tools>
+
+Write each call as a JSON object between <tool_call></tool_call> tags:
+<tool_call>
+{"name": <function-name>, "arguments": <args-json-object>}
+</tool_call>
+
+{{ end }}<|im_end|>
+{{ range .Messages }}{{ if eq .Role "assistant" }}<|im_start|>assistant
+<think>
+
+</think>
+{{ .Content }}{{ if .ToolCalls }}{{ range .ToolCalls }}<tool_call>
+{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}
+</tool_call>{{ end }}{{ end }}<|im_end|>
+{{ else if ne .Role "system" }}<|im_start|>user
+{{ .Content }}<|im_end|>
+{{ end }}{{ end }}<|im_start|>assistant
+<think>
+
+</think>
+`
+
 // mendTemplate gives a model that was just imported the template that the
 // server did not find for it.
 func (s *Server) mendTemplate(ctx context.Context, name, own string) error {
@@ -36,14 +76,20 @@ func (s *Server) mendTemplate(ctx context.Context, name, own string) error {
 	if err != nil {
 		return err
 	}
+	// From names the model that was just made, so nothing is pulled.
+	mend := func(f chatFormat) error {
+		return s.submit(ctx, api.CreateRequest{Model: name, From: name, Template: f.template,
+			Parameters: map[string]any{"stop": []string{f.open, f.close}}})
+	}
+	if shown.Details.Family == "smollm3" {
+		return mend(chatFormat{"<|im_start|>", "<|im_end|>", smolLM3Template})
+	}
 	if strings.TrimSpace(shown.Template) != bareTemplate || strings.Contains(shown.Modelfile, "\nRENDERER ") {
 		return nil
 	}
 	for _, f := range chatFormats {
 		if strings.Contains(own, f.open) && strings.Contains(own, f.close) {
-			// From names the model that was just made, so nothing is pulled.
-			return s.submit(ctx, api.CreateRequest{Model: name, From: name, Template: f.template,
-				Parameters: map[string]any{"stop": []string{f.open, f.close}}})
+			return mend(f)
 		}
 	}
 	return errNoTemplate
