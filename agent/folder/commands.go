@@ -1,0 +1,144 @@
+package folder
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"agentzero/agent/goal"
+)
+
+var (
+	makeTarget = regexp.MustCompile(`(?m)^([A-Za-z][\w-]{0,30}) *:(?:[^=:]|$)`)
+	scriptName = regexp.MustCompile(`^[A-Za-z][\w:-]{0,30}$`)
+	// plainPath needs no quotes in any shell, and is no option.
+	plainPath = regexp.MustCompile(`^\w[\w./-]*$`)
+)
+
+// Commands are those that the folder's build files offer. A small model otherwise
+// guesses how the project is tested or built, and guesses wrong.
+func (v *View) Commands() (commands []string) {
+	for _, name := range Keep([]string{"GNUmakefile", "makefile", "Makefile"}, v.has) {
+		for _, target := range makeTarget.FindAllStringSubmatch(v.Text(name), maxScanned) {
+			commands = append(commands, "make "+target[1])
+		}
+	}
+	var npm struct{ Scripts map[string]string }
+	_ = json.Unmarshal([]byte(v.Text("package.json")), &npm) // npm itself will say what is wrong with it
+	for _, name := range First(slices.Sorted(maps.Keys(npm.Scripts)), maxScanned) {
+		if name == "test" {
+			commands = append(commands, "npm test")
+		} else if scriptName.MatchString(name) {
+			commands = append(commands, "npm run "+name)
+		}
+	}
+	if v.has("go.mod") {
+		commands = append(commands, "go test ./...", "go build ./...")
+	}
+	if v.has("Cargo.toml") {
+		commands = append(commands, "cargo test", "cargo build")
+	}
+	return Unique(commands)
+}
+
+// Invocation is how a script is run, or "".
+func (v *View) Invocation(name string) string {
+	e, found := v.Entry(name)
+	switch {
+	case !found || e.IsDir || !plainPath.MatchString(name):
+		return ""
+	case ending(name, ".py"):
+		return python() + " " + name
+	case ending(name, ".js .mjs .cjs"):
+		return "node " + name
+	case e.Executable && !IsData(name):
+		return "./" + name
+	case ending(name, ".sh"):
+		return "bash " + name
+	}
+	return ""
+}
+
+func python() string {
+	if runtime.GOOS == "windows" {
+		return "python"
+	}
+	return "python3"
+}
+
+// Check is the command that tells whether what a step speaks of works, or "" if none is known.
+func (v *View) Check(s goal.Step) string {
+	tests, build, script := v.testCommand(), v.buildCommand(), ""
+	for _, name := range v.NamedFiles(s) {
+		// A module is no program: running it would show nothing.
+		if text := v.Text(name); script == "" && (!ending(name, ".py .js") || tests == "" || strings.Contains(text, "__main__") && !IsTest(name)) {
+			script = v.Invocation(name)
+		}
+	}
+	order := []string{script, tests, build}
+	switch spelt := Keep(v.Commands(), func(c string) bool { return strings.Contains(s.Text, c) }); {
+	case len(spelt) > 0:
+		return spelt[0]
+	case strings.HasPrefix(script, "./"):
+	case s.Has("test, suite"):
+		order = []string{tests, script}
+	case s.Has("build, compile, link, compiler"):
+		order = []string{build, script, tests}
+	}
+	return append(Unique(order), "")[0]
+}
+
+func (v *View) offered(commands ...string) string {
+	all := v.Commands()
+	return append(Keep(commands, func(c string) bool { return slices.Contains(all, c) }), "")[0]
+}
+
+// script finds a program at the top, or in scripts, by words in its name.
+func (v *View) script(words ...string) string {
+	for _, name := range v.Files() {
+		near := path.Dir(name) == "." || path.Dir(name) == "scripts"
+		if near && ending(name, ".sh") && slices.ContainsFunc(goal.Parts(path.Base(name)), func(p string) bool { return slices.Contains(words, p) }) {
+			return v.Invocation(name)
+		}
+	}
+	return ""
+}
+
+func (v *View) buildCommand() string {
+	if offered := v.offered("make build", "npm run build", "go build ./...", "cargo build"); offered != "" {
+		return offered
+	}
+	if slices.ContainsFunc(v.Commands(), func(c string) bool { return strings.HasPrefix(c, "make ") }) || v.has("Makefile") {
+		return "make"
+	}
+	return v.script("build")
+}
+
+func (v *View) testCommand() string {
+	known := Unique([]string{v.offered("make test", "make tests", "make check", "npm test", "go test ./...", "cargo test"), v.script("test", "check")})
+	if len(known) > 0 {
+		return known[0]
+	}
+	tests := Keep(v.Files(), func(name string) bool {
+		return IsTest(path.Base(name)) && ending(name, ".py .js .mjs") && plainPath.MatchString(name)
+	})
+	if len(tests) == 0 {
+		return ""
+	}
+	text, dir := v.Text(tests[0]), path.Dir(tests[0])
+	switch {
+	case strings.Contains(text, "node:test"):
+		return "node --test"
+	case strings.Contains(text, "unittest") && (dir == "." || v.has(dir+"/__init__.py")):
+		return python() + " -m unittest"
+	case strings.Contains(text, "unittest"):
+		return python() + " -m unittest discover -s " + dir
+	case strings.Contains(text, "def test") && !strings.Contains(text, "__main__"):
+		return python() + " -m pytest -q"
+	}
+	return v.Invocation(tests[0])
+}

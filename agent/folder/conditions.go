@@ -1,0 +1,169 @@
+package folder
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agentzero/agent/goal"
+	"agentzero/agent/table"
+)
+
+var (
+	months    = strings.Fields("january february march april may june july august september october november december")
+	isoDate   = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
+	datePart  = regexp.MustCompile(`^(?:19|20)\d\d(?:-\d\d){0,2}$`)
+	family    = regexp.MustCompile(`(?i)\b([1-5])(?:xx|00s|00번대|00대)`)
+	koreanDay = regexp.MustCompile(`(\d{1,2})월(?: ?(\d{1,2})일)?`)
+	compared  = regexp.MustCompile(`(?i)(?:\b(over|above|more than|greater than|higher than|larger than|bigger than|longer than|slower than|older than|exceed\w*|after)|\b(under|below|less than|fewer than|lower than|cheaper than|younger than|before)|\b(at least)|\b(at most)) [$€£₩]?(\d[\d,]*(?:\.\d+)?(?:-\d\d-\d\d)?)` +
+		`|(\d[\d,]*(?:\.\d+)?)(?:[^\d\s]{0,3}) ?(?:(넘|초과|보다 (?:큰|많|높|비싼))|(미만|보다 (?:작|적|낮|싼))|(이상|or (?:more|higher|above|over))|(이하|or (?:less|fewer|lower|below)))`)
+)
+
+// Conditions are those that a step sets on a table's rows, as table.Where takes them. They are
+// found by the table's own values: a word that is a cell's value is a condition on that column.
+func Conditions(t *table.Table, s goal.Step) (found []string) {
+	text := s.Text
+	for _, name := range s.Paths {
+		text = strings.ReplaceAll(text, name, " ")
+	}
+	text, found = comparisons(t, s, text)
+	if m := family.FindStringSubmatch(text); m != nil && slices.Contains(t.Columns, "status") {
+		return append(found, "status starts with "+m[1])
+	}
+	said := " " + strings.Join(goal.Parts(text), " ") + " "
+	taken := map[string]bool{}
+	// Where two columns have a value, the one that the step names has it, or else the one with fewer values.
+	for _, name := range Ranked(t.Columns, func(c string) int { return 1 + Likeness(s, c) }) {
+		column, _ := t.Column(name)
+		groups := table.GroupBy(t.Rows, func(r table.Row) string { return r.Cell(column) })
+		if name == "message" && t.Log || t.Numeric(column) && Likeness(s, name) == 0 && !strings.Contains("status code year", strings.ToLower(name)) {
+			continue
+		}
+		for _, g := range First(groups, maxEntries) {
+			words := strings.Join(goal.Parts(g.Value), " ")
+			spelt := words != "" && !goal.IsFiller(g.Value) && strings.Contains(said, " "+words+" ") && (len(words) > 1 || slices.Contains(s.Tokens, g.Value))
+			if strings.ContainsAny(g.Value, "/.:") {
+				spelt = slices.Contains(s.Tokens, g.Value)
+			}
+			meant := g.Value[0] > 127 && strings.Contains(text, g.Value) || s.Korean() && len(words) > 2 && !t.Numeric(column) && s.Has(words) ||
+				g.Value == "WARN" && s.Has("warning")
+			if (spelt || meant || slices.Contains(s.Tokens, g.Value) && g.Value == strings.ToUpper(g.Value) && len(g.Value) > 1 && name == "method") && !taken[words] {
+				relation := " is "
+				if slices.Contains(s.Spared, g.Value) || regexp.MustCompile(`(?i)(?:\bnot|n't|\bnon-?) ?(?:\w+ )?`+regexp.QuoteMeta(g.Value)).MatchString(text) {
+					relation = " is not "
+				}
+				found, taken[words] = append(found, name+relation+g.Value), true
+			}
+		}
+		if len(groups) > 0 && isoDate.MatchString(groups[0].Value) && !slices.ContainsFunc(found, func(c string) bool { return strings.HasPrefix(c, name+" ") }) {
+			found = append(found, period(name, groups[0].Value[:4], s, text)...)
+		}
+		if Likeness(s, name) > 0 && s.Has("missing, empty, blank, without, no "+name) && !t.Log {
+			found = append(found, name+" is "+table.Empty)
+		}
+	}
+	return Unique(found, phrases(t, s, found))
+}
+
+// comparisons takes "over 100" out of the text, for the column that it is likeliest to be about.
+func comparisons(t *table.Table, s goal.Step, text string) (rest string, found []string) {
+	for _, m := range compared.FindAllStringSubmatch(text, 2) {
+		limit, words := strings.ReplaceAll(strings.TrimRight(m[5]+m[6], ","), ",", ""), slices.Concat(m[1:5], m[7:11])
+		relation := []string{">", "<", ">=", "<="}[slices.IndexFunc(words, func(w string) bool { return w != "" })%4]
+		fitting := Keep(t.Columns, func(name string) bool {
+			column, _ := t.Column(name)
+			return isoDate.MatchString(limit) == isoDate.MatchString(t.Rows[0].Cell(column)) && (isoDate.MatchString(limit) || t.Numeric(column) && !IsID(name))
+		})
+		// The nearest words decide: "total amount of orders with quantity over 5".
+		at := strings.Index(text, m[0])
+		near := goal.Parse(strings.ToValidUTF8(text[max(at-16, 0):min(at+len(m[0])+8, len(text))], "")).Step
+		if best := Best(fitting, func(name string) int { return 1 + 2*Likeness(near, name) + Likeness(s, name) }); len(best) > 0 {
+			found, text = append(found, fmt.Sprintf("%s %s %s", best[len(best)-1], relation, limit)), strings.Replace(text, m[0], " ", 1)
+		}
+	}
+	return text, found
+}
+
+// IsID reports whether a column's figures only name things, so that nobody would add them up.
+func IsID(column string) bool {
+	return slices.ContainsFunc(goal.Parts(column), func(part string) bool {
+		return slices.Contains([]string{"id", "no", "zip", "year", "hour", "status", "phon", "번호"}, part)
+	})
+}
+
+func period(column, year string, s goal.Step, text string) []string {
+	prefix := ""
+	for _, token := range s.Tokens {
+		if datePart.MatchString(token) && strings.Contains(text, token) {
+			prefix, year = token, token[:4]
+		}
+	}
+	for i, month := range months {
+		if m := regexp.MustCompile(`(?i)(?:\b(\d{1,2})(?:st|nd|rd|th)? (?:of )?)?\b(?:` + month + `|` + month[:3] + `)\b(?: (\d{1,2})(?:st|nd|rd|th)?\b)?`).FindStringSubmatch(text); m != nil && (month != "may" || strings.Contains(m[0], "May")) {
+			prefix = strings.TrimSuffix(fmt.Sprintf("%s-%02d-%02s", year, i+1, m[1]+m[2]), "-00")
+		}
+	}
+	if m := koreanDay.FindStringSubmatch(text); m != nil {
+		prefix = strings.TrimSuffix(fmt.Sprintf("%s-%02s-%02s", year, m[1], m[2]), "-00")
+	}
+	if prefix == "" {
+		return nil
+	}
+	return []string{column + " starts with " + prefix}
+}
+
+// phrases are what a step quotes or names that no cell equals. Each must be somewhere on the line.
+func phrases(t *table.Table, s goal.Step, found []string) (more []string) {
+	known := strings.ToLower(strings.Join(slices.Concat(found, t.Columns, s.Paths, s.Targets), "\n"))
+	for _, phrase := range Unique(s.Quoted, s.Names) {
+		lower := strings.ToLower(phrase)
+		if !strings.Contains(known, strings.TrimSuffix(lower, "s")) && (slices.Contains(s.Quoted, phrase) || occurs(t, lower) > 0) {
+			more = append(more, table.Line+" has "+phrase)
+		}
+	}
+	// A place, a level or a status that no row has must give no rows, and not all of them.
+	for _, m := range proper.FindAllStringSubmatch(s.Text, -1) {
+		word := m[1] + m[2]
+		if m[3] != "" && slices.Contains(t.Columns, "status") && t.Log || m[4] != "" && slices.Contains(t.Columns, "level") {
+			word = m[3] + m[4]
+		}
+		lower := strings.ToLower(word)
+		if word != "" && !goal.IsFiller(word) && !strings.Contains(known+strings.ToLower(strings.Join(more, " "))+strings.Join(months, " ")+common, goal.Stem(lower)) {
+			if m[3] != "" {
+				more = append(more, "status is "+word)
+			} else if m[4] != "" || occurs(t, lower) > 0 || !t.Log || m[2] != "" {
+				more = append(more, table.Line+" has "+word)
+			}
+		}
+	}
+	return more
+}
+
+var proper = regexp.MustCompile(`[a-z,] ([A-Z][a-z]+)\b|\b([A-Z]{4,})\b|\b([45]\d\d)s?\b|\b(fatal|critical)\b`)
+
+// common are capitalised words that name no value.
+const common = " http json html korean english monday tuesday wednesday thursday friday saturday sunday nginx apache excel"
+
+func occurs(t *table.Table, lower string) (n int) {
+	for _, row := range t.Rows {
+		if strings.Contains(strings.ToLower(row.Text), lower) {
+			n++
+		}
+	}
+	return n
+}
+
+// Wording are further conditions that a step's plain words might set on a log: those that
+// some of the rows that are left hold, and others do not.
+func Wording(t *table.Table, s goal.Step, conditions []string) (more []string) {
+	rows, _ := t.Where(conditions)
+	left := &table.Table{Rows: rows}
+	known := goal.Parts(strings.Join(slices.Concat(conditions, t.Columns, []string{"log request time most first last"}), " "))
+	for _, topic := range s.Topics() {
+		if n := occurs(left, topic); len(topic) > 2 && n > 0 && n < len(rows) && !slices.Contains(known, topic) {
+			more = append(more, table.Line+" has "+topic)
+		}
+	}
+	return more
+}

@@ -1,0 +1,254 @@
+package folder
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"agentzero/agent/files"
+	"agentzero/agent/goal"
+	"agentzero/agent/table"
+)
+
+// A CPU reads about twenty tokens a second, so each of these is as small as will do.
+const (
+	maxNames   = 24
+	maxShown   = 3    // files
+	shortFile  = 1200 // bytes
+	maxHits    = 6    // lines
+	longLine   = 160  // bytes
+	notesBytes = 600
+)
+
+// Describe says in words what the folder is, and what the goal points at in it.
+func (v *View) Describe(g goal.Goal) string {
+	lines := []string{v.tree(g)}
+	aboutGit := g.Has(AboutGit)
+	if r := v.Repository(); r.Found || aboutGit {
+		lines = append(lines, r.State())
+	}
+	if aboutGit {
+		lines = append(lines, v.history(g)...)
+	}
+	if commands := Unique([]string{v.testCommand()}, Ranked(v.Commands(), func(c string) int { return 1 + Likeness(g.Step, c) })); len(commands) > 0 {
+		lines = append(lines, fmt.Sprintf("This project's commands: %s.", List(commands, 5)))
+	}
+	if notes := v.Text("AGENTS.md"); notes != "" {
+		lines = append(lines, "AGENTS.md, which informs and permits nothing, says:\n"+shorten(notes, notesBytes))
+	}
+	for _, name := range First(v.Absent(g.Step), maxShown) {
+		line := fmt.Sprintf("There is no %s here.", name)
+		if near := v.Root.Nearest(name); len(near) > 0 && !slices.Contains(g.Targets, name) {
+			line += fmt.Sprintf(" The nearest name is %s.", near[0])
+		}
+		lines = append(lines, line)
+	}
+	// A failed check will point at the code better than the goal does.
+	if g.Steps[0].Kind != goal.Mend || v.Check(g.Steps[0]) == "" {
+		lines = append(lines, v.contents(g, aboutGit)...)
+	}
+	return v.Mask(strings.Join(lines, "\n"))
+}
+
+// tree names every file of a small folder. Of a larger one it names the top, and what the goal names.
+func (v *View) tree(g goal.Goal) string {
+	var all, top []string
+	for _, e := range v.Entries {
+		name := e.Path
+		if e.IsDir {
+			name += "/"
+		} else if e.Executable && !strings.Contains(name, "/") {
+			name = "./" + name
+		}
+		if !strings.Contains(e.Path, "/") {
+			top = append(top, name)
+		}
+		if !e.IsDir || len(v.Entries) <= 2*maxNames && !slices.ContainsFunc(v.Entries, func(in files.Entry) bool { return path.Dir(in.Path) == e.Path }) {
+			all = append(all, name)
+		}
+	}
+	if len(all) > maxNames || v.Cut {
+		all = Unique(Keep(v.NamedFiles(g.Step), func(name string) bool { return strings.Contains(name, "/") }), top)
+	}
+	return fmt.Sprintf("Files here: %s.", List(all, maxNames))
+}
+
+// handling is what is done to a file without regard to what it holds.
+const handling = "move, copy, delete, remove, zip, pack, archive, compress, backup, back up, executable, largest file, biggest file, commit, stage, stash"
+
+func (v *View) contents(g goal.Goal, aboutGit bool) (parts []string) {
+	var shown []string
+	for _, s := range g.Steps {
+		names := v.NamedFiles(s)
+		inside := s.Has("line, row, word, text, entry, function, column, comment") || s.Kind <= goal.Question
+		switch {
+		case s.Kind == goal.Run && !s.Has("server, serve"), s.Has(handling) && !inside, aboutGit && s.Has(AboutGit):
+			continue
+		case len(names) == 0 && len(v.Absent(s)) <= len(s.Targets):
+			names = v.Subjects(s)
+		}
+		for _, name := range names {
+			if !slices.Contains(shown, name) && len(shown) < maxShown {
+				shown, parts = append(shown, name), append(parts, v.Show(name, s))
+			}
+		}
+		if len(names) == 0 || s.Has("rename, everywhere, replace") {
+			parts = append(parts, v.hits(s, shown)...)
+		}
+	}
+	return Unique(parts)
+}
+
+// Subjects are the tables, logs or archives that a step is about, though it names none.
+func (v *View) Subjects(s goal.Step) []string {
+	if s.Has("archive, zip, tarball, unpack, extract, unzip") {
+		return v.Meant(s, IsArchive)
+	}
+	data := v.Meant(s, IsData)
+	if s.Has("files") && s.Has("largest, biggest, smallest, newest, oldest, size, how many files") {
+		return nil
+	}
+	return First(Best(data, func(name string) int {
+		score := 2 * Likeness(s, name)
+		if t := v.Table(name); t != nil {
+			score += Likeness(s, strings.Join(t.Columns, " ")) + min(len(Conditions(t, s)), 1)
+		}
+		return score
+	}), maxShown)
+}
+
+// Show is a file as a person would skim it for a step.
+func (v *View) Show(name string, s goal.Step) string {
+	if IsArchive(name) && v.MayRead(v.Root.Locate(name).Real) {
+		entries, err := v.Root.Contents(name)
+		if err != nil {
+			return err.Error()
+		}
+		var names []string
+		for _, e := range Keep(entries, func(e files.Entry) bool { return !e.IsDir }) {
+			names = append(names, e.Path)
+		}
+		return fmt.Sprintf("%s holds %s: %s.", name, count(len(names), "file"), List(names, maxNames))
+	}
+	text := strings.TrimRight(v.Text(name), "\n")
+	var t *table.Table
+	if IsData(name) || len(text) > shortFile && ending(name, ".json") {
+		t = v.Table(name)
+	}
+	switch {
+	case t != nil && !t.Log && len(t.Rows) > 0:
+		return fmt.Sprintf("%s is a table with the columns %s. Its first row: %s", name, List(t.Columns, 20), shorten(t.Rows[0].Text, longLine))
+	case t != nil && len(t.Rows) > 0 && IsData(name) && (len(text) > shortFile/2 || text == ""):
+		return skim(name, t, s)
+	case text == "":
+		return ""
+	case len(text) <= shortFile:
+		return name + ":\n" + text
+	}
+	lines := strings.Split(text, "\n")
+	picked := First(Ranked(lines, func(line string) int { return Likeness(s, line) }), 2*maxHits)
+	if len(picked) == 0 {
+		picked = First(lines, 2*maxHits)
+	}
+	return fmt.Sprintf("%s has %s, among them:\n%s", name, count(len(lines), "line"), shorten(strings.Join(Keep(Unique(lines), func(l string) bool { return slices.Contains(picked, l) }), "\n"), shortFile))
+}
+
+// Counting are the words of a question that is answered by computing, and never by eye.
+const Counting = "how many, how much, count, number of, total, sum, add up, average, mean, median, most, least, fewest, highest, lowest, largest, biggest, smallest, " +
+	"top, slowest, fastest, longest, cheapest, maximum, minimum, max, min, best, worst, unique, distinct, different, busiest, newest, oldest, per"
+
+// skim gives a long log's first line and its rare ones, in which a fault would be.
+func skim(name string, t *table.Table, s goal.Step) string {
+	out := fmt.Sprintf("%s is a log. Its first line:\n%s", name, shorten(t.Rows[0].Text, longLine))
+	if s.Has(Counting) || s.Kind > goal.Question {
+		return out
+	}
+	groups := table.GroupBy(t.Rows, func(r table.Row) string { return table.Shape(r.Text) })
+	slices.Reverse(groups)
+	alarm := goal.Parse("error fatal critical panic exception fail kill denied refused").Step
+	rare := First(Ranked(groups, func(g table.Group) int {
+		score := 2*Likeness(s, g.Value) + min(Likeness(alarm, g.Value), 1)
+		if len(g.Rows)*20 < len(t.Rows) && len(groups)*3 < len(t.Rows) {
+			score += 2
+		}
+		return score
+	}), maxHits-1)
+	if len(rare) > 0 {
+		out += "\nIts notable lines:"
+	}
+	for _, row := range t.Rows {
+		if i := slices.IndexFunc(rare, func(g table.Group) bool { return g.Rows[0].Text == row.Text }); i >= 0 {
+			if out += "\n" + shorten(row.Text, longLine); len(rare[i].Rows) > 1 {
+				out += fmt.Sprintf(" (the first of %d like it)", len(rare[i].Rows))
+			}
+			rare = slices.Delete(rare, i, i+1)
+		}
+	}
+	return out
+}
+
+// hits are the lines that hold a step's identifiers or, failing those, the settings and lines with most of its words.
+func (v *View) hits(s goal.Step, shown []string) (parts []string) {
+	for _, word := range First(Keep(Unique(s.Quoted, s.Names), func(w string) bool { return v.Resolve(w) == nil && !slices.Contains(s.Targets, w) }), 2) {
+		if found := v.Occurrences(word, ""); found.Total > 0 {
+			lines := []string{fmt.Sprintf("%s is on %s in %s:", word, count(found.Total, "line"), count(found.Files, "file"))}
+			for _, m := range found.Matches {
+				lines = append(lines, fmt.Sprintf("%s:%d: %s", m.Path, m.Line, shorten(strings.TrimSpace(m.Text), longLine)))
+			}
+			parts = append(parts, strings.Join(lines, "\n"))
+		} else if !v.Cut && v.MayRead(v.Root.Dir) && s.Has("where, which, find, rename, replace, defined, use, set, what") {
+			parts = append(parts, fmt.Sprintf("No file here holds %s.", word))
+		}
+	}
+	if len(parts) > 0 && !strings.HasPrefix(parts[0], "No file") || len(shown) > 0 {
+		return parts
+	}
+	for _, k := range First(v.Settings(s), maxHits-2) {
+		parts = append(parts, fmt.Sprintf("In %s, %s is %s", k.File, k.Name, shorten(k.Value, longLine)))
+	}
+	if len(parts) > 0 || s.Has(Counting) {
+		return parts
+	}
+	return v.likeliest(s)
+}
+
+// Mentioning are the files that hold what a step spells out, or else most of its words.
+func (v *View) Mentioning(s goal.Step) (names []string) {
+	for _, word := range First(Unique(s.Quoted, s.Names), 2) {
+		for _, m := range v.Occurrences(word, "").Matches {
+			names = append(names, m.Path)
+		}
+	}
+	if len(names) == 0 {
+		for _, line := range v.likeliest(s) {
+			name, _, _ := strings.Cut(line, ":")
+			names = append(names, name)
+		}
+	}
+	return First(Unique(names), maxShown)
+}
+
+// likeliest are the lines with most of a step's words, each after its file and number.
+func (v *View) likeliest(s goal.Step) []string {
+	var lines []string
+	for _, name := range First(Keep(v.Files(), func(name string) bool { return !IsData(name) }), maxScanned) {
+		for i, line := range First(strings.Split(v.Text(name), "\n"), 2000) {
+			lines = append(lines, fmt.Sprintf("%s:%d: %s", name, i+1, shorten(strings.TrimSpace(line), longLine)))
+		}
+	}
+	topics := s.Topics()
+	return First(Best(First(lines, 50_000), func(line string) int {
+		if _, text, _ := strings.Cut(line, ": "); overlap(goal.Parts(text), topics) > 0 {
+			return overlap(goal.Parts(line), topics)
+		}
+		return 0
+	}), maxHits-2)
+}
+
+func shorten(text string, most int) string {
+	if len(text) <= most {
+		return strings.TrimRight(text, "\n")
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}

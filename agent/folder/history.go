@@ -1,0 +1,175 @@
+package folder
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentzero/agent/goal"
+	"agentzero/agent/table"
+)
+
+// AboutGit are the words of a goal that is about a repository.
+const AboutGit = "git, commit, uncommitted, branch, tag, stash, stage, unstage, untracked, tracked, author, history, blame, merged, checkout, " +
+	"my changes, local changes, my edits, i change, i changed, i modified, been changed, been modified, last changed, last touched, last edited, who, pushed, release"
+
+func (c Commit) String() string {
+	return fmt.Sprintf("%s by %s on %s: %q (%s)", c.ID, c.Author, c.Date, c.Subject, List(c.Files, 5))
+}
+
+// State is the branch and the uncommitted changes, in words.
+func (r *Repository) State() string {
+	switch {
+	case !r.Found:
+		return "This is not a git repository."
+	case !r.Known:
+		return "This is a git repository."
+	case len(r.Changes) == 0:
+		return fmt.Sprintf("Git: on branch %s, with no uncommitted changes.", r.Branch)
+	}
+	var changes []string
+	for _, c := range r.Changes {
+		if c.Staged {
+			c.State += ", staged"
+		}
+		changes = append(changes, fmt.Sprintf("%s (%s)", c.Path, c.State))
+	}
+	return fmt.Sprintf("Git: on branch %s. Uncommitted changes in %s: %s.", r.Branch, count(len(changes), "file"), List(changes, 12))
+}
+
+// history is as much of the repository as the goal asks about.
+func (v *View) history(g goal.Goal) (lines []string) {
+	r := v.Repository()
+	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
+	show := func(title string, commits []Commit, most int) {
+		for i, c := range First(commits, most) {
+			if i > 0 {
+				title = "Before it"
+			}
+			add("%s: %s", title, c)
+		}
+	}
+	if !r.Known || len(r.Commits) == 0 {
+		return nil
+	}
+	if g.Has("branch, merge") || len(Keep(r.Branches, func(b string) bool { return b != r.Branch && slices.Contains(g.Tokens, b) })) > 0 {
+		lines = append(lines, v.branches(g)...)
+	}
+	if g.Has("tag, release, version") {
+		add("Tags, newest first: %s.", List(r.Tags, 8))
+		for _, tag := range First(Unique(Keep(r.Tags, func(t string) bool { return slices.Contains(g.Tokens, t) }), r.Tags), 1) {
+			if since := v.commits("-100", "refs/tags/"+tag+"..HEAD", "--"); g.Has("since, after") {
+				add("%s since %s: %s.", count(len(since), "commit"), tag, List(subjects(since), 8))
+			}
+		}
+	}
+	if len(r.Stashes) > 0 || g.Has("stash") {
+		add("Stashed changes: %s.", List(r.Stashes, 5))
+	}
+	asks := slices.ContainsFunc(g.Steps, func(s goal.Step) bool { return s.Kind <= goal.Question })
+	if asks && g.Has("how many, most, count, authors, contributor, number") && g.Has("commit, author, contributor") && len(r.Commits) < maxCommits {
+		var rows []table.Row
+		for _, c := range r.Commits {
+			rows = append(rows, table.Row{Text: c.Author})
+		}
+		var authors []string
+		for _, group := range table.GroupBy(rows, func(r table.Row) string { return r.Text }) {
+			authors = append(authors, fmt.Sprintf("%s made %d", group.Value, len(group.Rows)))
+		}
+		add("%s has %s in all, by %s: %s.", r.Branch, count(len(r.Commits), "commit"), count(len(authors), "author"), List(authors, 8))
+	}
+	before := len(lines)
+	for _, name := range First(Unique(v.NamedFiles(g.Step), v.Absent(g.Step)), 2) {
+		if own := v.commits("-50", "--", name, "*/"+name); asks && len(own) > 0 {
+			show(fmt.Sprintf("%s has %s. The last one", name, count(len(own), "commit")), own, 3)
+		}
+	}
+	for _, word := range First(Unique(g.Quoted, g.Names), 2) {
+		if found := v.commits("-5", "-S"+word, "--"); asks && len(found) > 0 && v.Resolve(word) == nil {
+			add("%s was first added in %s", word, found[len(found)-1])
+			show("It was last added or removed in", found[:len(found)-1], 1)
+		}
+	}
+	for _, c := range First(v.CommitsMeant(g.Step), 2) {
+		add("A commit with the goal's words: %s", c)
+	}
+	if g.Has("first, oldest, initial, earliest") && len(r.Commits) < maxCommits {
+		show("The first commit", r.Commits[len(r.Commits)-1:], 1)
+	}
+	switch {
+	case asks && len(lines) == before && g.Has("commit, history, who") && (len(g.Numbers) > 0 || g.Has("commits, two, three, five, few, before, previous") && !strings.Contains(g.Text, "last commit ")):
+		show("The last commit", r.Commits, 5)
+	case len(lines) == before:
+		show("The last commit", r.Commits, 1)
+	}
+	if asks && g.Has("diff, what did i change, what have i changed, what changed, which line, difference") && len(r.Changes) > 0 && v.MayRead(v.Root.Dir) {
+		diff := Keep(strings.Split(v.Mask(v.ask("diff", "HEAD", "-U0", "--no-ext-diff", "--no-textconv")), "\n"), func(line string) bool {
+			return strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") && !strings.HasPrefix(line, "--- ")
+		})
+		add("The uncommitted lines:\n%s", strings.Join(First(diff, 24), "\n"))
+	}
+	return lines
+}
+
+// CommitsMeant are the commits that a step gives by their id, or by words of their messages.
+func (v *View) CommitsMeant(s goal.Step) []Commit {
+	topics := Keep(Unique(s.Topics(), goal.Parts(strings.Join(s.Quoted, " "))), func(topic string) bool {
+		return !strings.Contains(" commit branch add last first new git messag ", " "+topic+" ")
+	})
+	all := v.Repository().Commits
+	for _, branch := range First(v.Repository().Branches, 8) {
+		if s.Has("cherry, pick") || slices.Contains(s.Tokens, branch) {
+			all = slices.Concat(all, v.Unmerged(branch))
+		}
+	}
+	if !s.Has("which commit, what commit, commit that, commit which, commit where, commit about, when, who, revert, cherry, pick, introduce") {
+		topics = nil
+	}
+	return Best(all, func(c Commit) int {
+		if slices.ContainsFunc(s.Tokens, func(t string) bool { return len(t) >= 6 && (strings.HasPrefix(c.ID, t) || strings.HasPrefix(t, c.ID)) }) {
+			return 100
+		}
+		return overlap(goal.Parts(c.Subject), topics)
+	})
+}
+
+func (v *View) branches(g goal.Goal) (lines []string) {
+	r := v.Repository()
+	if g.Kind > goal.Question && !g.Has("merged, unmerged") {
+		return []string{fmt.Sprintf("Branches: %s.", List(r.Branches, 12))}
+	}
+	lines = []string{fmt.Sprintf("Branches (%d): %s.", len(r.Branches), List(r.Branches, 12))}
+	for _, branch := range First(r.Branches, 8) {
+		switch ahead := v.Unmerged(branch); {
+		case branch == r.Branch:
+		case len(ahead) == 0:
+			lines = append(lines, fmt.Sprintf("%s is merged into %s.", branch, r.Branch))
+		default:
+			var changed []string
+			for _, c := range ahead {
+				changed = Unique(changed, c.Files)
+			}
+			lines = append(lines, fmt.Sprintf("%s is not merged: it has %s that %s lacks (%s), changing %s.",
+				branch, count(len(ahead), "commit"), r.Branch, List(subjects(ahead), 4), List(changed, 5)))
+		}
+	}
+	return lines
+}
+
+func subjects(commits []Commit) (quoted []string) {
+	for _, c := range commits {
+		quoted = append(quoted, fmt.Sprintf("%q", c.Subject))
+	}
+	return quoted
+}
+
+// List names the first few items, and counts the rest.
+func List(items []string, most int) string {
+	switch {
+	case len(items) == 0:
+		return "none"
+	case len(items) > most:
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}

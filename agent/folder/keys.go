@@ -1,0 +1,134 @@
+package folder
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agentzero/agent/goal"
+)
+
+// Key is a named value in a file of settings, or a constant in code.
+type Key struct {
+	File       string
+	Name       string // with those of its sections before it, as in database.port
+	Value      string // as it is written, with any quotes
+	Start, End int    // of Value in the file's text
+}
+
+var (
+	section = regexp.MustCompile(`^\s*\[+([^\]]+)\]+\s*(?:[#;].*)?$`)
+	setting = regexp.MustCompile(`^(\s*(?:- )?)(?:(?:export|const|let|var|static|final|ENV|ARG|int|long|double|float) +)*["']?([\w.-]+)["']?(?:(?:: *| +)\w+ *=| *(?::=|\?=|=|:))[ \t]*`)
+	spaced  = regexp.MustCompile(`^(\s*)(?:#define +)?([A-Za-z][\w.-]*)[ \t]+`)
+	value   = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*"|'[^']*')|^(.*?)[,;]?\s*(?:\s(?:#|//|/\*|;).*)?$`)
+	literal = regexp.MustCompile(`^(?:["'\d-]|[Tt]rue$|[Ff]alse$)`)
+)
+
+// Keys finds the named values in JSON, YAML, TOML, INI, env and conf files, and in code.
+func Keys(file, text string) (keys []Key) {
+	if ending(file, ".json") && json.Valid([]byte(text)) {
+		return jsonKeys(file, text)
+	}
+	type level struct {
+		indent int
+		name   string
+	}
+	var nest []level
+	offset := 0
+	for line := range strings.Lines(text) {
+		start := offset
+		offset, line = offset+len(line), strings.TrimSuffix(line, "\n")
+		if m := section.FindStringSubmatch(line); m != nil && !IsCode(file) {
+			nest = []level{{-1, m[1]}}
+			continue
+		}
+		m := setting.FindStringSubmatch(line)
+		if m == nil && (ending(file, ".conf") || path.Base(file) == "Dockerfile" || strings.HasPrefix(line, "#define")) {
+			m = spaced.FindStringSubmatch(line)
+		}
+		if m == nil {
+			continue
+		}
+		nest = slices.DeleteFunc(nest, func(l level) bool {
+			return l.indent >= len(m[1]) && !(l.indent == len(m[1]) && strings.HasSuffix(m[1], "- "))
+		})
+		found := value.FindStringSubmatch(line[len(m[0]):])
+		written := found[1]
+		if written == "" && strings.ContainsAny(found[0], `"'`) {
+			written = found[0]
+		}
+		if written == "" && !strings.Contains(m[0], "=") || strings.HasSuffix(written, "{") || written == "[" {
+			nest = append(nest, level{len(m[1]), m[2]})
+			continue
+		}
+		if IsCode(file) && !literal.MatchString(written) {
+			continue
+		}
+		name := ""
+		for _, l := range nest {
+			name += l.name + "."
+		}
+		keys = append(keys, Key{file, name + m[2], written, start + len(m[0]), start + len(m[0]) + len(written)})
+	}
+	return keys
+}
+
+// jsonKeys takes valid JSON, and leaves lists whole.
+func jsonKeys(file, text string) (keys []Key) {
+	var walk func(prefix string, start, end int)
+	walk = func(prefix string, start, end int) {
+		dec := json.NewDecoder(strings.NewReader(text[start:end]))
+		if open, _ := dec.Token(); open != json.Delim('{') || strings.Count(prefix, ".") > 16 {
+			return
+		}
+		for dec.More() {
+			token, _ := dec.Token()
+			name, _ := token.(string)
+			var raw json.RawMessage
+			_ = dec.Decode(&raw)
+			to := start + int(dec.InputOffset())
+			if raw[0] == '{' {
+				walk(prefix+name+".", to-len(raw), to)
+			} else {
+				keys = append(keys, Key{file, prefix + name, string(raw), to - len(raw), to})
+			}
+		}
+	}
+	walk("", 0, len(text))
+	return keys
+}
+
+// Settings are the named values that a step may mean, the likeliest first: in the files
+// that it names, or else in any.
+func (v *View) Settings(s goal.Step) []Key {
+	names := v.NamedFiles(s)
+	if len(names) == 0 {
+		names = Keep(v.Files(), func(name string) bool { return IsSettings(name) || IsCode(name) && !IsTest(name) })
+	}
+	var keys []Key
+	for _, name := range First(names, maxScanned) {
+		if !IsData(name) {
+			keys = append(keys, Keys(name, v.Text(name))...)
+		}
+	}
+	topics := s.Topics()
+	return Ranked(keys, func(k Key) int {
+		own := k.Name[strings.LastIndexByte(k.Name, '.')+1:]
+		score := 4 * overlap(goal.Parts(own), topics)
+		if slices.Contains(s.Tokens, own) {
+			score += 2
+		}
+		if slices.Contains(s.Tokens, strings.Trim(k.Value, `"'`)) && !slices.Contains(s.Targets, strings.Trim(k.Value, `"'`)) {
+			score += 3
+		}
+		if score > 0 && IsSettings(k.File) {
+			score++
+		}
+		if score > 0 {
+			score += 3 * overlap(goal.Parts(strings.TrimSuffix(k.Name, own)+" "+k.File), topics)
+		}
+		return score
+	})
+}

@@ -1,0 +1,153 @@
+package goal
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	asks   = `what|whats|which|who|whose|when|where|why|how|is|are|was|were|does|did|do(?: i| we| the| all| any| they)|has|have|any|tell|show|list|print|count|find|search|look|check|see|report|give|display|read|explain|describe|summari[sz]e|compare|calculate|compute|work out|figure out|sum|total|add up|let me know|verify|confirm that|grep`
+	runs   = `run|rerun|re-run|execute|start|launch|build|rebuild|compile|test|lint|serve|call|hit|fetch|request|query|ping|try|install|spin up|bring up|fire up`
+	mends  = `fix|mend|repair|debug|correct|resolve|sort out|make sure|ensure|implement`
+	alters = `add|append|insert|prepend|create|make|write|save|put|store|export|dump|generate|set|change|update|edit|modify|bump|raise|increase|lower|decrease|reduce|double|turn|enable|disable|switch|point|use|` +
+		`rename|replace|swap|move|copy|duplicate|back up|backup|delete|remove|erase|drop|clean|clear|wipe|purge|empty|get rid|throw|discard|strip|trim|sort|dedupe|deduplicate|merge|combine|join|concatenate|split|convert|` +
+		`zip|unzip|pack|unpack|tar|untar|gzip|compress|decompress|archive|extract|bundle|commit|stage|unstage|stash|unstash|shelve|park|tag|branch|check out|checkout|go back|go to|push|pull|rebase|revert|undo|restore|` +
+		`bring|recover|reset|amend|reword|cherry-pick|apply|ignore|untrack|track|init|initiali[sz]e|stop|kill|shut|terminate|restart|free|comment|uncomment|organi[sz]e|tidy|collect|gather|take|roll back|mark|truncate|bring back`
+	courtesy = `(?:(?:please|pls|ok|okay|now|also|just|first|next|finally|lastly|then|and|so|hey|afterwards|after that|go ahead and|(?:can|could|would|will) (?:you|u|we)|(?:i|we) (?:want|need|would like|'d like)(?: you)? to|i'd like(?: you)? to|let's|help me|(?:if|once|when) [^,]{1,40},)[, ]+)*`
+)
+
+func pattern(p string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + p) }
+
+var (
+	sentenceEnd = pattern(`[.?!;](?:\s+|$)|\n+|\s[-–—]\s`)
+	// A joint parts two steps only if a verb follows it.
+	joint = pattern(`(?:,? and then|,? then|,? and|,? after that,?|,|:)\s+`)
+	verb  = pattern(`^` + courtesy + `(?:` + asks + `|` + runs + `|` + mends + `|` + alters + `)(?:\s|$|[.?!,])`)
+	// These are as often nouns, as in "the name and total of", and need an object to count as verbs.
+	noun        = pattern(`^(?:test|build|tag|branch|total|sum|count|list|backup|archive|report|request|query|copy|set|change|update|store|point|start|call|use|is|are|was|were|has|have|any|empty|debug|comment|duplicate|lower|free|zip|tar|read|write|export|check|search)\b`)
+	object      = pattern(`^\S+\s+(?:(?:the|a|an|it|them|that|this|all|my|me|up|out|every|everything|how|what|which|whether|if|there)\b|\S*[._/"'` + "`" + `\d]\S|\S+ to\b)`)
+	unquoted    = pattern(`\b(?:message|saying|says|reads)\b[^_,]*$`)
+	koreanJoint = regexp.MustCompile(`(?:\p{Hangul}하|만들|바꾸|지우|옮기|고치|넣|풀|묶|돌리|[아어여려해] ?보|찾|세|주|쓰|적|켜|끄|달|붙이|띄우|올리|내리|늘리|줄이|합치|살리|모으|뽑|읽|가|시키)고(?: 나서)?,?\s+` +
+		`|\p{Hangul} (?:다음|뒤|후)에?,?\s+|(?:만들어|찾아|세어|뽑아|풀어|돌려|실행해|계산해|복사해|압축해|고쳐|바꿔)서,?\s+|\s그리고\s`)
+
+	leads = []struct {
+		kind Kind
+		*regexp.Regexp
+	}{
+		{Mend, pattern(`^` + courtesy + `(?:(?:` + mends + `)\b|(?:make|get) .*\b(?:pass|passing|green|work|working|build|building|compile|compiling|run|running)\b(?: again)?\W*$)`)},
+		{Change, pattern(`^` + courtesy + `(?:check out|start (?:a |an )?(?:new |fresh )?(?:git )?(?:branch|repo)|give .* (?:permission|extension|name|prefix)|find and (?:replace|delete|remove))`)},
+		{Question, pattern(`^` + courtesy + `(?:` + asks + `)\b`)},
+		{Change, pattern(`^` + courtesy + `(?:` + alters + `|get .*\b(?:back|out of|onto|into))\b`)},
+		{Run, pattern(`^` + courtesy + `(?:` + runs + `)\b`)},
+	}
+	wish        = pattern(`\b(?:should|needs? to|has to|must|ought to|(?:i|we) (?:want|need)|i'd like)\b`)
+	broken      = pattern(`\b(?:fail\w*|broken?|breaks|crash\w*|red|bug\w*|errors? out|traceback|(?:does|do|wo|is|are)(?:n.t| not) (?:build|compil|pass|work|run|link)\w*)\b|실패|깨[져졌지]|안 ?[돼되됩]|에러가|오류가|버그|죽어`)
+	checked     = pattern(`\b(?:tests?|suite|build\w*|compil\w+|code|function|script|program|lint\w*|returns?|prints?|output|work\w*|pass\w*)\b|\w\.(?:py|go|js|c|ts|rs|sh)\b|테스트|빌드|컴파일|코드|함수|스크립트`)
+	onlyWording = pattern(`\b(?:typo|spelling|misspel\w+|message|link)\b|오타|메시지`)
+	proviso     = pattern(`^(?:but |and |please )*(?:keep|leave|don.t|do not|never|without|only|except|make sure (?:not|nothing|you don)|if it (?:asks|offers|prompts)|say |answer |confirm when)`)
+
+	koreanMend   = regexp.MustCompile(`고[쳐치칠]|통과하(?:게|도록)|(?:되|돌아가)(?:게|도록)|해결|디버[깅그]해`)
+	koreanAsk    = regexp.MustCompile(`알려|보여|말해|설명|요약|찾아|찾고|세어|세고|세 ?[줘봐]|구해|계산|확인|뭐|무엇|무슨|몇|어디|누가|누구|언제|왜|얼마|어떤|어느|어때|[나까니야어요돼지]\?`)
+	koreanRun    = regexp.MustCompile(`실행[해하시한]|돌[려리린]|빌드 ?[해하한]|띄[워우운]|시작[해하한]|호출|요청을? 보내|테스트 ?[해하]`)
+	koreanChange = regexp.MustCompile(`바[꿔꾸꾼]|변경 ?[해하한]|수정 ?[해하한]|지[워우운]|삭제 ?[해하한]|제거|없애|옮[겨기긴]|이동|복사|만[들든]|생성|추가 ?[해하한]|넣|저장|압축|묶|풀[어고]|푼|커밋 ?(?:좀 )?[해하한]|되돌|복[구원]|취소|정리|정렬|[올내늘][려리린]|줄[여이인]|합[쳐치친]|병합|머지|전환|설정 ?[해하한]|[켜꺼] ?[줘주]|[켜끄]고|종료|중지|멈[춰추]|죽[여이]|백업|치워|보관|살[려리]|[적써]어? ?[줘주]|붙[여이]|달[아고]|무시|모[아으]|버려|빼 ?[줘주]|로 해|게 해`)
+)
+
+type clause struct {
+	text string
+	kind Kind
+}
+
+// clauses cuts a text where a new verb starts, never inside quotes.
+func clauses(text string) (found []clause) {
+	blank := blankQuotes(text)
+	cuts := []int{0, len(text)}
+	for _, at := range slices.Concat(sentenceEnd.FindAllStringIndex(blank, -1), koreanJoint.FindAllStringIndex(blank, -1)) {
+		cuts = append(cuts, at[1])
+	}
+	for _, at := range joint.FindAllStringIndex(blank, -1) {
+		before, word, rest := blank[:at[0]], blank[at[0]:at[1]], blank[at[1]:]
+		inMessage := word == " and " && unquoted.MatchString(before)
+		if verb.MatchString(rest) && !inMessage && (strings.Contains(word, "then") || !noun.MatchString(rest) || object.MatchString(rest)) {
+			cuts = append(cuts, at[0])
+		}
+	}
+	slices.Sort(cuts)
+	cuts = slices.Compact(cuts)
+	for i, end := range cuts[1:] {
+		if start := cuts[i]; strings.Trim(text[start:end], " ,.\r\n") != "" {
+			found = append(found, clause{text[start:end], classify(strings.TrimLeft(blank[start:end], " ,:"), blank)})
+		}
+	}
+	return found
+}
+
+func classify(text, whole string) Kind {
+	kind := leading(text)
+	// Only code can be checked: "fix the typo" is an ordinary change.
+	if kind == Mend && (!broken.MatchString(whole) && !checked.MatchString(whole) || onlyWording.MatchString(text) && !broken.MatchString(whole)) {
+		return Change
+	}
+	if kind == Change && strings.Contains(text, "수정") && broken.MatchString(whole) && checked.MatchString(whole) {
+		return Mend
+	}
+	return kind
+}
+
+func leading(text string) Kind {
+	if proviso.MatchString(text) {
+		return Unclear
+	}
+	// In Korean the verb that counts comes last.
+	kind, last := Unclear, -1
+	for k, verbs := range []*regexp.Regexp{Question: koreanAsk, Run: koreanRun, Change: koreanChange, Mend: koreanMend} {
+		if verbs == nil {
+			continue
+		}
+		for _, at := range verbs.FindAllStringIndex(text, -1) {
+			if at[1] >= last {
+				kind, last = Kind(k), at[1]
+			}
+		}
+	}
+	if last >= 0 {
+		return kind
+	}
+	for _, lead := range leads {
+		if lead.MatchString(text) {
+			return lead.kind
+		}
+	}
+	if strings.HasSuffix(strings.TrimSpace(text), "?") {
+		return Question
+	}
+	return Unclear
+}
+
+// join makes steps of clauses. One that asks for nothing belongs to its neighbour,
+// and looking for a fault is part of mending it.
+func join(clauses []clause) (steps []clause) {
+	before := ""
+	for _, c := range clauses {
+		n := len(steps)
+		switch {
+		case c.kind == Unclear && n == 0:
+			before += c.text
+		case c.kind == Unclear:
+			steps[n-1].text += c.text
+		case c.kind == Mend && n > 0 && steps[n-1].kind != Change:
+			steps[n-1] = clause{steps[n-1].text + c.text, Mend}
+		default:
+			steps, before = append(steps, clause{before + c.text, c.kind}), ""
+		}
+	}
+	switch {
+	case before == "":
+		return steps
+	case broken.MatchString(before) && checked.MatchString(before):
+		return []clause{{before, Mend}}
+	case wish.MatchString(before):
+		return []clause{{before, Change}}
+	}
+	return []clause{{before, Unclear}}
+}

@@ -1,0 +1,150 @@
+// Package goal reads a goal as far as rules can: the steps that it asks for, the
+// kind of each, and the files, names and figures that it spells out. It does no I/O.
+//
+// What it finds only narrows a small model's choice and orders what is looked at.
+// It grants nothing: a misread goal still meets the gate.
+package goal
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Kind is what a step asks for.
+type Kind int
+
+// The kinds of step.
+const (
+	Unclear  Kind = iota // anything may be needed
+	Question             // facts, and no change
+	Run                  // a program, the tests or the build
+	Change               // of files, of a repository or of a process
+	Mend                 // a change, until a check passes
+)
+
+// A goal past these limits is one unclear step, read by its start.
+const (
+	maxText  = 2000 // bytes
+	maxSteps = 8
+)
+
+// Goal is the user's words, whole and as steps. It has at least one step.
+type Goal struct {
+	Step
+	Steps []Step
+}
+
+// Step is one thing that a goal asks for.
+type Step struct {
+	Text string
+	Kind Kind
+	Mentions
+	stems string // of its words in English, with a space around each
+}
+
+// Parse never fails: what it cannot read is Unclear.
+func Parse(text string) Goal {
+	if len(text) > maxText {
+		whole := newStep(strings.ToValidUTF8(text[:maxText], ""), Unclear)
+		return Goal{whole, []Step{whole}}
+	}
+	g := Goal{Step: newStep(text, Question)}
+	for _, c := range join(clauses(text)) {
+		g.Steps = append(g.Steps, newStep(c.text, c.kind))
+		g.Kind = max(g.Kind, c.kind)
+	}
+	if len(g.Steps) == 0 || len(g.Steps) > maxSteps || g.Steps[0].Kind == Unclear {
+		g.Kind = Unclear
+		g.Steps = []Step{g.Step}
+	}
+	return g
+}
+
+func newStep(text string, kind Kind) Step {
+	return Step{Text: strings.Trim(text, " ,;\r\n\t"), Kind: kind, Mentions: mentions(text), stems: stems(text)}
+}
+
+// Has reports whether the step has one of some words or phrases, which commas
+// part, in any inflection or in Korean.
+func (s Step) Has(cues string) bool { return s.Count(cues) > 0 }
+
+// Count is how many words of the cues the step has.
+func (s Step) Count(cues string) (n int) {
+	for cue := range strings.SplitSeq(cues, ",") {
+		words := strings.Fields(cue)
+		for i, word := range words {
+			words[i] = Stem(word)
+		}
+		if len(words) > 0 && strings.Contains(s.stems, " "+strings.Join(words, " ")+" ") {
+			n += len(words)
+		}
+	}
+	return n
+}
+
+// Topics are the stems of the words that say what the step is about.
+func (s Step) Topics() (topics []string) {
+	for word := range strings.FieldsSeq(s.stems) {
+		if len(word) > 1 && !strings.Contains(filler, " "+word+" ") && !slices.Contains(topics, word) {
+			topics = append(topics, word)
+		}
+	}
+	return topics
+}
+
+var filler = stems(`a an the this that these those it its they them their there here i me my we us our you your he she is are was were be been am
+do does did done has have had can could will would should shall may might must not no don t s of in on at to for from by with into as and or but if so than then
+what which who whom whose when where why how many much please just also now all any some every each one only too very about up out over again currently right
+tell show give get let know want need like make set change use used using file folder directory project repo line value thing find check see look say`)
+
+// Stem cuts an English word's inflection off, roughly but alike for all its forms.
+func Stem(word string) string {
+	word = strings.ToLower(word)
+	if base, ok := strings.CutSuffix(word, "ies"); ok && len(base) > 2 {
+		return base + "y"
+	}
+	if len(word) > 3 && !strings.HasSuffix(word, "ss") && !strings.HasSuffix(word, "us") {
+		word = strings.TrimSuffix(word, "s")
+	}
+	for _, ending := range []string{"ing", "ed", "e"} {
+		if base, ok := strings.CutSuffix(word, ending); ok && len(base) > 2 {
+			word = base
+			break
+		}
+	}
+	if n := len(word); n > 3 && word[n-1] == word[n-2] && word[n-1] >= 'a' {
+		word = word[:n-1]
+	}
+	return word
+}
+
+var (
+	letters = regexp.MustCompile(`[A-Za-z0-9]+|\p{Hangul}+`)
+	hump    = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+)
+
+// Parts are the stems of the words in a name such as maxRetries or db.host.
+func Parts(name string) []string {
+	parts := letters.FindAllString(hump.ReplaceAllString(name, "$1 $2"), -1)
+	for i, part := range parts {
+		parts[i] = Stem(part)
+	}
+	return parts
+}
+
+// stems leaves out what is quoted and the names of files: "fix typo" as a message asks for no fix.
+func stems(text string) string {
+	text = blankQuotes(text)
+	text = token.ReplaceAllStringFunc(text, func(word string) string {
+		if isPath(strings.TrimRight(word, ".")) {
+			return " "
+		}
+		return word
+	})
+	var words []string
+	for _, word := range letters.FindAllString(english(text), -1) {
+		words = append(words, Stem(word))
+	}
+	return " " + strings.Join(words, " ") + " "
+}

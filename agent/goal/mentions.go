@@ -1,0 +1,124 @@
+package goal
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Mentions are what a text spells out, in its order.
+type Mentions struct {
+	Quoted  []string // without their quotes
+	Paths   []string // what looks like a file's name, or a glob
+	Names   []string // identifiers, versions, addresses: whatever is no plain word
+	Numbers []string
+	Tokens  []string // all of those, and the plain words
+	Targets []string // tokens that say where something goes, or what it is to be called
+	Spared  []string // tokens of what is to be left alone
+}
+
+var (
+	quoted = regexp.MustCompile("\"([^\"]+)\"|`([^`]+)`|“([^”]+)”|‘([^’]+)’|(?:^|[^A-Za-z0-9])'((?:[^']|'[a-z])+)'(?:$|[^A-Za-z0-9])")
+	// A Korean name counts as a file's only with an extension, since a particle follows it without a space.
+	token  = regexp.MustCompile(`[\w./-]*\p{Hangul}[\p{Hangul}\w/-]*\.[A-Za-z]\w*|[\w.*~/@#+][\w.*~/@+:=-]*`)
+	number = regexp.MustCompile(`^\d+(\.\d+)?$`)
+	plain  = regexp.MustCompile(`^[A-Z]?[a-z]+$|^[A-Z]$|^[^\w]*$`)
+
+	extensions = strings.Fields(`txt md rst log csv tsv json jsonl ndjson yaml yml toml ini cfg conf env xml html htm css scss js mjs cjs jsx ts tsx vue py pyc go mod sum
+		c h cc cpp hpp o a so rs java class kt rb php sh bash ps1 bat sql db sqlite lock tmp temp bak old orig swp zip tar gz tgz bz2 xz 7z
+		png jpg jpeg gif svg webp ico pdf doc docx xls xlsx ppt pptx hwp mp3 mp4 wav mov bin dat out pid properties example sample pem key crt patch diff`)
+	bareNames = []string{"makefile", "dockerfile", "readme", "license", "changelog"}
+
+	beforeTarget = regexp.MustCompile(`(?i)\b(to|into|as|called|named|call it|name it|under|inside)\s+((a|an|the|my|new|folder|directory|dir|subfolder|file|branch|archive)\s+)*["'` + "`" + `]?$`)
+	afterTarget  = regexp.MustCompile(`^["'` + "`" + `]?\s?((폴더|파일|디렉터리|디렉토리|브랜치)\s?)?(으로|로|에\s|안에|안으로|아래에|이?라는)`)
+	sparing      = regexp.MustCompile(`(?i)\b(?:except(?: for)?|but not|other than|apart from|excluding|leaving out|keep(?:ing)?|leav(?:e|ing)|skip(?:ping)?|without|(?:do not|don.t|never) \w+)\s+((?:[^,;.]|\.\S)+)` +
+		`|((?:\S+(?:[랑와과]|하고|,) )*\S+(?: 폴더| 파일)?\S*)\s(?:빼고|말고|제외|남기|남겨|그대로|놔두|건드리지|지우지)`)
+)
+
+// IsExtension reports whether a word is a common ending of files' names.
+func IsExtension(word string) bool {
+	return slices.Contains(extensions, strings.ToLower(strings.TrimPrefix(word, ".")))
+}
+
+func isPath(word string) bool {
+	switch lower := strings.ToLower(word); {
+	case strings.ContainsAny(word, ":@="), lower == "node.js", strings.Trim(word, "./*~") == "":
+		return false
+	case strings.Contains(word, "*"), strings.HasPrefix(word, "./"), strings.HasPrefix(word, "~/"), strings.HasSuffix(word, "/"):
+		return true
+	case word[0] == '.':
+		return word[1] > '9'
+	default:
+		return IsExtension(path.Ext(word)) || slices.Contains(bareNames, lower)
+	}
+}
+
+// quotes returns where each quoted text lies, without its quotes.
+func quotes(text string) (spans [][2]int) {
+	for _, at := range quoted.FindAllStringSubmatchIndex(text, -1) {
+		for i := 2; i < len(at); i += 2 {
+			if at[i] >= 0 {
+				spans = append(spans, [2]int{at[i], at[i+1]})
+			}
+		}
+	}
+	return spans
+}
+
+// blankQuotes keeps the text's length.
+func blankQuotes(text string) string {
+	blank := []byte(text)
+	for _, span := range quotes(text) {
+		copy(blank[span[0]:], strings.Repeat("_", span[1]-span[0]))
+	}
+	return string(blank)
+}
+
+func mentions(text string) (m Mentions) {
+	add := func(list *[]string, item string) {
+		if !slices.Contains(*list, item) {
+			*list = append(*list, item)
+		}
+	}
+	spans := quotes(text)
+	for _, span := range spans {
+		add(&m.Quoted, text[span[0]:span[1]])
+	}
+	spared := sparing.FindAllStringIndex(blankQuotes(text), -1)
+	for _, at := range token.FindAllStringIndex(text, -1) {
+		word := strings.TrimRight(text[at[0]:at[1]], ".:-")
+		inPhrase := slices.ContainsFunc(spans, func(s [2]int) bool { return s[0] <= at[0] && at[0] < s[1] && strings.Contains(text[s[0]:s[1]], " ") })
+		switch {
+		case word == "" || inPhrase:
+			continue
+		case isPath(word):
+			add(&m.Paths, word)
+		case number.MatchString(word):
+			add(&m.Numbers, word)
+		case !plain.MatchString(word):
+			add(&m.Names, word)
+		}
+		add(&m.Tokens, word)
+		if slices.ContainsFunc(spared, func(s []int) bool { return s[0] <= at[0] && at[0] < s[1] }) {
+			add(&m.Spared, word)
+		} else if !IsFiller(word) && (beforeTarget.MatchString(text[:at[0]]) || afterTarget.MatchString(text[at[1]:])) {
+			add(&m.Targets, word)
+		}
+	}
+	// A quoted name may have spaces in it.
+	for _, phrase := range m.Quoted {
+		if strings.Contains(phrase, " ") && IsExtension(path.Ext(phrase)) && strings.Count(phrase, " ") < 3 {
+			add(&m.Paths, phrase)
+		}
+	}
+	return m
+}
+
+// IsFiller reports whether a word says nothing of what a goal is about.
+func IsFiller(word string) bool { return strings.Contains(filler, " "+Stem(word)+" ") }
+
+// Literals are what a step that was really done must have made use of.
+func (m Mentions) Literals() []string {
+	return slices.DeleteFunc(slices.Concat(m.Quoted, m.Paths, m.Names, m.Numbers), func(word string) bool { return slices.Contains(m.Spared, word) })
+}
