@@ -1,198 +1,76 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
-	"strings"
-	"time"
 
 	"agentzero/agent/event"
-	"agentzero/agent/policy"
-	"agentzero/agent/prompt"
+	"agentzero/agent/files"
+	"agentzero/agent/folder"
 	"agentzero/agent/react"
+	_ "agentzero/agent/recipe" // it adds to the registry
+	"agentzero/agent/secret"
 	"agentzero/agent/tools"
 	"agentzero/bridge"
 )
 
-const (
-	defaultLines = 40
-	maxLines     = 2000
-	startWait    = 20 * time.Second // for a shell's start-up files
-	keyWait      = 2 * time.Second
-)
-
 // acting is one tool call. It runs on a worker.
 type acting struct {
-	bot   *Bot
-	ctx   context.Context
-	place bridge.WorkspaceID
+	bot *Bot
+	ctx context.Context
+	site
 	react.Act
+	allowEdits bool
+	checkpoint *checkpoint
 }
 
-type outcome = react.ReActProgress
-
 func (b *Bot) act(act react.Act) {
-	a := &acting{bot: b, ctx: b.ctx, place: b.place, Act: act}
+	a := &acting{bot: b, ctx: b.ctx, site: b.site, Act: act, allowEdits: b.allowEdits}
 	b.spawn(func() {
-		result, err := a.run()
-		result.Ticket, result.Err = act.Ticket, err
-		b.inbox.Put(toMachine{result})
+		outcome := a.run()
+		secrets := secret.In(a.workspace)
+		outcome.Text, outcome.Body, outcome.Summary = secrets.Mask(outcome.Text), secrets.Mask(outcome.Body), secrets.Mask(outcome.Summary)
+		outcome.Gist = secrets.Mask(outcome.Gist)
+		if outcome.Err != nil {
+			outcome.Err = masked{outcome.Err, secrets.Mask(outcome.Err.Error())}
+		}
+		b.inbox.Put(toMachine{react.ReActProgress{Ticket: act.Ticket, Payload: outcome}})
 	})
 }
 
-func (a *acting) run() (outcome, error) {
-	args := a.Call.Args
-	switch a.Call.Name {
-	case tools.StageStatus:
-		return a.status(), nil
-	case tools.StageOpen:
-		return a.open(args)
-	case tools.MeetingCreate:
-		return a.convene(args)
-	case tools.MeetingSay:
-		return a.say(args)
-	}
-	tab, err := a.find(a.Call.Name, args.Tab)
-	if err != nil {
-		return outcome{}, err
-	}
-	switch a.Call.Name {
-	case tools.TermSend:
-		return a.command(tab, args)
-	case tools.TermSendKey:
-		return a.press(tab, args)
-	case tools.StageSend:
-		return a.prompt(tab, args)
-	}
-	lines := min(cmp.Or(max(args.Lines, 0), defaultLines), maxLines)
-	return shows(tab, lines), nil
+// masked is an error whose words, which may quote a file, have no secret.
+type masked struct {
+	error
+	text string
 }
 
-// find returns a tab of the run's workspace that can take the tool now.
-func (a *acting) find(tool tools.Name, name string) (*bridge.Tab, error) {
-	info, err := tools.Find(tool, name, a.bot.look(a.place).Tabs)
-	if err != nil {
-		return nil, err
-	}
-	tab, err := a.bot.stage.Tab(info.Name)
-	if err != nil {
-		return nil, err
-	}
-	if tool == tools.TermSend {
-		a.awaitStart(tab)
-	}
-	return tab, tools.Refusal(tool, tab.Info())
-}
+func (m masked) Error() string { return m.text }
+func (m masked) Unwrap() error { return m.error }
 
-// awaitStart waits for a shell's first prompt, since only then are its aliases known to the policy.
-func (a *acting) awaitStart(tab *bridge.Tab) {
-	changed, stop := a.bot.stage.Watch()
-	defer stop()
-	ctx, cancel := context.WithTimeout(a.ctx, startWait)
-	defer cancel()
-	for info := tab.Info(); info.State == bridge.TabStarting && !info.Peer; info = tab.Info() {
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return
+func (a *acting) run() react.Outcome {
+	world := &tools.World{
+		Ctx: a.ctx, Stage: a.bot.stage, Focus: a.bot.focused(), Root: files.Root{Dir: a.root},
+		Workspace: func() bridge.WorkspaceInfo { return a.bot.look(a.place) },
+		View:      func() *folder.View { return a.bot.view(a.ctx, a.site) },
+		Jobs:      a.Jobs, Found: a.Found, Topic: a.Topic, Prompts: a.Prompts,
+		Send:   a.send,
+		Record: func(e event.Event) error { return a.record(told{a.Ticket, a.mask(e)}) },
+	}
+	intent, err := a.Call.Prepare(world)
+	if errors.Is(err, tools.ErrNoShell) {
+		opening, _ := tools.NewCall(tools.StageOpen, tools.OpenArgs{Profile: bridge.ShellProfile}).Prepare(world) // a shell always can be
+		if err = a.pass(opening).Err; err == nil {
+			intent, err = a.Call.Prepare(world)
 		}
 	}
-}
-
-func shows(tab *bridge.Tab, lines int) outcome {
-	info := tab.Info()
-	return outcome{
-		Text: fmt.Sprintf("Tab %s (%s) shows:", info.Name, prompt.Standing(info)),
-		Body: tab.Screen().Tail(lines), Tabs: []string{info.Name},
-	}
-}
-
-func (a *acting) status() outcome {
-	var lines []string
-	for _, t := range a.bot.look(a.place).Tabs {
-		lines = append(lines, fmt.Sprintf("%s: %s, in %s", t.Name, prompt.Standing(t), t.Dir))
-	}
-	if lines == nil {
-		return outcome{Text: "There is no tab. Open one with stage_open."}
-	}
-	return outcome{Text: "Tabs:", Body: strings.Join(lines, "\n")}
-}
-
-func (a *acting) open(args tools.Args) (outcome, error) {
-	profile := strings.ToLower(args.Profile)
-	if slices.Contains([]string{"bash", "zsh", "fish", "sh", "terminal"}, profile) {
-		profile = "shell"
-	}
-	if a.ctx.Err() != nil {
-		return outcome{}, a.ctx.Err()
-	}
-	tab, err := a.bot.stage.OpenTab(bridge.TabSpec{Workspace: a.place, Name: args.Name, Profile: profile})
 	if err != nil {
-		return outcome{}, err
+		return react.Outcome{Err: err}
 	}
-	if tab.Info().Peer {
-		err = a.send(tab, bridge.Order{Kind: bridge.Ready}, "")
-	} else {
-		a.awaitStart(tab)
-	}
-	return outcome{Text: fmt.Sprintf("Opened tab %s.", tab.Info().Name)}, err
+	return a.pass(intent)
 }
 
-func (a *acting) command(tab *bridge.Tab, args tools.Args) (outcome, error) {
-	info, facts := tab.Info(), tab.Facts()
-	text, err := a.approve(request{tab: info.Name, text: args.Text, judge: func(rules []policy.Rule) policy.Verdict {
-		if !info.OwnPrompt {
-			return policy.Verdict{Ask: true, Reason: "It goes to a program whose commands cannot be checked."}
-		}
-		return policy.Check(args.Text, policy.Context{Workspace: a.bot.look(a.place).Dir, Facts: facts, Rules: rules})
-	}, rules: func(text string) []policy.Rule { return []policy.Rule{{Dir: facts.Dir, Kind: policy.Exact, Command: text}} }})
-	if err != nil {
-		return outcome{}, err
-	}
-	// What was judged for our shell may not go to a program that has taken the tab since.
-	order := bridge.Order{Kind: bridge.Command, Text: text, Background: args.Background, OwnPrompt: info.OwnPrompt}
-	return outcome{Text: "Sent."}, a.send(tab, order, text)
-}
-
-func (a *acting) press(tab *bridge.Tab, args tools.Args) (outcome, error) {
-	info := tab.Info()
-	if info.OwnPrompt {
-		return outcome{}, fmt.Errorf("no program is running in tab %s: use term_send to run a command", info.Name)
-	}
-	var key []byte
-	var err error
-	if args.Key != "" {
-		if key, err = tab.Screen().KeyBytes(args.Key); err != nil {
-			return outcome{}, err
-		}
-	}
-	edited, reason := &args.Text, "It types into a running program."
-	switch {
-	case args.Text == "":
-		edited, reason = &args.Key, "It presses this key in a running program."
-	case args.Key != "":
-		reason = fmt.Sprintf("It types into a running program, then presses %s.", args.Key)
-	}
-	interrupt := args.Text == "" && string(key) == "\x03"
-	*edited, err = a.approve(request{tab: info.Name, text: *edited, judge: func([]policy.Rule) policy.Verdict {
-		return policy.Verdict{Ask: !interrupt, Reason: reason}
-	}})
-	if err != nil {
-		return outcome{}, err
-	}
-	if err := a.record(told{a.Ticket, event.Event{Type: event.Keys, Tab: info.Name, Text: args.Text, Name: args.Key}}); err != nil {
-		return outcome{}, err
-	}
-	// An approval can take minutes. Keys for a program that has since ended would be a command.
-	if now := tab.Info(); now.OwnPrompt || now.Job != info.Job {
-		return outcome{}, errors.New("the program ended before the keys were sent")
-	}
-	if err := tab.Press(a.ctx, args.Key, args.Text); err != nil {
-		return outcome{}, err
-	}
-	tab.Settle(a.ctx, keyWait)
-	return shows(tab, timeoutLines), nil
+// mask hides the secrets in what an event shows of a file.
+func (a *acting) mask(e event.Event) event.Event {
+	e.Diff = secret.In(a.workspace).Mask(e.Diff)
+	return e
 }

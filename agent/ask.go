@@ -1,17 +1,23 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"agentzero/agent/event"
+	"agentzero/agent/folder"
+	"agentzero/agent/guide"
 	"agentzero/agent/llm"
 	"agentzero/agent/prompt"
 	"agentzero/agent/react"
 	"agentzero/agent/secret"
+	"agentzero/agent/tools"
 )
 
 const (
@@ -20,10 +26,10 @@ const (
 	longestRetry  = 2 * time.Minute // a server that asks for more has refused
 	maxSqueezes   = 3
 	previewEvery  = 50 * time.Millisecond
-	warmFor       = 4 * time.Minute // Ollama unloads a model after five
 	emptyNudge    = "Your last reply was empty. Call a tool, or answer."
 	cutNudge      = "Your last reply was too long and was cut off, so nothing in it was run. Reply in fewer words."
 	brokenNudge   = "Your last reply could not be read, so nothing in it was run. Write one valid call, or answer."
+	loopNudge     = "Your last reply repeated itself, so nothing in it was run. Write it once, and briefly."
 	unusableFault = "%w, also when it was asked again: retry, reword the goal or choose a larger model"
 	cutFault      = "%w, also when it was asked again: ask for less, or raise reply_tokens"
 )
@@ -41,81 +47,80 @@ type asking struct {
 	bot *Bot
 	ctx context.Context
 	link
+	site
 	react.Ask
 	scene     prompt.Scene
-	noGrammar bool
+	settings  Settings
 	forced    bool // the grammar takes over for this round
-	folded    []prompt.Turn
+	rewritten bool // History is no longer the machine's
+	seen      *folder.View
 }
 
-// replied brings back the link with the reply, for the next round.
+// replied brings back the link and the site with the reply, for the next round.
 type replied struct {
 	link
+	site
 	progress react.ReActProgress
 }
 
 func (r replied) deliver(b *Bot) {
 	if b.machine.Current(r.progress.Ticket) {
-		b.link, b.warmed, b.warmModel = r.link, time.Now(), b.settings.Model
+		b.link, b.site, b.warmed, b.warmModel = r.link, r.site, time.Now(), b.settings.Model
 		b.step(r.progress)
 	}
 }
 
 func (b *Bot) ask(ask react.Ask) {
-	a := &asking{bot: b, ctx: b.ctx, link: b.link, Ask: ask, scene: b.scene(b.settings, b.place), noGrammar: b.settings.NoGrammar}
-	dir := b.look(b.place).Dir
+	a := &asking{bot: b, ctx: b.ctx, link: b.link, site: b.site, Ask: ask, scene: b.scene(b.settings, b.site.place), settings: b.settings}
 	b.spawn(func() {
-		a.scene.Files = glance(dir)
-		if ask.Memory.ListsRecipes() {
-			a.scene.Recipes = recipes(dir)
+		var reply react.Reply
+		reply.Said, reply.Err = a.run()
+		if reply.Context, reply.Led = a.info.Context, a.scene.Led; a.rewritten {
+			reply.History = a.History
 		}
-		progress := a.run()
-		progress.Ticket, progress.Folded, progress.Context = ask.Ticket, a.folded, a.info.Context
-		b.inbox.Put(replied{a.link, progress})
+		b.inbox.Put(replied{a.link, a.site, react.ReActProgress{Ticket: ask.Ticket, Payload: reply}})
 	})
 }
 
-// run asks until it has calls or an answer. A useless reply gets one nudge, then the grammar, then an error.
-func (a *asking) run() react.ReActProgress {
+// run asks until it has calls or an answer. An unreadable reply gets one nudge, then the grammar, then an error.
+func (a *asking) run() (prompt.Said, error) {
 	var retries, squeezes, useless int
 	var nudge string
 	squeeze := false
 	for {
-		reply, err := a.chat(nudge, squeeze)
+		said, err := a.chat(nudge, squeeze)
 		squeeze = false
 		var passing *llm.PassingError
+		fault := unusableFault
 		switch {
 		case err == nil:
+			return said, nil
 		case a.ctx.Err() != nil:
-			return react.ReActProgress{Err: a.ctx.Err()}
+			return said, a.ctx.Err()
 		case errors.Is(err, llm.ErrNoTools) && a.scene.Dialect == prompt.Native:
 			a.noTools = true
 			continue
 		case errors.Is(err, llm.ErrContext) && squeezes < maxSqueezes:
 			squeezes, squeeze = squeezes+1, true
 			continue
+		case errors.Is(err, prompt.ErrEmpty):
+			nudge = emptyNudge
+		case errors.Is(err, prompt.ErrCut):
+			nudge, fault = cutNudge, cutFault
+		case errors.Is(err, prompt.ErrLoop):
+			nudge = loopNudge
+		case errors.Is(err, prompt.ErrBroken), errors.Is(err, llm.ErrUnreadable):
+			nudge = brokenNudge
 		case errors.As(err, &passing) && retries < maxRetries && passing.After <= longestRetry:
 			a.pause(err, max(passing.After, firstBackOff<<retries))
 			retries++
 			a.provider = nil // ours is started again if it has died
 			continue
 		default:
-			return react.ReActProgress{Err: err}
-		}
-
-		text, calls, err := a.scene.Read(reply)
-		if err == nil {
-			return react.ReActProgress{Text: text, Calls: calls}
-		}
-		fault := unusableFault
-		switch nudge = emptyNudge; {
-		case errors.Is(err, prompt.ErrCut):
-			nudge, fault = cutNudge, cutFault
-		case errors.Is(err, prompt.ErrBroken):
-			nudge = brokenNudge
+			return said, err
 		}
 		if useless++; useless > 2 {
-			return react.ReActProgress{Err: fmt.Errorf(fault, err)}
+			return said, fmt.Errorf(fault, err)
 		}
 		a.forced = useless == 2
 		a.tell(event.Event{Type: event.Guard, Name: "reply", Text: fmt.Sprintf("Asking again: %v.", err)})
@@ -149,41 +154,102 @@ func (a *asking) connect() error {
 			a.profiles = append(a.profiles, p.Name)
 		}
 	}
-	a.scene.Context, a.scene.Profiles = a.info.Context, a.profiles
+	native := a.info.Tools && !a.noTools && (a.settings.NoGrammar || a.settings.Calls == "native" ||
+		a.settings.Calls != "grammar" && !betterLed.MatchString(a.info.Family+" "+a.info.Model))
 	switch {
-	case a.info.Tools && !a.noTools && (!a.forced || a.noGrammar):
+	case native && (!a.forced || a.settings.NoGrammar):
 		a.scene.Dialect = prompt.Native
-	case a.noGrammar:
+	case a.settings.NoGrammar:
 		a.scene.Dialect = prompt.Plain
 	default:
 		a.scene.Dialect = prompt.Grammar
 	}
+	a.scene.Context, a.scene.Led = a.info.Context, !native && a.scene.Dialect == prompt.Grammar && !a.scene.NoMemory
 	return nil
 }
 
-func (a *asking) chat(nudge string, squeeze bool) (llm.Reply, error) {
+// betterLed matches the models that have native calls, and were measured to do better under the grammar.
+var betterLed = regexp.MustCompile(`(?i)smollm`)
+
+// chat gets the round's reply: the runtime's own, where the next step is mechanical, or else the model's.
+func (a *asking) chat(nudge string, squeeze bool) (prompt.Said, error) {
 	if err := a.connect(); err != nil {
-		return llm.Reply{}, err
+		return prompt.Said{}, err
+	}
+	a.settle()
+	a.look()
+	if check, due := a.check(true); due {
+		return check, nil
 	}
 	folded, err := a.scene.Fit(a.History, squeeze)
 	if err != nil {
-		return llm.Reply{}, err
+		return prompt.Said{}, err
 	}
 	if folded != nil {
-		a.History, a.folded = folded, folded
+		a.History, a.rewritten = folded, true
 		a.tell(event.Event{Type: event.Notice, Name: "fold", Text: "Older results were folded to fit the model's context."})
 	}
-	req := a.scene.Request(a.History, a.Memory, nudge)
+	reply, err := a.stream(a.scene.Request(a.History, a.Memory, a.menu(), nudge))
+	if err != nil {
+		return prompt.Said{}, err
+	}
+	said, err := a.scene.Read(reply)
+	if err == nil && said.Calls == nil {
+		if check, due := a.check(false); due {
+			return check, nil
+		}
+	}
+	return said, err
+}
+
+// check proposes the project's test or build: first thing to a model that is led, and to any other in place of its answer.
+func (a *asking) check(first bool) (prompt.Said, bool) {
+	m := a.Memory
+	if first != a.scene.Led || a.scene.NoMemory || a.scene.Offer.NoWait || m.Interrupted || len(m.Open) > 0 || m.Round == m.MaxRounds {
+		return prompt.Said{}, false
+	}
+	call, due := guide.Check(m.Ledger, a.looked, a.scene.Led)
+	if free := (tools.Facts{Tabs: a.scene.Tabs}).TabsFor(tools.TermSend); due && len(free) > 0 {
+		info, _ := a.focus()
+		values := call.Values()
+		values["tab"] = tools.JSON(free[max(slices.Index(free, info.Name), 0)])
+		call = call.With(values)
+	}
+	return prompt.Said{Calls: a.scene.WithShell([]tools.Call{call})}, due
+}
+
+func (a *asking) menu() prompt.Menu {
+	facts := tools.Facts{Tabs: a.scene.Tabs, Profiles: a.profiles, Running: len(a.Memory.Open) > 0, Meeting: len(a.Memory.Meeting) > 0}
+	switch {
+	case a.scene.Led:
+		facts.View = a.looked()
+		return guide.Menu(a.Memory, a.scene.Offer, facts)
+	case a.scene.Dialect == prompt.Grammar:
+		return prompt.Everything(a.Memory, a.scene.Offer, facts)
+	}
+	return prompt.Menu{}
+}
+
+// stream shows the reply as it comes, and hangs up on one that loops.
+func (a *asking) stream(req llm.Request) (llm.Reply, error) {
 	if a.info.Remote {
 		mask(req.Messages)
 	}
-
+	ctx, hangUp := context.WithCancelCause(a.ctx)
+	defer hangUp(nil)
 	var words, reasoning strings.Builder
 	var shown time.Time
 	start := time.Now()
-	reply, err := a.provider.Chat(a.ctx, req, func(d llm.Delta) {
+	reply, err := a.provider.Chat(ctx, req, func(d llm.Delta) {
+		if d.Waiting != nil {
+			a.tell(event.Event{Type: event.Notice, Name: "silence", Text: d.Waiting.String()})
+			return
+		}
 		words.WriteString(d.Text)
 		reasoning.WriteString(d.Reasoning)
+		if a.scene.Looping(words.String()) {
+			hangUp(prompt.ErrLoop)
+		}
 		if time.Since(shown) < previewEvery {
 			return
 		}
@@ -192,7 +258,7 @@ func (a *asking) chat(nudge string, squeeze bool) (llm.Reply, error) {
 			a.tell(event.Event{Type: event.Thinking, Text: text, Partial: true})
 		}
 	})
-	if err != nil {
+	if err = cmp.Or(context.Cause(ctx), err); err != nil {
 		return reply, err
 	}
 	a.tell(event.Event{
@@ -212,27 +278,4 @@ func mask(messages []llm.Message) {
 			messages[i].Calls[j].Args = []byte(secret.Mask(string(call.Args)))
 		}
 	}
-}
-
-type warmUp struct{}
-
-// deliver leaves the request running when a goal comes: Ollama gives up loading a model whose client has left.
-func (warmUp) deliver(b *Bot) {
-	settings := b.host.Settings()
-	if b.machine.Phase() != event.PhaseIdle || time.Since(b.warmed) < warmFor && settings.Model == b.warmModel {
-		return
-	}
-	b.warmed, b.warmModel = time.Now(), settings.Model
-	a := &asking{bot: b, ctx: b.ctx, scene: b.scene(settings, b.Workspace()), noGrammar: settings.NoGrammar}
-	history := b.machine.History()
-	b.spawn(func() {
-		err := a.connect()
-		if err == nil && !a.info.Remote {
-			if folded, _ := a.scene.Fit(history, false); folded != nil {
-				history = folded
-			}
-			_, err = a.provider.Chat(a.ctx, a.scene.Prefix(history), func(llm.Delta) {})
-		}
-		b.log.Info().Err(err).Msg("warm-up") // a run will meet the same fault, and show it
-	})
 }

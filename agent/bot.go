@@ -3,7 +3,7 @@
 //
 //	window, "run" → inbox → bot → machine → effects
 //	Ask  → a worker that calls the model        → inbox
-//	Act  → a worker that runs a tool on a tab   → inbox
+//	Act  → a worker that takes a tool's intent through the gate → inbox
 //	tabs → the stage's signals                  → bot
 //	bot  → the journal and the subscribers, as events
 package agent
@@ -26,6 +26,7 @@ import (
 	"agentzero/agent/policy"
 	"agentzero/agent/prompt"
 	"agentzero/agent/react"
+	"agentzero/agent/undo"
 	"agentzero/bridge"
 	"agentzero/bridge/mailbox"
 )
@@ -41,7 +42,12 @@ type Settings struct {
 	ReplyTokens int
 	Approve     string // ask, safe or all
 	Rules       []policy.Rule
+	AllowEdits  bool // as if the user had allowed each run's edits
+	Undo        *undo.Store
 	Model       string
+	Calls       string // auto, native or grammar
+	// Confined refuses what our own process would do outside the workspace, where the harness's sandbox does not hold.
+	Confined bool
 	// NoMemory and NoGrammar take parts of the runtime away, so that the harness can measure them.
 	NoMemory, NoGrammar bool
 }
@@ -69,6 +75,7 @@ type Bot struct {
 	log       zerolog.Logger
 	inbox     *mailbox.Box[message]
 	workspace atomic.Int64
+	focus     atomic.Int64
 	// conversation is the id that its runs carry.
 	conversation atomic.Pointer[string]
 	moved        chan struct{}
@@ -89,6 +96,7 @@ func New(stage *bridge.Stage, host Host, journal Journal, log zerolog.Logger) *B
 	b := &Bot{stage: stage, host: host, journal: journal, log: log, inbox: mailbox.New[message](), done: make(chan struct{})}
 	b.machine, b.moved = react.New(), make(chan struct{}, 1)
 	b.conversation.Store(new(newID()))
+	b.checkpoints, b.late, b.scripted = map[bridge.JobID]*checkpoint{}, map[bridge.JobID][]bridge.Signal{}, map[bridge.JobID]bool{}
 	b.renew()
 	go b.loop()
 	return b
@@ -104,7 +112,7 @@ func (b *Bot) loop() {
 		// Signals go first, so that a reply never concludes a run past a result that has already come.
 		messages := b.inbox.Take()
 		for _, s := range b.stage.Signals().Take() {
-			b.handle(toMachine{react.FromTab(s)})
+			b.signal(s)
 		}
 		for _, msg := range messages {
 			if !b.closed {
@@ -138,7 +146,10 @@ func (b *Bot) Subscribe(f func(event.Event)) (stop func()) {
 }
 
 // Submit starts a run, or gives the active one a line for its next model call.
-func (b *Bot) Submit(text string) error {
+func (b *Bot) Submit(text string) error { return b.SubmitWith(text, "") }
+
+// SubmitWith is Submit with text that was piped in, which the model gets as it would a command's output.
+func (b *Bot) SubmitWith(text, piped string) error {
 	text = strings.TrimSpace(text)
 	switch {
 	case text == "":
@@ -146,23 +157,23 @@ func (b *Bot) Submit(text string) error {
 	case len(text) > maxGoal:
 		return fmt.Errorf("the goal is over %d KB: put the long part in a file, and name the file", maxGoal>>10)
 	}
-	b.inbox.Put(goal{text: text})
+	b.inbox.Put(request{text: text, piped: piped})
 	return nil
 }
 
 // Retry takes up the run that has just failed.
-func (b *Bot) Retry() { b.inbox.Put(goal{retry: true}) }
+func (b *Bot) Retry() { b.inbox.Put(request{retry: true}) }
 
 // Cancel stops the run in any state. Commands that are already running go on.
 func (b *Bot) Cancel() { b.inbox.Put(toMachine{react.CancelReAct{}}) }
 
 // Skip ends a wait. With background, the ends of its jobs will only make cards.
 func (b *Bot) Skip(background bool) {
-	source := react.SourceSkip
+	cause := react.Skip
 	if background {
-		source = react.SourceSkipBackground
+		cause = react.SkipBackground
 	}
-	b.inbox.Put(toMachine{react.CompletionSignal{Signal: bridge.Signal{Source: source}}})
+	b.inbox.Put(toMachine{react.CompletionSignal{Cause: cause}})
 }
 
 // Warm loads a local model and evaluates the conversation so far, while the user is still typing.
@@ -173,6 +184,11 @@ func (b *Bot) SetWorkspace(id bridge.WorkspaceID) {
 	b.workspace.Store(int64(id))
 	b.move()
 }
+
+// SetFocus tells the bot which tab the user is looking at.
+func (b *Bot) SetFocus(id bridge.TabID) { b.focus.Store(int64(id)) }
+
+func (b *Bot) focused() bridge.TabID { return bridge.TabID(b.focus.Load()) }
 
 // Conversation returns the id that the present conversation's runs carry.
 func (b *Bot) Conversation() string { return *b.conversation.Load() }
@@ -217,16 +233,31 @@ type toMachine struct{ react.Message }
 
 func (m toMachine) deliver(b *Bot) { b.step(m.Message) }
 
-type goal struct {
-	text  string
-	retry bool
+type request struct {
+	text, piped string
+	retry       bool
 }
 
-func (g goal) deliver(b *Bot) {
+func (g request) deliver(b *Bot) {
 	if b.machine.Phase() == event.PhaseIdle {
 		b.begin(g.retry)
 	}
-	b.step(react.StartReAct{Run: newID(), Text: g.text, Retry: g.retry, Limits: b.settings.Limits})
+	b.step(react.StartReAct{Run: newID(), Text: g.text, Piped: g.piped, Retry: g.retry, Limits: b.settings.Limits})
+	if !g.retry {
+		b.deny(g.text)
+	}
+}
+
+// Forget stops a run if it is the active one, and takes it out of the conversation.
+func (b *Bot) Forget(run string) { b.deliverNow(forgetting(run)) }
+
+type forgetting string
+
+func (run forgetting) deliver(b *Bot) {
+	if b.machine.Run() == string(run) {
+		b.step(react.CancelReAct{})
+	}
+	b.machine.Forget(string(run))
 }
 
 type reset struct {
@@ -255,6 +286,10 @@ type closing struct{}
 func (closing) deliver(b *Bot) {
 	b.closed = true
 	b.abort()
+	// What a job that is cut off has changed so far can still be undone.
+	for _, c := range b.checkpoints {
+		b.spawn(func() { c.end() })
+	}
 	stopTimer(b.timeout)
 	stopTimer(b.runLimit)
 }

@@ -97,7 +97,7 @@ func (r *rig) willSay(text string) { r.replies <- func() llm.Reply { return llm.
 
 func (r *rig) willRun(command string) {
 	r.replies <- func() llm.Reply {
-		return llm.Reply{Calls: []llm.Call{{Name: string(tools.TermSend), Args: tools.Args{Text: command}.JSON()}}}
+		return llm.Reply{Calls: []llm.Call{{Name: string(tools.TermSend), Args: tools.JSON(tools.Args{Text: command})}}}
 	}
 }
 

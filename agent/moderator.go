@@ -24,14 +24,19 @@ type moderator struct {
 	ctx   context.Context
 	abort context.CancelFunc
 
-	settings  Settings // as the run began
-	place     bridge.WorkspaceID
-	link      link
-	warmed    time.Time
-	warmModel string
+	settings   Settings // as the run began
+	site       site
+	allowEdits bool // the user has, for this run
+	link       link
+	warmed     time.Time
+	warmModel  string
 
 	approvals int64
 	question  *question
+
+	checkpoints map[bridge.JobID]*checkpoint
+	late        map[bridge.JobID][]bridge.Signal // held behind one whose checkpoint is being taken
+	scripted    map[bridge.JobID]bool
 
 	timeout, runLimit *time.Timer
 }
@@ -44,7 +49,8 @@ func (b *Bot) begin(retry bool) {
 	b.link = link{noTools: b.link.noTools && settings.Model == b.settings.Model}
 	b.settings = settings
 	if !retry {
-		b.place = b.Workspace()
+		dir := b.look(b.Workspace()).Dir
+		b.site, b.allowEdits = site{b.Workspace(), dir, dir}, false
 	}
 	stopTimer(b.runLimit)
 	limit := fmt.Sprintf("Stopped: the run has taken %s. Send a follow-up to go on, or raise run_timeout.", settings.RunTimeout)
@@ -67,7 +73,7 @@ func (b *Bot) step(msg react.Message) {
 			b.abort()
 			b.renew()
 			b.warmed = time.Time{}
-			b.withdrawQuestion()
+			b.deny("")
 		}
 	}
 }
@@ -75,10 +81,17 @@ func (b *Bot) step(msg react.Message) {
 func (b *Bot) publish(e event.Event) {
 	e.Time = time.Now()
 	if e.Type == event.Goal {
-		e.Conversation, e.Model, e.Dir = b.Conversation(), b.settings.Model, b.look(b.place).Dir
+		e.Conversation, e.Model, e.Dir = b.Conversation(), b.settings.Model, b.site.workspace
 	}
-	if !e.Partial {
-		b.journal.Append(e)
+	if kept := e; !e.Partial {
+		// A script gets its own job's output as it is, and the journal does not.
+		if job := bridge.JobID(e.Job); b.scripted[job] {
+			kept.Summary, kept.Detail = b.secretsOf(e.Tab).Mask(e.Summary), b.secretsOf(e.Tab).Mask(e.Detail)
+			if e.State == event.Ended {
+				delete(b.scripted, job)
+			}
+		}
+		b.journal.Append(kept)
 	}
 	b.subscribersMu.Lock()
 	subscribers := b.subscribers
@@ -131,7 +144,7 @@ func (b *Bot) scene(settings Settings, place bridge.WorkspaceID) prompt.Scene {
 	tabs := b.look(place).Tabs
 	b.hadPeer = b.hadPeer || slices.ContainsFunc(tabs, func(t bridge.TabInfo) bool { return t.Peer })
 	return prompt.Scene{
-		Offer: tools.Offer{Peers: b.hadPeer, NoWait: settings.NoReAct}, Tabs: tabs,
+		Offer: tools.Offer{Peers: b.hadPeer, NoWait: settings.NoReAct}, Tabs: tabs, Focus: b.focused(),
 		PromptCalls: settings.PromptCalls, ReplyTokens: settings.ReplyTokens, NoMemory: settings.NoMemory,
 	}
 }

@@ -32,20 +32,26 @@ func (b *Bot) deliverNow(msg message) {
 func (a *acting) record(msg message) error {
 	a.bot.deliverNow(msg)
 	if err := a.bot.journal.Sync(); err != nil {
-		return fmt.Errorf("it could not be recorded first: %w", err)
+		return fmt.Errorf("%w: it could not be recorded first: %w", react.ErrBarred, err)
 	}
 	return a.ctx.Err()
 }
 
 // opening announces a job, if its call still stands.
 type opening struct {
-	progress react.ReActProgress
-	accepted *bool
+	ticket     int
+	job        react.Opening
+	checkpoint *checkpoint
+	accepted   *bool
 }
 
 func (o opening) deliver(b *Bot) {
-	*o.accepted = b.machine.Current(o.progress.Ticket)
-	b.step(o.progress)
+	if *o.accepted = b.machine.Current(o.ticket); *o.accepted && o.checkpoint != nil {
+		b.checkpoints[o.job.Job] = o.checkpoint
+		o.checkpoint.jobs++
+		o.checkpoint.held = true
+	}
+	b.step(react.ReActProgress{Ticket: o.ticket, Payload: o.job})
 }
 
 // send announces a job, records it, and only then lets the tab type it. Shown is the job's text on its card.
@@ -53,8 +59,8 @@ func (a *acting) send(tab *bridge.Tab, order bridge.Order, shown string) error {
 	info := tab.Info()
 	order.Job, order.Tab = a.bot.stage.NewJob(), info.Name
 	announced := false
-	job := &react.Opening{Job: order.Job, Tab: info.Name, Text: shown, Peer: info.Peer}
-	err := a.record(opening{outcome{Ticket: a.Ticket, Opened: job}, &announced})
+	job := react.Opening{Job: order.Job, Tab: info.Name, Text: shown, Peer: info.Peer}
+	err := a.record(opening{a.Ticket, job, a.checkpoint, &announced})
 	if err == nil {
 		err = a.bot.stage.Send(a.ctx, order)
 	}
@@ -70,17 +76,27 @@ func (a *acting) send(tab *bridge.Tab, order bridge.Order, shown string) error {
 
 // withdraw ends a job that was announced and never typed.
 func (b *Bot) withdraw(order bridge.Order, why string) {
-	b.inbox.Put(toMachine{react.CompletionSignal{Withdrawn: true, Signal: bridge.Signal{
-		Kind: bridge.Ended, Job: order.Job, Tab: order.Tab, Source: bridge.SourceUnsent, Summary: why, Failed: true,
-	}}})
+	b.inbox.Put(withdrawn{Kind: bridge.Ended, Job: order.Job, Tab: order.Tab, Source: bridge.SourceUnsent, Summary: why, Failed: true})
+}
+
+type withdrawn bridge.Signal
+
+func (w withdrawn) deliver(b *Bot) {
+	if c := b.release(bridge.Signal(w)); c != nil {
+		b.spawn(func() { c.end() })
+	}
+	b.step(react.CompletionSignal{Cause: react.Withdrawn, Signal: bridge.Signal(w)})
 }
 
 type tracked struct{ react.Opening }
 
-func (t tracked) deliver(b *Bot) { b.publish(b.machine.Track(t.Opening)) }
+func (t tracked) deliver(b *Bot) {
+	b.scripted[t.Job] = true
+	b.publish(b.machine.Track(newID(), t.Opening))
+}
 
 // Send gives a tab a command, or a peer a prompt, from the user's own script.
-// It needs no approval, and the moderator does not hear of it.
+// It needs no approval, and the moderator does not hear of it, but it is in the journal first.
 func (b *Bot) Send(tab *bridge.Tab, text string) (bridge.JobID, error) {
 	info := tab.Info()
 	order := bridge.Order{Job: b.stage.NewJob(), Tab: info.Name, Kind: bridge.Command, Text: text}
@@ -88,7 +104,10 @@ func (b *Bot) Send(tab *bridge.Tab, text string) (bridge.JobID, error) {
 		order.Kind = bridge.Prompt
 	}
 	b.deliverNow(tracked{react.Opening{Job: order.Job, Tab: info.Name, Text: text, Peer: info.Peer}})
-	err := b.stage.Send(context.Background(), order)
+	err := b.journal.Sync()
+	if err == nil {
+		err = b.stage.Send(context.Background(), order)
+	}
 	if err != nil {
 		b.withdraw(order, err.Error())
 	}

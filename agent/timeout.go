@@ -6,13 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"agentzero/agent/prompt"
 	"agentzero/agent/react"
+	"agentzero/agent/tools"
 	"agentzero/bridge"
 )
-
-// timeoutLines is how much of each tab the model sees at a timeout.
-const timeoutLines = 20
 
 // alarm goes off when a wait may have timed out. Signs of life are looked up
 // then, so that output costs the bot nothing while it sleeps.
@@ -30,7 +27,7 @@ func (a alarm) deliver(b *Bot) {
 	if !b.machine.Current(a.Ticket) {
 		return
 	}
-	tabs := slices.DeleteFunc(slices.Clone(b.look(b.place).Tabs), func(t bridge.TabInfo) bool {
+	tabs := slices.DeleteFunc(slices.Clone(b.look(b.site.place).Tabs), func(t bridge.TabInfo) bool {
 		return !slices.Contains(a.Jobs, t.Job) && !slices.Contains(a.Tabs, t.Name)
 	})
 	now := time.Now()
@@ -45,11 +42,11 @@ func (a alarm) deliver(b *Bot) {
 	var shown []string
 	for _, info := range tabs {
 		if tab, err := b.stage.Tab(info.Name); err == nil {
-			shown = append(shown, fmt.Sprintf("Tab %s (%s):\n%s", info.Name, prompt.Standing(info), tab.Screen().Tail(timeoutLines)))
+			shown = append(shown, fmt.Sprintf("Tab %s (%s):\n%s", info.Name, tools.Standing(info), b.secretsOf(info.Name).Mask(tab.Screen().Tail(tools.ScreenLines))))
 		}
 	}
-	b.step(react.CompletionSignal{Ticket: a.Ticket, Signal: bridge.Signal{
-		Source: react.SourceTimeout, Summary: strings.Join(shown, "\n"), Duration: now.Sub(a.start),
+	b.step(react.CompletionSignal{Cause: react.Timeout, Ticket: a.Ticket, Signal: bridge.Signal{
+		Summary: strings.Join(shown, "\n"), Duration: now.Sub(a.start),
 	}})
 }
 

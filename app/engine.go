@@ -32,7 +32,8 @@ type Options struct {
 	Dir        string // empty: the current folder, or in the window the last workspace
 	Tabs       []bridge.TabSpec
 	Cols, Rows int
-	Sized      bool // the user chose Cols and Rows
+	Sized      bool     // the user chose Cols and Rows
+	Allow      []string // "edits", or a program with its subcommand
 	// Override applies the flags to the settings. They are not saved.
 	Override func(*prefs.Settings)
 	// Window restores the last session, serves the control socket, and
@@ -120,7 +121,11 @@ func (e *Engine) start() (err error) {
 	}
 	e.onClose(e.Stage.Close)
 
-	e.Bot = agent.New(e.Stage, Host{Store: e.Settings, Models: e.Models, Unattended: !e.options.Window}, e.Journal, e.Log)
+	allowed, err := Allow(e.options.Allow)
+	if err != nil {
+		return UsageError{err}
+	}
+	e.Bot = agent.New(e.Stage, Host{Store: e.Settings, Models: e.Models, Undo: e.Undo, Allowed: allowed, Unattended: !e.options.Window}, e.Journal, e.Log)
 	e.Bot.Subscribe(log.record)
 	e.onClose(e.Bot.Close)
 

@@ -52,8 +52,16 @@ type TabInfo struct {
 	ForUser    bool
 	FullScreen bool
 	Bells      int
+	// Failure is the user's own last command, if that failed.
+	Failure Failure
 	// LastOutput changes without a notice from Stage.Watch.
 	LastOutput time.Time
+}
+
+// Failure is a command's exit status, and the screen as the command left it.
+type Failure struct {
+	Status int
+	Screen string
 }
 
 // WorkspaceInfo is a workspace at one moment.

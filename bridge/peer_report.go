@@ -29,12 +29,14 @@ type desk struct {
 	budgets ipc.Budgets
 }
 
-// sender is the tab that a signed id stands for. It is nil if the id is not one of ours.
+// sender is the tab that a signed id stands for. It is nil if there is no id.
 func (k *desk) sender(signed string) (*Tab, error) {
 	number, _, _ := strings.Cut(signed, "-")
 	id, _ := strconv.Atoi(number)
-	if !hmac.Equal([]byte(signed), []byte(k.stage.peers.sign(TabID(id)))) {
+	if signed == "" {
 		return nil, nil
+	} else if !hmac.Equal([]byte(signed), []byte(k.stage.peers.sign(TabID(id)))) {
+		return nil, fmt.Errorf("%w: its tab's id is not one that this AgentZero gave out", ipc.ErrNoTab)
 	}
 	if t := k.stage.roster.Load().tab(TabID(id)); t != nil {
 		return t, nil

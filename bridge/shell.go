@@ -32,6 +32,7 @@ type shellDriver struct {
 	ownGroup int  // the process group of our shell
 	job      *shellJob
 	line     userLine
+	failure  Failure
 	watch
 	// guest drives an AI CLI that was started by hand, until our prompt is back.
 	guest driver
@@ -89,6 +90,12 @@ func (d *shellDriver) mark(m shell.Mark) {
 
 // commandOver is our shell having the terminal back.
 func (d *shellDriver) commandOver(status int) {
+	const failureLines = 20
+	if d.phase == running || d.line.entered {
+		if d.failure = (Failure{}); status != 0 && !d.job.started() {
+			d.failure = Failure{status, d.tab.screen.Tail(failureLines)}
+		}
+	}
 	d.phase, d.program = prompting, ""
 	d.resume()
 	if guest := d.guest; guest != nil {
@@ -202,7 +209,7 @@ func (d *shellDriver) typing() bool {
 }
 
 func (d *shellDriver) describe(info *TabInfo) {
-	info.Running = d.program
+	info.Running, info.Failure = d.program, d.failure
 	if d.guest != nil {
 		d.guest.describe(info)
 		return

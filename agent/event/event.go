@@ -27,6 +27,7 @@ const (
 	Approval Type = "approval" // Approval, Tab, Text, Decision, Reason, Destructive, Diff, NoUndo, and the offers
 	Changes  Type = "changes"  // Files: all that the run has added, changed or removed so far
 	Keys     Type = "keys"     // Tab, Text, Name (the key): the record of term_send_key, made before it types
+	Edit     Type = "edit"     // Text, Diff: the record of a change to files, made before it is applied
 	Job      Type = "job"      // Job, Tab, State, Text, Peer, Background; see Event for the rest
 )
 

@@ -1,11 +1,15 @@
 package prompt
 
 import (
+	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
+
+	"agentzero/agent/tools"
 )
 
 // Tokens estimates, on the high side, what a text costs. Common tokenizers
@@ -64,40 +68,28 @@ func Clip(text string, tokens int) string {
 	return fmt.Sprintf("%s\n[… %d bytes left out …]\n%s", text[:head], tail-head, text[tail:])
 }
 
+var alarming = regexp.MustCompile(`FAIL|ERROR|[Ee]rror[: ]|[Ff]ailed|not ok|panic:|Traceback|[Ff]atal`)
+
+// ClipOutput is Clip, but keeps the first few lines that tell of a failure in what it leaves out. Progress would hide them.
+func ClipOutput(text string, tokens int) string {
+	const most, looked = 5, 2 << 20
+	if fits(text, tokens) {
+		return text
+	}
+	ends := Clip(text, tokens*3/4)
+	var lost []string
+	for line := range strings.Lines(text[:min(len(text), looked)]) {
+		if len(lost) < most && alarming.MatchString(line) && !strings.Contains(ends, strings.TrimSpace(line)) {
+			lost = append(lost, line)
+		}
+	}
+	if lost == nil {
+		return Clip(text, tokens)
+	}
+	return ends + "\n" + Clip("Among the lines left out:\n"+strings.Join(lost, ""), tokens/4-1)
+}
+
 func fits(text string, tokens int) bool { return len(text) <= 4*tokens && Tokens(text) <= tokens }
-
-// thin shortens each long run of lines that differ only in their numbers.
-// Progress costs a CPU a minute to read, and would hide a failure in its midst.
-func thin(text string) string {
-	const keep, long = 5, 30
-	lines := strings.SplitAfter(text, "\n")
-	var b strings.Builder
-	for len(lines) > 0 {
-		n := 1
-		for n < len(lines) && alike(lines[0], lines[n]) {
-			n++
-		}
-		run := lines[:n]
-		if lines = lines[n:]; n >= long {
-			run = slices.Concat(run[:keep], []string{fmt.Sprintf("[… %d similar lines left out …]\n", n-2*keep)}, run[n-keep:])
-		}
-		for _, line := range run {
-			b.WriteString(line)
-		}
-	}
-	return b.String()
-}
-
-func alike(a, b string) bool {
-	const digits = "0123456789"
-	for {
-		a, b = strings.TrimLeft(a, digits), strings.TrimLeft(b, digits)
-		if a == "" || b == "" || a[0] != b[0] {
-			return a == b
-		}
-		a, b = a[1:], b[1:]
-	}
-}
 
 // Share clips the bodies of one wake-up to a number of tokens in all. A short
 // one stays whole, and leaves the rest of its share to the longer ones.
@@ -106,7 +98,7 @@ func Share(bodies []*string, tokens int) {
 	sort.SliceStable(bodies, func(i, j int) bool { return len(*bodies[i]) < len(*bodies[j]) })
 	for i, body := range bodies {
 		if share := max(tokens, 0) / (len(bodies) - i); !fits(*body, share) {
-			*body = Clip(thin(*body), share)
+			*body = ClipOutput(*body, share)
 		}
 		tokens -= Tokens(*body)
 	}
@@ -128,6 +120,22 @@ func size(history []Turn) int {
 	return n
 }
 
+// clipCalls shortens what a model has written itself, such as a whole file.
+func clipCalls(calls []tools.Call, tokens int) []tools.Call {
+	calls = slices.Clone(calls)
+	for i, call := range calls {
+		values := call.Values()
+		for name, value := range values {
+			var text string
+			if json.Unmarshal(value, &text) == nil {
+				values[name] = tools.JSON(Clip(text, tokens))
+			}
+		}
+		calls[i] = call.With(values)
+	}
+	return calls
+}
+
 // fold returns a shorter history, of about half the room so that the next
 // folding, which costs the server its cache, is far off. It first leaves out old
 // output, then old exchanges, and clips the newest results last. The present
@@ -146,6 +154,11 @@ func fold(history []Turn, room int) []Turn {
 	for i, t := range history[:newest] {
 		if t.Body != "" {
 			history[i].Text, history[i].Body = t.Text+" [old output left out]", ""
+		}
+	}
+	for i, t := range history {
+		if t.Kind == Reply {
+			history[i].Calls = clipCalls(t.Calls, room/16)
 		}
 	}
 	over := size(history) - room/2

@@ -19,8 +19,6 @@ import (
 // That is a third of the tokens of a nested call, and the first word that the
 // model chooses is the decision itself.
 
-var everyTool = tools.Offer{Peers: true}.Specs()
-
 // verb is the key that names a tool. Small models know "command" and not "term_send".
 func verb(tool tools.Name) string {
 	if tool == tools.TermSend {
@@ -31,6 +29,9 @@ func verb(tool tools.Name) string {
 
 // backgroundVerb is term_send with background set. As an argument that follows the command, a small model never sets it.
 const backgroundVerb = "background"
+
+// These two end a run: with its result, or with why there is none.
+const answerVerb, cannotVerb = "answer", "cannot"
 
 // written is a past reply in that form, since a small model copies what it sees.
 func written(t Turn) string {
@@ -48,52 +49,41 @@ func written(t Turn) string {
 }
 
 func compact(c tools.Call) string {
-	first := verb(c.Name)
+	t, values, first := c.Name.Tool(), c.Values(), verb(c.Name)
 	if c.Args.Background {
-		first, c.Args.Background = backgroundVerb, false
+		first = backgroundVerb
+		delete(values, backgroundVerb)
 	}
-	var args jsonObject
-	_ = json.Unmarshal(c.Args.JSON(), &args) // we wrote it
 	main, rest := "true", ""
-	for _, spec := range everyTool {
-		for _, p := range spec.Params {
-			switch value, given := args[p.Name]; {
-			case spec.Name != c.Name:
-			case p.Name == spec.Main && given:
-				main = string(value)
-			case p.Name == spec.Main:
-				main = `""`
-			case given:
-				rest += fmt.Sprintf(", %q: %s", p.Name, value)
-			}
+	for _, name := range t.Params() {
+		switch value, given := values[name]; {
+		case name == t.First() && given:
+			main = string(value)
+		case name == t.First():
+			main = `""`
+		case given:
+			rest += fmt.Sprintf(", %q: %s", name, value)
 		}
 	}
 	return fmt.Sprintf("{%s: %s%s}", quote(first), main, rest)
 }
 
 // expand reads a call in that form.
-func expand(object jsonObject) (llm.Call, bool) {
+func expand(object tools.Values) (llm.Call, bool) {
 	if command := object[backgroundVerb]; bytes.HasPrefix(command, []byte(`"`)) && object[verb(tools.TermSend)] == nil {
 		object[verb(tools.TermSend)], object[backgroundVerb] = command, json.RawMessage("true")
 	}
-	for _, spec := range everyTool {
-		main, found := object[verb(spec.Name)]
+	for _, t := range tools.All() {
+		main, found := object[verb(t.Name)]
 		if !found {
-			main, found = object[string(spec.Name)]
+			main, found = object[string(t.Name)]
 		}
 		if found {
-			object[spec.Main] = main
-			args, _ := json.Marshal(object) // each value was read as JSON
-			return llm.Call{Name: string(spec.Name), Args: args}, true
+			object[t.First()] = main
+			return llm.Call{Name: string(t.Name), Args: tools.JSON(object)}, true
 		}
 	}
 	return llm.Call{}, false
 }
 
-func quote(text string) string {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(text) // a string cannot fail
-	return strings.TrimSpace(buf.String())
-}
+func quote(text string) string { return string(tools.JSON(text)) }

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"agentzero/agent/llm"
 	"agentzero/agent/tools"
+	"agentzero/bridge"
 )
 
 // Read returns these for a reply that is neither calls nor an answer.
@@ -15,80 +18,130 @@ var (
 	ErrEmpty  = errors.New("the model's reply was empty")
 	ErrCut    = errors.New("the model's reply was cut off by the token limit")
 	ErrBroken = errors.New("the model's reply was a call that cannot be read")
+	ErrLoop   = errors.New("the model's reply repeated itself")
 )
 
-// Read takes a reply as models really write it. With calls, text is the thought
-// that came with them; without, it is the answer.
-func (s Scene) Read(reply llm.Reply) (text string, calls []tools.Call, err error) {
+// Said is a reply that could be read. With Calls, Text is the thought that came with them; without, it is the answer.
+type Said struct {
+	Text   string
+	Calls  []tools.Call
+	Cannot bool // the answer is why the goal could not be reached
+}
+
+// Read classes a reply, whichever server it came from: it is an answer, calls, or unreadable.
+func (s Scene) Read(reply llm.Reply) (Said, error) {
 	if reply.Cut {
-		return "", nil, ErrCut
+		return Said{}, ErrCut
 	}
-	text, raw := strings.TrimSpace(reasoning.ReplaceAllString(reply.Text, "")), reply.Calls
+	said, raw := Said{Text: strings.TrimSpace(withoutReasoning(reply.Text))}, reply.Calls
+	if s.Dialect != Native && loops(said.Text) || s.Looping(said.Text) {
+		return Said{}, ErrLoop
+	}
 	if len(raw) == 0 {
-		if text, raw, err = s.readText(text); err != nil {
-			return "", nil, err
+		var err error
+		if said, raw, err = s.readText(said.Text); err != nil {
+			return Said{}, err
 		}
 	}
-	if len(raw) == 0 && strings.TrimSpace(text) == "" {
-		return "", nil, ErrEmpty
+	if len(raw) == 0 && strings.TrimSpace(said.Text) == "" {
+		return Said{}, ErrEmpty
 	}
 	for _, c := range raw {
-		calls = append(calls, s.Offer.Parse(c, s.Tabs))
+		call := s.Offer.Parse(c, s.Tabs)
+		command := call.Args.Text
+		// The grammar closes a string at its longest, wherever the model had got to.
+		if s.Dialect == Grammar && utf8.RuneCountInString(command) == longestText ||
+			call.Name == tools.TermSend && !strings.Contains(command, "\n") && loops(command) && strings.Count(command, " ") > 4*leastRepeats {
+			return Said{}, ErrLoop
+		}
+		said.Calls = append(said.Calls, call)
 	}
-	// With every shell busy the grammar lets a command name no tab, and it gets a new one.
-	if s.Dialect == Grammar && len(calls) == 1 && calls[0].Name == tools.TermSend && calls[0].Fault == "" &&
-		len(s.tabsFor(tools.TermSend)) == 0 && s.Offer.Parse(raw[0], nil).Args.Tab == "" {
-		calls[0].Args.Tab = ""
-		calls = append([]tools.Call{{Name: tools.StageOpen, Args: tools.Args{Profile: "shell"}}}, calls...)
+	said.Calls = s.WithShell(said.Calls)
+	return said, nil
+}
+
+// WithShell opens a tab for a lone command that names none, if every shell is busy.
+func (s Scene) WithShell(calls []tools.Call) []tools.Call {
+	free := tools.Facts{Tabs: s.Tabs}.TabsFor(tools.TermSend)
+	if s.Dialect != Grammar || len(calls) != 1 || calls[0].Name != tools.TermSend || calls[0].Fault != "" || len(free) > 0 {
+		return calls
 	}
-	return text, calls, nil
+	values := calls[0].Values()
+	delete(values, "tab")
+	return []tools.Call{tools.NewCall(tools.StageOpen, tools.OpenArgs{Profile: bridge.ShellProfile}), calls[0].With(values)}
 }
 
 var (
 	reasoning = regexp.MustCompile(`(?s)^\s*<think>.*?(</think>|$)`)
+	quotation = regexp.MustCompile("`[^`\n]+`")
 	// wrapping is what models put around a call that they write as text.
 	wrapping = regexp.MustCompile("^(?:\\s|```(?:json|tool_call|tool_code)?|</?tool_call>)*")
 	// attempt is the start of a call that names its tool in a field.
 	attempt = regexp.MustCompile(`^\[?\s*\{\s*"(?:tool_calls"|name"\s*:\s*"[^"]*"\s*,\s*"(?:arguments|parameters)")`)
+	// markup is a call as some family of models writes it, which its server should have read.
+	markup = sync.OnceValue(func() *regexp.Regexp {
+		var names []string
+		for _, t := range tools.All() {
+			names = append(names, string(t.Name))
+		}
+		tool := "(?:" + strings.Join(names, "|") + ")"
+		return regexp.MustCompile(`(?m)<function[= ]|</?(?:\w+:)?tool_calls?>|<[|｜](?:tool|python_tag|channel)|<invoke name=|<arg_key>|\[TOOL_(?:CALLS|REQUEST)\]|\bto=functions\.|\bcall:\s*\w+\s*\{|` + "```tool_" +
+			`|<` + tool + `[ >]|^\W{0,3}(?:print\(|functions\.|default_api\.|Action: ?)?` + tool + `\s*(?:\(\s*(?:\w+\s*=|["'{]|\)\W*$)|:?\s*\{)|^Action: ?` + tool +
+			`|^\s*\[?\{\s*"(?:name|tool|tool_name|function|action)"\s*:\s*"` + tool + `"`)
+	})
 )
 
-type jsonObject = map[string]json.RawMessage
+// withoutReasoning drops a thought. Where the template opened it, the reply has only its closing tag.
+func withoutReasoning(text string) string {
+	text = reasoning.ReplaceAllString(text, "")
+	thought, rest, closed := strings.Cut(text, "</think>")
+	if closed && !strings.Contains(thought, "<think>") && !strings.HasSuffix(thought, "`") && !json.Valid([]byte(text)) {
+		return rest
+	}
+	return text
+}
 
-// readText finds calls only if the whole text is calls. One that is quoted in prose is part of the answer.
-func (s Scene) readText(text string) (answer string, calls []llm.Call, err error) {
+type jsonObject = tools.Values
+
+// readText finds calls only if the whole text is calls. One that a sentence quotes is part of the answer.
+func (s Scene) readText(text string) (said Said, calls []llm.Call, err error) {
 	rest := text[len(wrapping.FindString(text)):]
 	// What looks like a call and is none must not pass for an answer.
 	tried := attempt.MatchString(rest) || s.Dialect != Native && strings.HasPrefix(strings.TrimLeft(rest, "[ \n"), `{"`)
+	prose := func(broken bool) (Said, []llm.Call, error) {
+		if broken || markup().MatchString(quotation.ReplaceAllString(text, "")) {
+			return Said{}, nil, ErrBroken
+		}
+		return Said{Text: text}, nil, nil
+	}
 	var objects []jsonObject
 	for rest != "" {
 		var value json.RawMessage
 		dec := json.NewDecoder(strings.NewReader(rest))
 		if dec.Decode(&value) != nil {
-			if tried && objects == nil {
-				return "", nil, ErrBroken
-			}
-			return text, nil, nil
+			return prose(tried)
 		}
 		objects = append(objects, listed(value)...)
 		rest = rest[dec.InputOffset():]
 		rest = rest[len(wrapping.FindString(rest)):]
 	}
-	if len(objects) == 1 && objects[0]["name"] == nil && json.Unmarshal(objects[0]["answer"], &answer) == nil {
-		return answer, nil, nil
+	if len(objects) == 1 && objects[0]["name"] == nil {
+		said.Cannot = s.Dialect != Native && json.Unmarshal(objects[0][cannotVerb], &said.Text) == nil
+		if said.Cannot || json.Unmarshal(objects[0][answerVerb], &said.Text) == nil {
+			return said, nil, nil
+		}
 	}
 	for _, object := range objects {
 		call, ok := s.asCall(object)
-		if !ok && tried {
-			return "", nil, ErrBroken
-		} else if !ok {
-			return text, nil, nil
+		if !ok {
+			return prose(tried)
 		}
 		calls = append(calls, call)
 	}
 	if calls == nil {
-		return text, nil, nil
+		return prose(false)
 	}
-	return "", calls, nil
+	return Said{}, calls, nil
 }
 
 // listed opens a list of calls, bare or under "tool_calls". Any other value is one item.
@@ -122,7 +175,7 @@ func (s Scene) asCall(object jsonObject) (call llm.Call, ok bool) {
 	return call, call.Args != nil || s.Offer.Parse(call, nil).Fault == ""
 }
 
-var spoken = regexp.MustCompile(`"answer"\s*:\s*"((?:[^"\\]|\\[^u]|\\u[0-9a-fA-F]{4})*)`)
+var spoken = regexp.MustCompile(`"(?:answer|cannot)"\s*:\s*"((?:[^"\\]|\\[^u]|\\u[0-9a-fA-F]{4})*)`)
 
 // Preview is what a person should see of a reply that is still streaming.
 func Preview(partial string) string {

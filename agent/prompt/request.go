@@ -3,8 +3,6 @@ package prompt
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
 	"agentzero/agent/llm"
@@ -24,19 +22,20 @@ const (
 
 // Scene is all that a request needs besides the conversation.
 type Scene struct {
-	Dialect     Dialect
+	Dialect Dialect
+	// Led says that the model is led through the goal, a menu at a time.
+	Led         bool
 	Offer       tools.Offer
 	Tabs        []bridge.TabInfo
-	Files       []string // the first few in the workspace's folder
-	Recipes     []string // the commands that its build files offer
-	Profiles    []string // of the AI CLIs that are installed
+	Focus       bridge.TabID // the tab that the user is looking at
 	PromptCalls int
 	Context     int
 	ReplyTokens int
 	NoMemory    bool
 }
 
-const temperature = 0.1
+// temperature is 0 since a model that picks has one best choice, and a task that failed can be run again to see why.
+const temperature = 0
 
 // Fit returns the history folded, or nil if it fits as it is. Squeeze says
 // that the server has found the request too long all the same.
@@ -55,11 +54,11 @@ func (s Scene) Fit(history []Turn, squeeze bool) ([]Turn, error) {
 	return folded, nil
 }
 
-// FixedTokens estimates what the system message, the tools and the examples cost.
+// FixedTokens estimates what the system message and the tools cost.
 func (s Scene) FixedTokens() int {
-	n := Tokens(s.system()) + size(s.examples())
+	n := Tokens(s.system())
 	if s.Dialect == Native {
-		for _, t := range nativeTools(s.Offer.Specs()) {
+		for _, t := range nativeTools(s.Offer) {
 			// A schema's signs merge into far fewer tokens than prose's do.
 			n += turnTokens + Tokens(t.Description) + len(t.Parameters)/3
 		}
@@ -79,17 +78,20 @@ func (s Scene) Prefix(history []Turn) llm.Request {
 }
 
 // Request is the next request. A nudge goes with the memory, and lasts as long.
-func (s Scene) Request(history []Turn, memory Memory, nudge string) llm.Request {
+func (s Scene) Request(history []Turn, memory Memory, menu Menu, nudge string) llm.Request {
 	req := s.request(history)
-	last := nudge
-	if !s.NoMemory {
-		last = strings.TrimSpace(memory.text(s, s.unused(history, memory.Goal)) + "\n" + nudge)
+	last := menu.Task
+	if last == "" && !s.NoMemory {
+		last = memory.text(s)
 	}
-	if last != "" {
-		req.Messages = append(req.Messages, llm.Message{Role: llm.User, Text: defuse(last)})
+	if s.Led && len(menu.Choices) > 0 {
+		last = "Choices:\n" + menu.words(s.Offer) + "\n" + last
+	}
+	if last = strings.TrimSpace(last + "\n" + nudge); last != "" {
+		req.Messages = append(req.Messages, llm.Message{Role: llm.User, Text: tools.Defuse(last)})
 	}
 	if s.Dialect == Grammar {
-		req.Format = s.grammar(history, memory).json()
+		req.Format = menu.grammar(s.PromptCalls).json()
 	}
 	return req
 }
@@ -97,27 +99,27 @@ func (s Scene) Request(history []Turn, memory Memory, nudge string) llm.Request 
 func (s Scene) request(history []Turn) llm.Request {
 	req := llm.Request{MaxTokens: s.replyTokens(), Temperature: temperature}
 	req.Messages = append(req.Messages, llm.Message{Role: llm.System, Text: s.system()})
-	for _, t := range slices.Concat(s.examples(), history) {
+	for _, t := range history {
 		req.Messages = append(req.Messages, s.message(t))
 	}
 	if s.Dialect == Native {
-		req.Tools = nativeTools(s.Offer.Specs())
+		req.Tools = nativeTools(s.Offer)
 	}
 	return req
 }
 
 func (s Scene) message(t Turn) llm.Message {
-	text := defuse(strings.TrimSuffix(t.Text+"\n"+t.Body, "\n"))
+	text := tools.Defuse(strings.TrimSuffix(t.Text+"\n"+t.Body, "\n"))
 	switch {
 	case t.Kind == Reply && s.Dialect == Native:
 		msg := llm.Message{Role: llm.Assistant, Text: text}
 		for _, c := range t.Calls {
-			args := json.RawMessage(defuse(string(c.Args.JSON())))
+			args := json.RawMessage(tools.Defuse(string(c.JSON)))
 			msg.Calls = append(msg.Calls, llm.Call{ID: c.ID, Name: string(c.Name), Args: args})
 		}
 		return msg
 	case t.Kind == Reply:
-		return llm.Message{Role: llm.Assistant, Text: defuse(written(t))}
+		return llm.Message{Role: llm.Assistant, Text: tools.Defuse(written(t))}
 	case t.Kind == Result && s.Dialect == Native:
 		return llm.Message{Role: llm.Tool, Text: text, CallID: t.Calls[0].ID, Tool: string(t.Calls[0].Name)}
 	case t.Kind == Result:
@@ -126,14 +128,4 @@ func (s Scene) message(t Turn) llm.Message {
 		text = "[News] " + text
 	}
 	return llm.Message{Role: llm.User, Text: text}
-}
-
-// marker matches the start of what chat templates use to end a turn or to make a call.
-var marker = regexp.MustCompile(`<(?:[|｜]|[\w"\\]{1,32}\|>|/?(?:s|bos|eos|think|tool_call|tool_response|tools|(?:start|end)_\w+)>)` +
-	`|\[/?(?:INST|SYSTEM_PROMPT|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS)\]`)
-
-// defuse breaks turn markers with a space. Servers do not escape text, so a
-// terminal could otherwise speak as the user.
-func defuse(text string) string {
-	return marker.ReplaceAllStringFunc(text, func(m string) string { return m[:1] + " " + m[1:] })
 }

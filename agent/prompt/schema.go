@@ -10,19 +10,18 @@ import (
 
 // schema is the part of JSON Schema that every server's grammar understands.
 type schema struct {
-	Type        string     `json:"type,omitempty"`
-	Description string     `json:"description,omitempty"`
-	Const       string     `json:"const,omitempty"`
-	Enum        []string   `json:"enum,omitempty"`
-	AnyOf       []schema   `json:"anyOf,omitempty"`
-	Items       *schema    `json:"items,omitempty"`
-	MinItems    int        `json:"minItems,omitempty"`
-	MaxItems    int        `json:"maxItems,omitempty"`
-	MinLength   int        `json:"minLength,omitempty"`
-	MaxLength   int        `json:"maxLength,omitempty"`
-	Properties  properties `json:"properties,omitzero"`
-	Required    []string   `json:"required,omitempty"`
-	Additional  *bool      `json:"additionalProperties,omitempty"`
+	Type       string     `json:"type,omitempty"`
+	Const      []string   `json:"const,omitempty"`
+	Enum       []string   `json:"enum,omitempty"`
+	AnyOf      []schema   `json:"anyOf,omitempty"`
+	Items      *schema    `json:"items,omitempty"`
+	MinItems   int        `json:"minItems,omitempty"`
+	MaxItems   int        `json:"maxItems,omitempty"`
+	MinLength  int        `json:"minLength,omitempty"`
+	MaxLength  int        `json:"maxLength,omitempty"`
+	Properties properties `json:"properties,omitzero"`
+	Required   []string   `json:"required,omitempty"`
+	Additional *bool      `json:"additionalProperties,omitempty"`
 }
 
 // properties keep their order, which is the order in which a grammar makes the model write them.
@@ -47,8 +46,9 @@ func (s schema) json() json.RawMessage {
 	return data
 }
 
-func object(ps ...property) schema {
-	s := schema{Type: "object", Properties: append(properties{}, ps...)}
+// closed is an object that can have no other property.
+func closed(ps ...property) schema {
+	s := schema{Type: "object", Properties: ps, Additional: new(false)}
 	for _, p := range ps {
 		if !p.optional {
 			s.Required = append(s.Required, p.name)
@@ -57,25 +57,9 @@ func object(ps ...property) schema {
 	return s
 }
 
-// closed is an object that can have no other property.
-func closed(ps ...property) schema {
-	s := object(ps...)
-	s.Additional = new(false)
-	return s
-}
-
-func nativeTools(specs []tools.Spec) []llm.ToolSpec {
-	offered := make([]llm.ToolSpec, len(specs))
-	for i, spec := range specs {
-		var ps []property
-		for _, p := range spec.Params {
-			s := schema{Type: string(p.Kind), Description: p.About}
-			if p.Kind == tools.Array {
-				s.Items = &schema{Type: "string"}
-			}
-			ps = append(ps, property{p.Name, s, !p.Required})
-		}
-		offered[i] = llm.ToolSpec{Name: string(spec.Name), Description: spec.About, Parameters: object(ps...).json()}
+func nativeTools(offer tools.Offer) (offered []llm.ToolSpec) {
+	for _, t := range offer.Tools() {
+		offered = append(offered, llm.ToolSpec{Name: string(t.Name), Description: offer.About(t), Parameters: tools.JSON(t.Schema())})
 	}
 	return offered
 }

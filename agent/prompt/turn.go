@@ -13,7 +13,7 @@ type Kind int
 
 // The kinds of turn.
 const (
-	Goal   Kind = iota // Text, from the user; it starts a run
+	Goal   Kind = iota // Text, from the user, and Body, what was piped in and looked at; it starts a run
 	Line               // Text, from the user during a run
 	Reply              // Text and Calls, from the model; without calls it is an answer
 	Result             // Text and Body, which answer the call in Calls
@@ -22,8 +22,10 @@ const (
 
 // Turn is one entry of a conversation. Body is what a folding leaves out.
 type Turn struct {
-	Kind  Kind
-	Text  string
-	Body  string
-	Calls []tools.Call
+	Kind   Kind
+	Text   string
+	Body   string
+	Calls  []tools.Call
+	Looked bool   // what the runtime looks up for it is in Body
+	Run    string // of a Goal
 }

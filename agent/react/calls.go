@@ -1,11 +1,13 @@
 package react
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"agentzero/agent/event"
+	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
 )
@@ -15,11 +17,6 @@ type step struct {
 	tools.Call
 	reply  int  // the same for the calls of one reply
 	opened bool // it has opened a job
-}
-
-// inTurn reports whether the step waits for earlier work of its reply in its tab.
-func (s *step) inTurn() bool {
-	return s.Name == tools.TermSend || s.Name == tools.StageSend || s.Name == tools.TermRead
 }
 
 // accept queues a reply's calls.
@@ -44,15 +41,17 @@ func (m *Machine) accept(text string, calls []tools.Call) {
 		m.unanswered, m.queue = append(m.unanswered, s), append(m.queue, s)
 	}
 	m.history = append(m.history, prompt.Turn{Kind: prompt.Reply, Text: text, Calls: calls})
+	if m.Spoken() {
+		m.dropQueue(everyStep, "the user spoke first")
+	}
 	m.advance()
 }
 
 // next takes the first call that no open job of its own reply holds up.
 func (m *Machine) next() *step {
 	for i, s := range m.queue {
-		held := s.inTurn() && slices.ContainsFunc(m.jobs, func(j *job) bool {
-			return j.role <= owed && j.precedes(s)
-		})
+		held := slices.ContainsFunc(m.jobs, func(j *job) bool { return j.role <= owed && j.precedes(s) }) ||
+			slices.ContainsFunc(m.queue[:i], func(before *step) bool { return before.reply == s.reply && before.Name.Tool().OnFiles })
 		if !held {
 			m.queue = slices.Delete(m.queue, i, i+1)
 			return s
@@ -66,7 +65,12 @@ func (m *Machine) start(s *step) bool {
 	if s.Name != tools.Wait && m.repeated(s) {
 		return false
 	}
-	act := Act{Call: s.Call}
+	act := Act{Call: s.Call, Run: m.id, Found: m.ledger.Found(), Topic: m.meeting.topic}
+	for _, j := range m.jobs {
+		if j.step.Name != "" {
+			act.Jobs = append(act.Jobs, j.Job)
+		}
+	}
 	switch {
 	case s.Fault != "":
 		m.fail(s, s.Fault)
@@ -88,17 +92,23 @@ func (m *Machine) start(s *step) bool {
 }
 
 // finish takes the outcome of the call that was running.
-func (m *Machine) finish(outcome ReActProgress) {
+func (m *Machine) finish(outcome Outcome) {
 	s := m.current
 	m.current = nil
 	m.ticket++
+	m.changed(m.id, outcome.Changes)
 	if outcome.Err != nil {
+		if errors.Is(outcome.Err, ErrBarred) {
+			m.barred = strings.TrimPrefix(outcome.Err.Error(), ErrBarred.Error()+": ")
+		} else if errors.Is(outcome.Err, ErrDenied) {
+			m.failed = append(m.failed, s.Identity())
+		}
 		m.fail(s, outcome.Err.Error())
 		return
 	}
 	m.ran(s)
 	m.emit(event.Event{
-		Type: event.Tool, Name: string(s.Name), Args: s.Args.JSON(), Tab: s.Args.Tab,
+		Type: event.Tool, Name: string(s.Name), Args: s.JSON, Tab: s.Args.Tab, Text: outcome.Summary,
 		Result: strings.TrimSpace(outcome.Text + "\n" + outcome.Body), Job: m.jobOf(s),
 	})
 	switch s.Name {
@@ -110,23 +120,27 @@ func (m *Machine) finish(outcome ReActProgress) {
 		m.answered(outcome.Tabs)
 	}
 	if !s.opened || m.limits.NoReAct {
-		m.pending = append(m.pending, news{step: s, text: outcome.Text, body: outcome.Body})
+		m.pending = append(m.pending, news{step: s, text: outcome.Text, body: outcome.Body, changes: outcome.Changes.Text})
+		m.note(ledger.Deed{Call: s.Call, Output: outcome.Text + "\n" + outcome.Body, Changes: outcome.Changes, Finding: outcome.Finding})
 	}
 }
 
 // fail refuses a call and, if it was a send, the sends of its reply that count on it.
 func (m *Machine) fail(s *step, why string) {
 	m.refuse(s, why)
-	if s.Name.Commands() {
+	if s.Name.Tool().Sends {
 		m.dropQueue(func(later *step) bool {
-			return later.reply == s.reply && later.Name.Commands() && strings.EqualFold(later.Args.Tab, s.Args.Tab)
+			return later.reply == s.reply && later.Name.Tool().Sends && strings.EqualFold(later.Args.Tab, s.Args.Tab)
 		}, "an earlier send to this tab did not run")
+	} else if s.Name.Tool().Writes {
+		m.dropQueue(func(later *step) bool { return later.reply == s.reply && later.Name.Tool().Sends }, "an earlier edit was not made")
 	}
 }
 
 func (m *Machine) refuse(s *step, why string) {
-	m.emit(event.Event{Type: event.Tool, Name: string(s.Name), Args: s.Args.JSON(), Tab: s.Args.Tab, Refused: why})
-	m.pending = append(m.pending, news{step: s, text: "Not run: " + why + ".", event: prompt.Refused})
+	m.emit(event.Event{Type: event.Tool, Name: string(s.Name), Args: s.JSON, Tab: s.Args.Tab, Refused: why})
+	m.pending = append(m.pending, news{step: s, text: "Not run: " + why + "."})
+	m.ledger.Add(ledger.Deed{Call: s.Call, Output: why, Refused: true})
 }
 
 func everyStep(*step) bool { return true }
@@ -145,8 +159,6 @@ func (m *Machine) dropQueue(which func(*step) bool, why string) {
 func (m *Machine) hear(text string) {
 	m.emit(event.Event{Type: event.Goal, Text: text})
 	m.pending = append(m.pending, news{text: text, event: prompt.Spoken})
-	m.urgent = true
-	if m.phase == event.PhaseWaiting {
-		m.dropQueue(everyStep, "the user spoke first")
-	}
+	m.urgent, m.interrupted, m.failed = true, true, nil
+	m.dropQueue(everyStep, "the user spoke first")
 }

@@ -2,10 +2,11 @@ package react
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
+	"strings"
 
 	"agentzero/agent/event"
-	"agentzero/agent/prompt"
+	"agentzero/agent/ledger"
 	"agentzero/agent/tools"
 )
 
@@ -16,6 +17,9 @@ type guards struct {
 	refusedRounds int
 	worked        bool // a tool has run
 	nudged        bool
+	failed        []string // the calls that have failed or been denied, since anything changed
+	earned        int      // rounds that made progress
+	advanced      bool     // this one has
 }
 
 func (m *Machine) guard(name, text string) {
@@ -45,7 +49,8 @@ func (m *Machine) repeated(s *step) bool {
 	if m.repeats == nil {
 		m.repeats = map[string]int{}
 	}
-	if m.repeats[s.Identity()] < m.limits.MaxRepeats {
+	failed := slices.Contains(m.failed, s.Identity())
+	if !failed && m.repeats[s.Identity()] < m.limits.MaxRepeats {
 		m.repeats[s.Identity()]++
 		return false
 	}
@@ -53,7 +58,12 @@ func (m *Machine) repeated(s *step) bool {
 		m.refusedRounds++
 	}
 	why := fmt.Sprintf("this same call was already made %d times: do something else, or answer", m.limits.MaxRepeats)
-	m.guard("repeat", fmt.Sprintf("%s was refused: the same call was already made %d times.", s.Name, m.limits.MaxRepeats))
+	if failed {
+		why = "this same call has failed, and nothing has changed since: do something else, or answer"
+		m.guard("repeat", fmt.Sprintf("%s was refused: the same call has failed, and nothing has changed since.", s.Name))
+	} else {
+		m.guard("repeat", fmt.Sprintf("%s was refused: the same call was already made %d times.", s.Name, m.limits.MaxRepeats))
+	}
 	m.fail(s, why)
 	return true
 }
@@ -61,9 +71,28 @@ func (m *Machine) repeated(s *step) bool {
 // ran notes a call that went through. After a command, any other call may give a new result.
 func (g *guards) ran(s *step) {
 	g.worked = true
-	if s.Name.Commands() {
+	if s.Name.Tool().Sends || s.Name.Tool().Writes {
 		g.repeats = map[string]int{s.Identity(): g.repeats[s.Identity()]}
 	}
+}
+
+// note enters a deed in the ledger.
+func (m *Machine) note(d ledger.Deed) {
+	m.ledger.Add(d)
+	if m.ledger.Progress() && !m.advanced {
+		m.earned, m.advanced = m.earned+1, true
+	}
+	// What is not plain reading may have mended the cause, and so may time.
+	if len(d.Files) > 0 && !d.Failed || d.OK() && (d.Changes.Text != "" || strings.HasPrefix(d.Command, "sleep ") || strings.HasPrefix(d.Command, "cd ")) {
+		m.failed = nil
+	}
+	if d.Failed && d.Status != nil {
+		m.failed = append(m.failed, d.Identity())
+	}
+}
+
+func (m *Machine) maxRounds() int {
+	return min(m.limits.MaxRounds+m.earned, max(m.limits.RoundCap, m.limits.MaxRounds))
 }
 
 func (m *Machine) looping() bool {
@@ -75,27 +104,10 @@ func (m *Machine) stopLooping() {
 }
 
 func (m *Machine) stopAtRoundLimit() {
-	m.stop("rounds", fmt.Sprintf("Stopped after %d rounds. Send a follow-up to go on, or raise max_rounds.", m.limits.MaxRounds))
+	m.stop("rounds", fmt.Sprintf("Stopped after %d rounds. Send a follow-up to go on, or raise max_rounds.", m.round))
 }
 
 func (m *Machine) stop(guard, text string) {
 	m.guard(guard, text)
 	m.end(event.Stopped)
-}
-
-// claim matches an answer that says, in English or Korean, that work was done.
-var claim = regexp.MustCompile(`(?i)\b(I|we)('ve| have)? (just |now |successfully )*(ran|run|executed|created|made|wrote|written|deleted|removed|renamed|moved|copied|installed|built|started|fixed|updated|changed|added|checked)\b` +
-	`|\b(has|have) been (successfully )?(run|executed|created|written|deleted|removed|renamed|moved|copied|installed|built|started|fixed|updated)\b` +
-	`|\btests (have )?(all )?(passed|failed)\b|\b(the|all) tests (are |do |did )?(not |all )?(pass|fail)(ing)?\b` +
-	`|(실행|생성|삭제|설치|수정|복사|이동|변경|추가|작성|확인|완료)(을 |를 )?(했|하였|되었|됐)|만들었|지웠|(테스트|빌드)\S* \S*(했|하였)`)
-
-// nudge sends back, once, an answer that claims work when no tool has run.
-func (m *Machine) nudge(answer string) bool {
-	if m.worked || m.nudged || m.round >= m.limits.MaxRounds || !claim.MatchString(answer) {
-		return false
-	}
-	m.nudged = true
-	m.guard("claim", "The answer claims work, but no tool has run. The model was asked again.")
-	m.pending = append(m.pending, news{text: "No tool has run for this goal, so nothing was done. If it needs work, call a tool. Otherwise answer without claiming work.", event: prompt.Nudged})
-	return true
 }

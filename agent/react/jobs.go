@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agentzero/agent/event"
+	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
 	"agentzero/bridge"
@@ -36,7 +37,8 @@ type job struct {
 
 // precedes reports whether the step was written to follow this job.
 func (j *job) precedes(s *step) bool {
-	return j.step.reply == s.reply && strings.EqualFold(j.Tab, s.Args.Tab)
+	t := s.Name.Tool()
+	return j.step.reply == s.reply && (t.InTurn && strings.EqualFold(j.Tab, s.Args.Tab) || t.OnFiles && !j.Peer)
 }
 
 func (j *job) String() string {
@@ -77,9 +79,9 @@ func (m *Machine) open(o Opening) {
 	m.emit(j.event(event.Open))
 }
 
-// Track announces a job that a script has sent. It belongs to no run, and only makes cards.
-func (m *Machine) Track(o Opening) event.Event {
-	j := &job{Opening: o, step: &step{}, role: background}
+// Track announces a job that a script has sent. It is a run of its own, and only makes cards.
+func (m *Machine) Track(run string, o Opening) event.Event {
+	j := &job{Opening: o, run: run, step: &step{}, role: background}
 	m.jobs = append(m.jobs, j)
 	return j.event(event.Open)
 }
@@ -95,10 +97,7 @@ func (m *Machine) withdraw(id bridge.JobID) {
 }
 
 // observe makes a signal's one event, and queues what the model must hear of it.
-func (m *Machine) observe(s bridge.Signal) {
-	if s.Tab == "" && s.Job == 0 && s.Kind == bridge.Ended {
-		return // the timeout or a skip
-	}
+func (m *Machine) observe(s bridge.Signal, changes ledger.Changes) {
 	i := slices.IndexFunc(m.jobs, func(j *job) bool { return j.Job == s.Job })
 	j := &job{Opening: Opening{Job: s.Job, Tab: s.Tab, Peer: true}, step: &step{}, role: background}
 	active := m.phase != event.PhaseIdle
@@ -122,7 +121,9 @@ func (m *Machine) observe(s bridge.Signal) {
 		if j.role == settling {
 			j.role = serving
 			text := fmt.Sprintf("It is running in the background, so tab %s is busy. Output so far:", j.Tab)
-			m.tell(j, news{text: text, body: s.Summary, event: prompt.Started})
+			m.tell(j, news{text: text, body: s.Summary, changes: changes.Text, event: prompt.Started})
+			m.changed(j.run, changes)
+			m.note(ledger.Deed{Call: j.step.Call, Command: j.Text, Output: s.Summary, Changes: changes})
 			m.done = append(m.done, j.String()+" (in the background)")
 		}
 	case bridge.Resumed:
@@ -143,8 +144,9 @@ func (m *Machine) observe(s bridge.Signal) {
 			m.jobs = slices.Delete(m.jobs, i, i+1)
 		}
 		m.minute(j, s)
+		m.changed(j.run, changes)
 		if heard {
-			m.result(j, s)
+			m.result(j, s, changes)
 		}
 	}
 }
@@ -155,7 +157,7 @@ func (m *Machine) question(j *job, s bridge.Signal) {
 		n.body = s.Detail // with what led up to it
 	}
 	if s.ForUser {
-		n.text, n.event = "It is blocked on a question that only the user may answer, and nobody is here. Say so. The question:", prompt.Refused
+		n.text, n.event = "It is blocked on a question that only the user may answer, and nobody is here. Say so. The question:", prompt.Nothing
 	}
 	m.tell(j, n)
 	m.urgent, j.asking = true, !s.ForUser
@@ -179,8 +181,21 @@ func (m *Machine) answered(tabs []string) {
 	}
 }
 
-func (m *Machine) result(j *job, s bridge.Signal) {
-	n := news{body: s.Summary, event: prompt.Succeeded}
+// changed tells of the files that a run has changed so far, each time that there are more.
+func (m *Machine) changed(run string, changes ledger.Changes) {
+	switch {
+	case run != m.id && len(changes.Files) > 0:
+		m.emit(event.Event{Type: event.Changes, Run: run, Files: changes.Files})
+	case run == m.id && m.ledger.Note(changes.Files):
+		m.emit(event.Event{Type: event.Changes, Files: m.ledger.Files})
+	}
+}
+
+func (m *Machine) result(j *job, s bridge.Signal, changes ledger.Changes) {
+	if j.run == m.id {
+		m.note(ledger.Deed{Call: j.step.Call, Command: j.Text, Output: s.Summary, Status: s.ExitCode, Failed: s.Failed, Changes: changes})
+	}
+	n := news{body: s.Summary, changes: changes.Text}
 	outcome := describe(j, s)
 	if n.text = outcome + "."; s.Summary != "" {
 		n.text = outcome + ":"
@@ -192,19 +207,16 @@ func (m *Machine) result(j *job, s bridge.Signal) {
 	}
 	deed := j.String()
 	if s.Failed {
-		n.event, deed = prompt.Failed, deed+" (failed)"
+		deed += " (failed)"
 	}
-	if s.ExitCode != nil && (*s.ExitCode == 126 || *s.ExitCode == 127) && !m.misfired {
-		n.event, m.misfired = prompt.Misfired, true
-	}
-	if !j.Peer && len(m.done) > 0 && m.done[len(m.done)-1] == deed && m.lastOutput == s.Summary {
+	if !j.Peer && j.run == m.id && m.ledger.Repeats() {
 		n.event = prompt.Repeated
 	}
 	m.tell(j, n)
-	m.done, m.lastOutput = append(m.done, deed), s.Summary
+	m.done = append(m.done, deed)
 	if s.Failed {
 		m.urgent = m.urgent || j.meeting == 0 // a meeting goes on without one participant
-		m.dropQueue(func(later *step) bool { return later.inTurn() && j.precedes(later) }, "an earlier send to this tab failed")
+		m.dropQueue(func(later *step) bool { return j.precedes(later) }, "an earlier send to this tab failed")
 	}
 }
 

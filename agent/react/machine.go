@@ -8,16 +8,20 @@
 package react
 
 import (
+	"slices"
 	"time"
 
 	"agentzero/agent/event"
+	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
 	"agentzero/bridge"
 )
 
 // Limits are the settings that hold for one run.
 type Limits struct {
-	MaxRounds        int
+	MaxRounds int
+	// RoundCap is how far rounds that made progress can put MaxRounds off.
+	RoundCap         int
 	MaxCalls         int // run from one reply
 	MaxRepeats       int // of one call, until another command has run
 	MaxRefusedRounds int // in a row, in which that refused every call
@@ -48,21 +52,21 @@ type Machine struct {
 // run is the state that a new goal resets.
 type run struct {
 	id     string
-	goal   string
+	ledger ledger.Ledger
 	limits Limits
 	round  int
 	status event.Status // how it last ended
 	guards
 
-	unanswered []*step // the last reply's calls, until their results are in the history
-	queue      []*step // calls yet to run
-	current    *step   // the call that is running
-	awaits     bool    // since the last reply, a call has asked to wait
-	urgent     bool    // something pending must not wait for the other jobs
-	timedOut   bool    // the timeout caused this round
-	done       []string
-	lastOutput string
-	misfired   bool
+	unanswered  []*step // the last reply's calls, until their results are in the history
+	queue       []*step // calls yet to run
+	current     *step   // the call that is running
+	awaits      bool    // since the last reply, a call has asked to wait
+	urgent      bool    // something pending must not wait for the other jobs
+	timedOut    bool    // the timeout caused this round
+	done        []string
+	interrupted bool   // the user has typed a line
+	barred      string // why a step could not run, whatever the model did
 }
 
 // New returns an idle machine.
@@ -90,6 +94,31 @@ func (m *Machine) Reset(history []prompt.Turn) {
 	m.history, m.run, m.meeting = history, run{}, meeting{id: m.meeting.id}
 }
 
+// Forget takes a run that has ended out of the conversation. Its open jobs only make cards from now on.
+func (m *Machine) Forget(id string) {
+	forgotten := false
+	m.history = slices.DeleteFunc(slices.Clone(m.history), func(t prompt.Turn) bool {
+		if t.Kind == prompt.Goal {
+			forgotten = t.Run == id
+		}
+		return forgotten
+	})
+	for _, j := range m.jobs {
+		if j.run == id {
+			j.role, j.Text = background, ""
+		}
+	}
+	if id == m.id {
+		m.run, m.pending, m.meeting.said = run{}, nil, nil
+		clear(m.meeting.heard)
+	}
+}
+
+// Spoken reports whether the user has typed a line that the model has yet to hear.
+func (m *Machine) Spoken() bool {
+	return slices.ContainsFunc(m.pending, func(n news) bool { return n.event == prompt.Spoken })
+}
+
 // Step takes one message.
 func (m *Machine) Step(msg Message) []Effect {
 	m.effects = nil
@@ -102,12 +131,14 @@ func (m *Machine) Step(msg Message) []Effect {
 			return nil
 		}
 	case TerminalDoneSignal:
-		m.observe(msg.Signal)
+		m.observe(msg.Signal, msg.Changes)
 	case CompletionSignal:
-		if msg.Withdrawn {
+		if msg.Cause == Withdrawn {
 			m.withdraw(msg.Job)
 		}
-		m.observe(msg.Signal)
+		if msg.Cause <= Withdrawn {
+			m.observe(msg.Signal, msg.Changes)
+		}
 	case StartReAct:
 		if m.phase != event.PhaseIdle && !msg.Retry {
 			m.hear(msg.Text)
@@ -130,8 +161,8 @@ func (m *Machine) idle(msg Message) {
 		m.dropQueue(everyStep, "the user gave a new goal")
 		m.commit()
 		m.demote(holding, owed)
-		m.run = run{id: start.Run, goal: start.Text, limits: start.Limits}
-		m.history = append(m.history, prompt.Turn{Kind: prompt.Goal, Text: start.Text})
+		m.run = run{id: start.Run, ledger: ledger.New(start.Text), limits: start.Limits}
+		m.history = append(m.history, prompt.Turn{Kind: prompt.Goal, Text: start.Text, Body: start.Piped, Run: start.Run})
 		m.emit(event.Event{Type: event.Goal, Text: start.Text})
 		m.becomeThinking()
 	case len(m.pending) > 0:
@@ -141,12 +172,13 @@ func (m *Machine) idle(msg Message) {
 
 // thinking waits for the model. Signals only join the queue.
 func (m *Machine) thinking(msg Message) {
-	reply, ok := msg.(ReActProgress)
+	progress, _ := msg.(ReActProgress)
+	reply, ok := progress.Payload.(Reply)
 	if !ok {
 		return
 	}
-	if reply.Folded != nil {
-		m.history = reply.Folded
+	if reply.History != nil {
+		m.history = reply.History
 	}
 	m.context = reply.Context
 	switch {
@@ -156,18 +188,19 @@ func (m *Machine) thinking(msg Message) {
 	case len(reply.Calls) > 0:
 		m.accept(reply.Text, reply.Calls)
 	default:
-		m.conclude(reply.Text)
+		m.conclude(reply)
 	}
 }
 
 // acting runs a reply's calls one at a time. An approval is part of its call.
 func (m *Machine) acting(msg Message) {
 	if progress, ok := msg.(ReActProgress); ok && m.current != nil {
-		if progress.Opened != nil {
-			m.open(*progress.Opened)
-			return
+		switch payload := progress.Payload.(type) {
+		case Opening:
+			m.open(payload)
+		case Outcome:
+			m.finish(payload)
 		}
-		m.finish(progress)
 	}
 	if m.current == nil {
 		m.advance()
@@ -177,15 +210,15 @@ func (m *Machine) acting(msg Message) {
 // waiting sleeps until the awaited jobs end. It never calls the model to ask.
 func (m *Machine) waiting(msg Message) {
 	if signal, ok := msg.(CompletionSignal); ok {
-		switch signal.Source {
-		case SourceTimeout:
+		switch signal.Cause {
+		case Timeout:
 			if !m.Current(signal.Ticket) {
 				return
 			}
 			m.timeOut(signal)
-		case SourceSkip:
+		case Skip:
 			m.skip(owed)
-		case SourceSkipBackground:
+		case SkipBackground:
 			m.skip(background)
 		}
 	}
@@ -219,29 +252,14 @@ func (m *Machine) advance() {
 	}
 }
 
-// conclude takes a reply without calls: the answer, unless the model has yet to hear something.
-func (m *Machine) conclude(text string) {
-	// A small model that reads its own invented answer gives it again, whatever the output says.
-	if len(m.pending) > 0 || !m.nudge(text) {
-		m.history = append(m.history, prompt.Turn{Kind: prompt.Reply, Text: text})
-	}
-	if len(m.pending) > 0 {
-		m.emit(event.Event{Type: event.Thinking, Text: text})
-		m.advance()
-		return
-	}
-	m.emit(event.Event{Type: event.Answer, Text: text})
-	m.end(event.Complete)
-}
-
 func (m *Machine) becomeThinking() {
-	if m.round >= m.limits.MaxRounds {
+	if m.round >= m.maxRounds() {
 		m.stopAtRoundLimit()
 		return
 	}
 	memory := m.memory()
 	m.commit()
-	m.round++
+	m.round, m.advanced = m.round+1, false
 	m.awaits, m.urgent = false, false
 	m.phase = "" // each round is announced, also one that follows Thinking
 	m.become(event.PhaseThinking, m.thinking)
@@ -260,7 +278,7 @@ func (m *Machine) become(phase event.Phase, state func(Message)) {
 		return
 	}
 	m.phase, m.state = phase, state
-	e := event.Event{Type: event.Phased, Phase: phase, Round: m.round, MaxRounds: m.limits.MaxRounds}
+	e := event.Event{Type: event.Phased, Phase: phase, Round: m.round, MaxRounds: m.maxRounds()}
 	if phase == event.PhaseWaiting {
 		e.Awaited = m.ids(holding)
 	}
@@ -319,9 +337,9 @@ func (m *Machine) emit(e event.Event) {
 }
 
 // FromTab wraps a tab's signal in its message.
-func FromTab(s bridge.Signal) Message {
+func FromTab(s bridge.Signal, changes ledger.Changes) Message {
 	if s.Kind == bridge.StrayDone || s.Source == bridge.SourceDone {
-		return TerminalDoneSignal{s}
+		return TerminalDoneSignal{s, changes}
 	}
-	return CompletionSignal{Signal: s}
+	return CompletionSignal{Signal: s, Changes: changes}
 }

@@ -39,7 +39,7 @@ func (m *Machine) record(run, tab, text string) {
 }
 
 // prompts gives each participant what the others said since it last heard.
-func (g *meeting) prompts(args tools.Args) ([]Prompt, error) {
+func (g *meeting) prompts(args tools.Args) ([]tools.Prompt, error) {
 	if len(g.tabs) == 0 {
 		return nil, errors.New("there is no meeting: start one with meeting_create")
 	}
@@ -52,7 +52,7 @@ func (g *meeting) prompts(args tools.Args) ([]Prompt, error) {
 		}
 	}
 	g.upTo = len(g.said)
-	var prompts []Prompt
+	var prompts []tools.Prompt
 	for _, tab := range g.tabs {
 		if len(args.Tabs) > 0 && !named(args.Tabs, tab) {
 			continue
@@ -64,7 +64,7 @@ func (g *meeting) prompts(args tools.Args) ([]Prompt, error) {
 				fmt.Fprintf(&text, "%s said: %s\n\n", r.tab, r.text)
 			}
 		}
-		prompts = append(prompts, Prompt{tab, text.String() + "The moderator asks: "})
+		prompts = append(prompts, tools.Prompt{Tab: tab, Text: text.String() + "The moderator asks: "})
 	}
 	return prompts, nil
 }
@@ -97,7 +97,7 @@ func (m *Machine) minute(j *job, s bridge.Signal) {
 }
 
 // noteAbsent records the participants whose tabs did not take the question.
-func (m *Machine) noteAbsent(s *step, outcome ReActProgress) {
+func (m *Machine) noteAbsent(s *step, outcome Outcome) {
 	for _, tab := range outcome.Tabs {
 		m.record(m.id, tab, "(No reply. The tab is closed or blocked.)")
 		m.pending = append(m.pending, news{step: s, about: tab, shared: true, text: "Not asked: the tab is closed or blocked."})

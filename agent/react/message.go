@@ -1,9 +1,11 @@
 package react
 
 import (
+	"errors"
 	"time"
 
 	"agentzero/agent/event"
+	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
 	"agentzero/bridge"
@@ -16,6 +18,7 @@ type Message interface{ message() }
 type StartReAct struct {
 	Run    string
 	Text   string
+	Piped  string
 	Limits Limits
 	// Retry takes up the run that last failed, in place of a new goal.
 	Retry bool
@@ -24,51 +27,74 @@ type StartReAct struct {
 // ReActProgress answers an Ask (in Thinking) or an Act (in Acting). One whose
 // Ticket is not the newest belongs to work that was given up, and does nothing.
 type ReActProgress struct { //nolint:revive // it is named with the other four messages
-	Ticket int
-	// Text is the model's words, or the tool's result.
-	Text string
-	// Err is a provider's failure, or a tool's refusal.
-	Err error
-
-	Calls []tools.Call
-	// Folded replaces the history, if the request had to fold it.
-	Folded []prompt.Turn
-	// Context is the model's real context, in tokens.
-	Context int
-
-	// Opened announces a job before it is typed. The Act then goes on.
-	Opened *Opening
-	// Body is the part of a tool's result that came from a tab.
-	Body string
-	// Tabs are the real names of the tabs that the tool worked on.
-	Tabs []string
+	Ticket  int
+	Payload Payload
 }
 
-// Opening is a job that is about to be sent.
+// Payload is a Reply, an Opening or an Outcome.
+type Payload interface{ payload() }
+
+// Reply is what an Ask gave: the model's words, the runtime's own proposal, or the provider's failure.
+type Reply struct {
+	prompt.Said
+	Err error
+	// History replaces the conversation, if the request added to it or folded it.
+	History []prompt.Turn
+	Context int  // the model's real one, in tokens
+	Led     bool // the model is led through the goal's steps
+}
+
+// Opening is a job that is about to be sent. The Act then goes on.
 type Opening struct {
 	Job       bridge.JobID
 	Tab, Text string
 	Peer      bool
 }
 
-// The sources of a CompletionSignal that come from no tab.
+// Outcome is what an Act gave: a tool's result, or why it did not run.
+type Outcome struct {
+	tools.Result
+	Summary string // of a step that is no command
+	Changes ledger.Changes
+	Err     error
+}
+
+func (Reply) payload()   {}
+func (Opening) payload() {}
+func (Outcome) payload() {}
+
+// An Outcome's Err may wrap these.
+var (
+	ErrDenied = errors.New("the user denied it")
+	// ErrBarred is a refusal that no step of the model's can get round. The run then ends as stopped.
+	ErrBarred = errors.New("it may not run")
+)
+
+// Cause is why a wait is over.
+type Cause int
+
+// Only the first comes from a tab.
 const (
-	SourceTimeout        bridge.Source = "timeout"
-	SourceSkip           bridge.Source = "skip"
-	SourceSkipBackground bridge.Source = "skip-background"
+	FromJob        Cause = iota
+	Withdrawn            // a job was announced, and its tab then refused it
+	Timeout              // with the Arm's Ticket, and in Summary what the tabs show
+	Skip                 // by the user
+	SkipBackground       // and the jobs' ends will only make cards
 )
 
 // CompletionSignal is a tab's news of a job, the timeout, or the user's skip.
-// A timeout has the Arm's Ticket, and in Summary what the tabs show.
 type CompletionSignal struct {
+	Cause Cause
 	bridge.Signal
-	Ticket int
-	// Withdrawn ends a job that was announced and that its tab then refused.
-	Withdrawn bool
+	Changes ledger.Changes
+	Ticket  int
 }
 
 // TerminalDoneSignal is a peer's DONE, with or without an open job.
-type TerminalDoneSignal struct{ bridge.Signal }
+type TerminalDoneSignal struct {
+	bridge.Signal
+	Changes ledger.Changes
+}
 
 // CancelReAct ends the run. With no field set, it is the user's Esc.
 type CancelReAct struct {
@@ -99,12 +125,13 @@ type Ask struct {
 type Act struct {
 	Ticket int
 	Call   tools.Call
-	// Prompts holds what meeting_say sends to each participant.
-	Prompts []Prompt
+	Run    string
+	Jobs   []bridge.JobID // those that the model has opened, and are still running
+	Found  tools.Finding
+	// Topic and Prompts hold what meeting_say sends to each participant.
+	Topic   string
+	Prompts []tools.Prompt
 }
-
-// Prompt is what one participant hears before the question.
-type Prompt struct{ Tab, Text string }
 
 // Arm sets the timeout for the awaited jobs, in place of any earlier one.
 type Arm struct {

@@ -15,6 +15,7 @@ type news struct {
 	about      string // its job
 	shared     bool   // the call has several jobs
 	text, body string
+	changes    string // what it did on disk
 	event      prompt.Happening
 }
 
@@ -29,6 +30,9 @@ func (m *Machine) commit() {
 		}
 	}
 	prompt.Share(bodies, cmp.Or(m.context, defaultContext)/4)
+	for i, n := range m.pending {
+		m.pending[i].body = strings.Trim(strings.TrimRight(n.body, "\n")+"\n"+n.changes, "\n")
+	}
 
 	for _, s := range m.unanswered {
 		m.history = append(m.history, m.resultOf(s))
@@ -86,7 +90,7 @@ func (m *Machine) resultOf(s *step) prompt.Turn {
 // memory is the state as the next request will give it.
 func (m *Machine) memory() prompt.Memory {
 	memory := prompt.Memory{
-		Goal: m.goal, Round: m.round + 1, MaxRounds: m.limits.MaxRounds,
+		Ledger: m.ledger, Round: m.round + 1, MaxRounds: m.maxRounds(), Interrupted: m.interrupted,
 		Done: slices.Clone(m.done), Meeting: slices.Clone(m.meeting.tabs), Worked: m.worked,
 	}
 	for _, n := range m.pending {

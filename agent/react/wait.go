@@ -24,7 +24,7 @@ func (m *Machine) wait(s *step) {
 	if m.has(holding) {
 		result, m.awaits = "Waited.", true
 	}
-	m.emit(event.Event{Type: event.Tool, Name: string(s.Name), Args: s.Args.JSON(), Result: result})
+	m.emit(event.Event{Type: event.Tool, Name: string(s.Name), Args: s.JSON, Result: result})
 	m.pending = append(m.pending, news{step: s, text: result})
 }
 

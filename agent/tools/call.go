@@ -15,25 +15,21 @@ import (
 	"agentzero/bridge"
 )
 
-// Args holds the arguments of every tool; each uses a few.
+// Args are the arguments by which calls are ordered and their jobs followed, whichever tool has them.
 type Args struct {
-	Profile    string   `json:"profile,omitempty"`
-	Name       string   `json:"name,omitempty"`
 	Topic      string   `json:"topic,omitempty"`
 	Tab        string   `json:"tab,omitempty"`
 	Text       string   `json:"text,omitempty"`
-	Key        string   `json:"key,omitempty"`
 	Tabs       []string `json:"tabs,omitempty"`
-	Lines      int      `json:"lines,omitempty"`
 	Background bool     `json:"background,omitempty"`
 }
 
-// JSON writes the arguments as a model would: "&&" and "<" stay as they are.
-func (a Args) JSON() json.RawMessage {
+// JSON writes a value as a model would: "&&" and "<" stay as they are.
+func JSON[T any](value T) json.RawMessage {
 	var buf bytes.Buffer
 	enc := json.NewEncoder(&buf)
 	enc.SetEscapeHTML(false)
-	_ = enc.Encode(a) // strings and numbers cannot fail
+	_ = enc.Encode(value) // arguments are strings and numbers, which cannot fail
 	return bytes.TrimSpace(buf.Bytes())
 }
 
@@ -41,132 +37,147 @@ func (a Args) JSON() json.RawMessage {
 type Call struct {
 	ID    string
 	Name  Name
+	JSON  json.RawMessage // all its arguments, in their schema's order and types
 	Args  Args
 	Fault string
+	Check bool // the runtime proposed it, as the project's test or build
+}
+
+// NewCall is a call that the runtime makes itself.
+func NewCall[A any](name Name, args A) Call {
+	return Offer{Peers: true}.Parse(llm.Call{Name: string(name), Args: JSON(args)}, nil)
+}
+
+// Values are a call's arguments by name.
+type Values map[string]json.RawMessage
+
+// Values returns a copy.
+func (c Call) Values() Values {
+	values := Values{}
+	_ = json.Unmarshal(c.JSON, &values) // we wrote it
+	return values
+}
+
+// With returns the call with other arguments.
+func (c Call) With(values Values) Call {
+	var members []string
+	for _, name := range c.Name.Tool().Params() {
+		if value, given := values[name]; given {
+			members = append(members, fmt.Sprintf("%q:%s", name, value))
+		}
+	}
+	c.JSON, c.Args = json.RawMessage("{"+strings.Join(members, ",")+"}"), Args{}
+	_ = json.Unmarshal(c.JSON, &c.Args) // no tool gives these names other types
+	return c
 }
 
 // Identity is equal for the same tool with the same arguments, in any key order.
 func (c Call) Identity() string {
-	c.Args.Tab = strings.ToLower(c.Args.Tab)
-	return string(c.Name) + string(c.Args.JSON())
+	tab := `"tab":` + string(JSON(c.Args.Tab))
+	return string(c.Name) + strings.Replace(string(c.JSON), tab, strings.ToLower(tab), 1)
 }
 
 // Parse checks a call against the tools on offer and coerces its arguments by
 // their schema. It fills in the tab's real name if tabs decides it already.
 func (o Offer) Parse(raw llm.Call, tabs []bridge.TabInfo) Call {
-	call := Call{ID: raw.ID, Name: Name(strings.ToLower(strings.TrimSpace(raw.Name)))}
-	offered := o.Specs()
-	i := slices.IndexFunc(offered, func(s Spec) bool { return s.Name == call.Name })
-	if i < 0 {
+	call := Call{ID: raw.ID, Name: Name(strings.ToLower(strings.TrimSpace(raw.Name))), JSON: json.RawMessage("{}")}
+	t := call.Name.Tool()
+	if t.prepare == nil || !o.has(t) {
 		var names []string
-		for _, s := range offered {
-			names = append(names, string(s.Name))
+		for _, t := range o.Tools() {
+			names = append(names, string(t.Name))
 		}
 		call.Name = cmp.Or(call.Name, "unnamed")
 		call.Fault = fmt.Sprintf("there is no tool %q: the tools are %s", raw.Name, strings.Join(names, ", "))
 		return call
 	}
-	if err := call.Args.fill(offered[i], raw.Args); err != nil {
-		call.Fault = fmt.Sprintf("%v: call %s", err, offered[i].Signature())
-	} else if slices.Contains(offered[i].Params, tab) {
+	values, err := t.read(raw.Args)
+	if call = call.With(values); err != nil {
+		call.Fault = fmt.Sprintf("%v: call %s", err, t.Signature())
+	} else if slices.Contains(t.Params(), "tab") {
 		if found, err := Find(call.Name, call.Args.Tab, tabs); err == nil {
-			call.Args.Tab = found.Name
+			values["tab"] = JSON(found.Name)
+			call = call.With(values)
 		}
 	}
 	return call
 }
 
 // Signature is the tool with its parameters, as in "term_read(tab?, lines?)".
-func (s Spec) Signature() string {
-	var params []string
-	for _, p := range s.Params {
-		if !p.Required {
-			p.Name += "?"
+func (t *Tool) Signature() string {
+	params := slices.Clone(t.Params())
+	for i, name := range params {
+		if !slices.Contains(t.Schema().Required, name) {
+			params[i] += "?"
 		}
-		params = append(params, p.Name)
 	}
-	return fmt.Sprintf("%s(%s)", s.Name, strings.Join(params, ", "))
+	return fmt.Sprintf("%s(%s)", t.Name, strings.Join(params, ", "))
 }
 
-func (a *Args) fill(spec Spec, raw json.RawMessage) error {
+// read leaves out what the schema does not know, and what says nothing.
+func (t *Tool) read(raw json.RawMessage) (Values, error) {
 	var quoted string // some servers give the object as a string
 	if json.Unmarshal(raw, &quoted) == nil {
 		raw = json.RawMessage(quoted)
 	}
-	var given map[string]json.RawMessage
+	given, values := Values{}, Values{}
 	if len(bytes.TrimSpace(raw)) > 0 && json.Unmarshal(raw, &given) != nil {
-		return errors.New("the arguments are not a JSON object")
+		return nil, errors.New("the arguments are not a JSON object")
 	}
-	set := map[string]bool{}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
-		value := given[key]
-		i := slices.IndexFunc(spec.Params, func(p Param) bool { return strings.EqualFold(p.Name, key) })
-		if i < 0 || string(value) == "null" {
+		name := strings.ToLower(key)
+		schema, known := t.Schema().Properties[name]
+		if !known || string(given[key]) == "null" {
 			continue
 		}
-		p := spec.Params[i]
-		if err := a.set(p, value); err != nil {
-			return fmt.Errorf("%q must be of type %s", p.Name, p.Kind)
+		value, blank, err := coerce(given[key], schema.Type, slices.Contains(verbatim, name))
+		if err != nil {
+			return values, fmt.Errorf("%q must be of type %s", name, schema.Type)
 		}
-		text, _ := scalar(value)
-		set[p.Name] = strings.TrimSpace(text) != "" || p.Kind == Array && len(a.Tabs) > 0
-	}
-	for _, p := range spec.Params {
-		if p.Required && !set[p.Name] {
-			return fmt.Errorf("%q is missing", p.Name)
+		if !blank || slices.Contains(t.Blank, name) {
+			values[name] = value
 		}
 	}
-	if spec.Name == TermSendKey && a.Key == "" && a.Text == "" {
-		return errors.New(`"key" and "text" are both missing`)
+	for _, name := range t.Schema().Required {
+		if values[name] == nil {
+			return values, fmt.Errorf("%q is missing", name)
+		}
 	}
-	return nil
+	return values, nil
 }
 
-func (a *Args) set(p Param, value json.RawMessage) error {
-	if p.Kind == Array && json.Unmarshal(value, &a.Tabs) == nil {
-		return nil
+// verbatim are the parameters in which a space at either end means something.
+var verbatim = []string{"text", "old", "new", "with"}
+
+func coerce(value json.RawMessage, kind string, verbatim bool) (coerced json.RawMessage, blank bool, err error) {
+	var list []string
+	if kind == "array" && json.Unmarshal(value, &list) == nil {
+		return JSON(list), len(list) == 0, nil
 	}
-	text, err := scalar(value)
-	if err != nil {
-		return err
+	text := string(value)
+	if value[0] == '{' || value[0] == '[' {
+		return nil, false, errors.New("not a scalar")
+	} else if value[0] == '"' {
+		_ = json.Unmarshal(value, &text) // it was read as JSON
 	}
 	word := strings.TrimSpace(text)
-	switch p.Name {
-	case "text":
-		a.Text = text
-	case "tab":
-		a.Tab = word
-	case "key":
-		a.Key = word
-	case "profile":
-		a.Profile = word
-	case "name":
-		a.Name = word
-	case "topic":
-		a.Topic = word
-	case "background":
-		a.Background, err = strconv.ParseBool(cmp.Or(word, "false"))
-	case "lines":
-		a.Lines, err = strconv.Atoi(strings.TrimSuffix(cmp.Or(word, "0"), ".0"))
-	case "tabs":
-		a.Tabs = nil
-		for name := range strings.SplitSeq(strings.Trim(word, "[]"), ",") {
-			if name = strings.Trim(name, `"' `); name != "" {
-				a.Tabs = append(a.Tabs, name)
+	switch kind {
+	case "boolean":
+		on, err := strconv.ParseBool(cmp.Or(word, "false"))
+		return JSON(on), !on, err
+	case "integer":
+		n, err := strconv.Atoi(strings.TrimSuffix(cmp.Or(word, "0"), ".0"))
+		return JSON(n), n == 0, err
+	case "array":
+		for item := range strings.SplitSeq(strings.Trim(word, "[]"), ",") {
+			if item = strings.Trim(item, `"' `); item != "" {
+				list = append(list, item)
 			}
 		}
+		return JSON(list), len(list) == 0, nil
 	}
-	return err
-}
-
-// scalar gives a string, number or boolean as text.
-func scalar(value json.RawMessage) (text string, err error) {
-	switch value[0] {
-	case '"':
-		err = json.Unmarshal(value, &text)
-		return text, err
-	case '{', '[':
-		return "", errors.New("not a scalar")
+	if !verbatim {
+		text = word
 	}
-	return string(value), nil
+	return JSON(text), word == "", nil
 }

@@ -2,10 +2,12 @@ package tools
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"agentzero/bridge"
 )
@@ -35,6 +37,78 @@ func Find(tool Name, name string, tabs []bridge.TabInfo) (bridge.TabInfo, error)
 		return bridge.TabInfo{}, fmt.Errorf(`"tab" is missing: the tabs are %s`, all)
 	}
 	return fits[0], nil
+}
+
+// tab returns a tab of the workspace that can take the tool now.
+func (w *World) tab(tool Name, name string) (*bridge.Tab, error) {
+	info, err := Find(tool, name, w.Workspace().Tabs)
+	if err != nil {
+		return nil, err
+	}
+	tab, err := w.Stage.Tab(info.Name)
+	if err != nil {
+		return nil, err
+	}
+	if tool == TermSend {
+		w.awaitStart(tab)
+	}
+	return tab, Refusal(tool, tab.Info())
+}
+
+// awaitStart waits for a shell's first prompt, since only then are its aliases known to the policy.
+func (w *World) awaitStart(tab *bridge.Tab) {
+	const startWait = 20 * time.Second // for its start-up files
+	changed, stop := w.Stage.Watch()
+	defer stop()
+	ctx, cancel := context.WithTimeout(w.Ctx, startWait)
+	defer cancel()
+	for info := tab.Info(); info.State == bridge.TabStarting && !info.Peer; info = tab.Info() {
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// destination names what would read text that is sent to these tabs' names: which tab, which program
+// in it, and in which folder. Behind ssh, only the prompt tells of the host and the folder.
+func (w *World) destination(tabs ...*bridge.Tab) func() string {
+	var names []string
+	for _, tab := range tabs {
+		names = append(names, tab.Name())
+	}
+	return func() (place string) {
+		for _, name := range names {
+			tab, err := w.Stage.Tab(name)
+			if err != nil {
+				return ""
+			}
+			switch info := tab.Info(); {
+			case info.Peer:
+				place += fmt.Sprintln(info.ID, info.Profile, info.Dir)
+			case info.OwnPrompt:
+				place += fmt.Sprintln(info.ID, tab.Facts().Shell, tab.Facts().Dir)
+			case info.State == bridge.TabIdle:
+				place += fmt.Sprintln(info.ID, info.Running, tab.Screen().Tail(1))
+			default:
+				place += fmt.Sprintln(info.ID, info.Running, info.Job)
+			}
+		}
+		return place
+	}
+}
+
+// Standing says what a tab is and does, as in "peer, idle".
+func Standing(t bridge.TabInfo) string {
+	kind := "shell"
+	if t.Peer {
+		kind = "peer"
+	}
+	if t.State == bridge.TabWorking && !t.Peer && t.Running != "" {
+		return fmt.Sprintf("%s, busy with `%s`", kind, Brief(t.Running))
+	}
+	return fmt.Sprintf("%s, %s", kind, t.State)
 }
 
 // Names lists tabs by name.

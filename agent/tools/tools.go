@@ -1,72 +1,115 @@
-// Package tools describes what the moderator may call, and turns what a model
-// wrote into a checked call. It does no I/O. The names are a public contract.
+// Package tools is the registry of what the moderator may call. A tool is one file that
+// gives its spec, when it is legal, and how a call becomes an Intent. Only the gate, in
+// package agent, carries an intent out. The names are a public contract.
 package tools
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
 
 // Name is a tool's name.
 type Name string
 
-// The tools.
-const (
-	StageStatus   Name = "stage_status"
-	StageOpen     Name = "stage_open"
-	TermSend      Name = "term_send"
-	TermSendKey   Name = "term_send_key"
-	TermRead      Name = "term_read"
-	StageSend     Name = "stage_send"
-	MeetingCreate Name = "meeting_create"
-	MeetingSay    Name = "meeting_say"
-	Wait          Name = "wait"
-)
-
-// Kind is a parameter's JSON type.
-type Kind string
-
-// The only arrays are of tab names.
-const (
-	String  Kind = "string"
-	Boolean Kind = "boolean"
-	Integer Kind = "integer"
-	Array   Kind = "array"
-)
-
-// Param is one parameter. None may be named type, description, properties,
-// required or nullable: gemma4 never sees those.
-type Param struct {
-	Name     string
-	Kind     Kind
-	Required bool
-	About    string
-}
-
-// Spec describes a tool to a model.
+// Spec describes a tool. Its parameters come from the struct of its arguments, and none may
+// be named type, description, properties, required or nullable: gemma4 never sees those.
 type Spec struct {
-	Name   Name
-	About  string
-	Params []Param
-	// Main is the parameter that a model thinks of first, if there is one.
-	Main  string
-	peers bool
+	Name  Name
+	About string
+	// Main is the parameter that a model thinks of first: by default, the first.
+	Main string
+	// Blank are the required parameters that may be empty.
+	Blank []string
+	// Forms are the calls that are legal now.
+	Forms func(Facts) []Form
+	// Cues makes it a recipe, which is offered only for a step that has a word from each of these lists.
+	Cues []string
+
+	Writes  bool // it is meant to change something
+	Peers   bool // it is offered once the conversation has a peer
+	Sends   bool // it gives work to a tab
+	InTurn  bool // it waits for the earlier work of its reply in its tab
+	OnFiles bool // it waits for every earlier command of its reply
 }
 
-var tab = Param{Name: "tab", Kind: String}
-
-var specs = []Spec{
-	{Name: TermSend, Main: "text", About: "Run a shell command. Waits until it ends, then returns its exit status and output.", Params: []Param{
-		tab, {"text", String, true, "the command"}, {"background", Boolean, false, "true for a server that keeps running"}}},
-	{Name: TermSendKey, Main: "text", About: "Answer or interrupt the program running in a tab.", Params: []Param{
-		tab, {"text", String, false, "typed first"}, {"key", String, false, "enter, ctrl+c, esc, up..."}}},
-	{Name: TermRead, Main: "tab", About: "Show a tab's last lines.", Params: []Param{tab, {Name: "lines", Kind: Integer}}},
-	{Name: StageOpen, Main: "profile", About: "Open another tab.", Params: []Param{
-		{"profile", String, true, "shell, or an AI CLI"}, {Name: "name", Kind: String}}},
-	{Name: StageStatus, About: "List the tabs."},
-	{Name: Wait, About: "Go on waiting for work that is still running."},
-	{Name: StageSend, Main: "tab", peers: true, About: "Give a task to a peer (an AI in a tab). Waits for its report.", Params: []Param{
-		tab, {"text", String, true, "the task"}}},
-	{Name: MeetingCreate, Main: "topic", peers: true, About: "Start a meeting of peers.", Params: []Param{
-		{Name: "topic", Kind: String, Required: true}, {Name: "tabs", Kind: Array, Required: true}}},
-	{Name: MeetingSay, Main: "text", peers: true, About: "Ask everyone in the meeting at once. Each hears what the others said. Waits for all replies.", Params: []Param{
-		{Name: "text", Kind: String, Required: true}, {"tabs", Array, false, "only these"}}},
+// Tool is an entry of the registry.
+type Tool struct {
+	Spec
+	// Schema is that of its arguments, from which its grammar and their validation come too.
+	Schema  func() *jsonschema.Schema
+	prepare func(*World, json.RawMessage) (Intent, error)
 }
+
+var registry []*Tool
+
+// Define registers a tool whose arguments are an A. Prepare may look, but has no effect.
+func Define[A any](spec Spec, prepare func(*World, A) (Intent, error)) Name {
+	t := &Tool{Spec: spec}
+	t.Schema = sync.OnceValue(func() *jsonschema.Schema {
+		schema, err := jsonschema.For[A](nil)
+		if err != nil {
+			panic(err)
+		}
+		for _, p := range schema.Properties {
+			if p.Items != nil { // a list may not be null: few servers take two types
+				p.Type, p.Types = "array", nil
+			}
+		}
+		if schema.AdditionalProperties = nil; schema.Properties == nil {
+			schema.Properties = map[string]*jsonschema.Schema{}
+		}
+		return schema
+	})
+	t.prepare = func(w *World, raw json.RawMessage) (Intent, error) {
+		var args A
+		if err := json.Unmarshal(raw, &args); err != nil {
+			return Intent{}, err
+		}
+		return prepare(w, args)
+	}
+	// A model favours the first tool of a list, and a command can do the most.
+	if spec.Name == TermSend {
+		registry = slices.Insert(registry, 0, t)
+	} else {
+		registry = append(registry, t)
+	}
+	return spec.Name
+}
+
+// Tool returns the registry's entry, or one that can do nothing.
+func (n Name) Tool() *Tool {
+	if i := slices.IndexFunc(registry, func(t *Tool) bool { return t.Name == n }); i >= 0 {
+		return registry[i]
+	}
+	return &Tool{Spec: Spec{Name: n}, Schema: func() *jsonschema.Schema { return &jsonschema.Schema{} }}
+}
+
+// Params are the parameters' names, in their order.
+func (t *Tool) Params() []string { return t.Schema().PropertyOrder }
+
+// First is the main parameter, or "" if there is none.
+func (t *Tool) First() string {
+	if t.Main != "" || len(t.Params()) == 0 {
+		return t.Main
+	}
+	return t.Params()[0]
+}
+
+// Prepare turns a call into what the gate needs.
+func (c Call) Prepare(w *World) (Intent, error) {
+	t := c.Name.Tool()
+	if t.prepare == nil {
+		return Intent{}, fmt.Errorf("there is no tool %q", c.Name)
+	}
+	return t.prepare(w, c.JSON)
+}
+
+// All lists the registry, always in the same order.
+func All() []*Tool { return slices.Clone(registry) }
 
 // Offer says which tools a conversation has.
 type Offer struct {
@@ -74,20 +117,17 @@ type Offer struct {
 	NoWait bool // ReAct is off
 }
 
-// Specs lists the tools on offer, always in the same order.
-func (o Offer) Specs() []Spec {
-	var offered []Spec
-	for _, s := range specs {
-		if s.peers && !o.Peers || s.Name == Wait && o.NoWait {
-			continue
-		}
-		if s.Name == TermSend && o.NoWait {
-			s.About = "Send a shell command. Returns at once; see its output with term_read."
-		}
-		offered = append(offered, s)
-	}
-	return offered
+// Tools lists those on offer. Recipes are not among them: each is offered when it fits.
+func (o Offer) Tools() []*Tool {
+	return slices.DeleteFunc(All(), func(t *Tool) bool { return t.Cues != nil || !o.has(t) })
 }
 
-// Commands reports whether the tool gives work to a tab.
-func (n Name) Commands() bool { return n == TermSend || n == StageSend || n == MeetingSay }
+func (o Offer) has(t *Tool) bool { return (o.Peers || !t.Peers) && (!o.NoWait || t.Name != Wait) }
+
+// About is what a model is told of a tool.
+func (o Offer) About(t *Tool) string {
+	if t.Name == TermSend && o.NoWait {
+		return "Send a shell command. Returns at once; see its output with term_read."
+	}
+	return t.About
+}

@@ -41,6 +41,9 @@ func (f sessionFlags) options() (app.Options, error) {
 	if f.modelFlags != (modelFlags{}) || f.Approve != "" || f.WaitTimeout != nil || f.MaxRounds != nil || f.NoReact {
 		options.Override = f.override
 	}
+	if f.MaxRounds != nil && *f.MaxRounds < 1 {
+		return options, usage(errors.New("--max-rounds, like max_rounds, must be from 1 to 1000: leave it out for a limit that grows with progress"))
+	}
 	if f.Size != "" {
 		var err error
 		if options.Cols, options.Rows, err = parseSize(f.Size); err != nil {

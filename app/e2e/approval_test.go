@@ -40,7 +40,7 @@ func TestApprovalOnTheTerminal(t *testing.T) {
 		script.Do(script.Send("", "touch yes"), script.Send("", "touch wrong"), script.Send("", "touch always"), script.Send("", "touch always")),
 		script.Do(script.Send("", "touch always; touch chained")),
 		script.Do(script.Tool(tools.TermSend, tools.Args{Text: "tail -f README", Background: true})),
-		script.Do(script.Tool(tools.TermSendKey, tools.Args{Text: "typed"}), script.Tool(tools.TermSendKey, tools.Args{Key: "Ctrl-C"}))))
+		script.Do(script.Tool(tools.TermSendKey, tools.Args{Text: "typed"}), script.Raw("term_send_key", `{"key": "Ctrl-C"}`))))
 	o := u.command(slices.Concat([]string{"run", "--json"}, model.Flags(), []string{"go"})...)
 	o.cmd.Stdin, o.cmd.Stderr = tty, tty
 	o.start()

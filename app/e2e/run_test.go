@@ -79,7 +79,7 @@ func poller(r script.Request) script.Reply {
 	case <-time.After(5 * time.Second):
 	case <-r.Gone:
 	}
-	return script.Do(script.Tool(tools.TermRead, tools.Args{Lines: 10 + r.N}))
+	return script.Do(script.Raw("term_read", fmt.Sprintf(`{"lines": %d}`, 10+r.N)))
 }
 
 func TestWaitingCostsTwoCalls(t *testing.T) {
@@ -134,7 +134,7 @@ func TestServerInTheBackground(t *testing.T) {
 		script.Tool(tools.TermSend, tools.Args{Text: "perl serve.pl", Background: true}),
 		script.Send("shell", "echo too soon"),
 	), script.Do(
-		script.Tool(tools.StageOpen, tools.Args{Profile: "shell", Name: "client"}),
+		script.Tool(tools.StageOpen, tools.OpenArgs{Profile: "shell", Name: "client"}),
 		script.Send("client", "cat </dev/tcp/127.0.0.1/$(cat port)"),
 	))), "serve and query").exits(0)
 	contains(t, o.answer(), "pong")
@@ -166,7 +166,7 @@ func TestQuestionWakesTheModelOnce(t *testing.T) {
 	u := newUser(t)
 	model := u.model(thenEcho(
 		script.Do(script.Send("", `echo 3 packages; read -p 'Go on? [y/n] ' a; sleep 1; echo "took $a"`)),
-		script.Do(script.Tool(tools.TermSendKey, tools.Args{Text: "y", Key: "enter"}))))
+		script.Do(script.Raw("term_send_key", `{"text": "y", "key": "enter"}`))))
 	contains(t, u.run(model, "install").exits(0).answer(), "took y")
 	contains(t, model.Requests()[1].News(), "3 packages", "Go on? [y/n]")
 	equal(t, "model calls", len(model.Requests()), 3)

@@ -52,6 +52,7 @@ func (h host) Settings() agent.Settings {
 	s := h.Host.Settings()
 	s.Approve, s.Unattended, s.RunTimeout = "all", true, taskLimit
 	s.NoMemory, s.NoGrammar = h.harness.NoMemory, h.harness.NoGrammar
+	s.Undo, s.Confined = h.store, true
 	return s
 }
 

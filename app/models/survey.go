@@ -17,8 +17,8 @@ type suggestion struct {
 	size, download int64
 }
 
-// Starter is the small model that comes from Hugging Face.
-const Starter = "smollm2-1.7b-instruct"
+// These two come from Hugging Face, and are the ones that we have measured. Small is for a machine on which Starter does not fit.
+const Starter, Small = "smollm3-3b", "smollm2-1.7b-instruct"
 
 // suggestions go from the most capable to the least.
 var suggestions = []suggestion{

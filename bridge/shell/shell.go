@@ -57,6 +57,14 @@ func (in *Integration) takeKey() string {
 	return "\uf8fe" // private use, since PSReadLine cannot bind Ctrl+^
 }
 
+// Quote makes one word of a text, for a shell by its name. Any other gets POSIX quotes.
+func Quote(shell, word string) string {
+	if d, known := dialects[shell]; known {
+		return d.quote(word)
+	}
+	return dialects["bash"].quote(word)
+}
+
 func quoter(oldnew ...string) func(string) string {
 	escape := strings.NewReplacer(oldnew...)
 	return func(s string) string { return "'" + escape.Replace(s) + "'" }

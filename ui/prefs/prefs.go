@@ -37,8 +37,9 @@ type Provider struct {
 // Agent holds the moderator's guards and budgets.
 type Agent struct {
 	ReAct            bool     `toml:"react"`
-	Approve          string   `toml:"approve"` // ask, safe or all
-	MaxRounds        int      `toml:"max_rounds"`
+	Approve          string   `toml:"approve"`    // ask, safe or all
+	MaxRounds        int      `toml:"max_rounds"` // 0: ten, and more while the run makes progress
+	Calls            string   `toml:"calls"`      // auto, native or grammar
 	WaitTimeout      Duration `toml:"wait_timeout"`
 	RunTimeout       Duration `toml:"run_timeout"`
 	PromptCalls      int      `toml:"prompt_calls"`
@@ -89,7 +90,7 @@ func Defaults() Settings {
 	return Settings{
 		Provider: Local, Offline: true, Theme: "system", Language: "system",
 		Agent: Agent{
-			ReAct: true, Approve: "safe", MaxRounds: 10,
+			ReAct: true, Approve: "safe", Calls: "auto",
 			WaitTimeout: Duration(30 * time.Second), RunTimeout: Duration(2 * time.Hour),
 			PromptCalls: 5, MaxCalls: 5, MaxRepeats: 3, MaxRefusedRounds: 3,
 			ContextTokens: 8192, ReplyTokens: 1024,

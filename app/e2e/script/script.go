@@ -91,7 +91,7 @@ func Say(text string) Reply { return Reply{Text: text} }
 func Do(calls ...Call) Reply { return Reply{Calls: calls} }
 
 // Tool is a call of any tool.
-func Tool(name tools.Name, args tools.Args) Call { return Raw(string(name), string(args.JSON())) }
+func Tool[A any](name tools.Name, args A) Call { return Raw(string(name), string(tools.JSON(args))) }
 
 // Raw is a call as written, right or wrong.
 func Raw(name, arguments string) (c Call) {

@@ -1,0 +1,157 @@
+package agent
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"agentzero/agent/folder"
+	"agentzero/agent/ledger"
+	"agentzero/agent/react"
+	"agentzero/agent/secret"
+	"agentzero/agent/undo"
+	"agentzero/bridge"
+)
+
+// checkpointWait is how long a signal may hold the bot up while a folder is looked at. After that it comes in later.
+const checkpointWait = 200 * time.Millisecond
+
+// checkpoint spans one step that is not plain reading.
+type checkpoint struct {
+	step *undo.Step // nil where none could be taken
+	held bool       // by a job, whose end is the step's
+	jobs int        // that are open; only the bot's goroutine counts them
+}
+
+// covered is the folder of which checkpoints are taken: the workspace or, if that is too large, the one that the work is in.
+func (s site) covered(store *undo.Store) (dir string, err error) {
+	if err = store.Check(s.workspace); err != nil && s.root != s.workspace {
+		return s.root, store.Check(s.root)
+	}
+	return s.workspace, err
+}
+
+func (a *acting) begin(settings Settings, touches []string) *checkpoint {
+	if settings.Undo == nil {
+		return &checkpoint{}
+	}
+	dir := a.workspace
+	if a.root != a.workspace {
+		dir, _ = a.covered(settings.Undo)
+	}
+	var also []string
+	if real, err := filepath.EvalSymlinks(dir); err == nil {
+		for _, touched := range touches {
+			if rel, err := filepath.Rel(real, touched); err == nil && filepath.IsLocal(rel) {
+				also = append(also, filepath.ToSlash(rel))
+			}
+		}
+	}
+	step, err := settings.Undo.Begin(a.ctx, a.Run, dir, also)
+	if err != nil {
+		a.bot.log.Info().Err(err).Msg("checkpoint") // the approval card has said so
+	}
+	return &checkpoint{step: step}
+}
+
+func (c *checkpoint) end() ledger.Changes {
+	unknown := ledger.Changes{Blind: true, Text: "It is not known which files changed."}
+	if c.step == nil {
+		return unknown
+	}
+	found, err := c.step.End(context.Background())
+	if err != nil {
+		return unknown
+	}
+	var changes ledger.Changes
+	var sentences []string
+	for i, paths := range [][]string{found.Changed, found.Added, found.Removed} {
+		// A cache that a run of the tests leaves behind is no work of the model's.
+		if i < 2 {
+			paths = folder.Keep(paths, func(p string) bool {
+				return !slices.Contains(found.Uncovered, p) || !strings.Contains(path.Base(p), "cache")
+			})
+		}
+		if len(paths) > 0 {
+			changes.Files = append(changes.Files, paths...)
+			sentences = append(sentences, []string{"Changed", "Added", "Removed"}[i]+": "+folder.List(paths, 8)+".")
+		}
+	}
+	if changes.Text = strings.Join(sentences, " "); changes.Text == "" && found.OldHead != "" {
+		changes.Text = "Git's HEAD moved. No other file changed."
+	} else if changes.Text == "" {
+		changes.Text = "No file changed."
+	}
+	return changes
+}
+
+// signal takes a tab's news to the machine, with its secrets masked and, if it ends a step, with what that changed.
+func (b *Bot) signal(s bridge.Signal) {
+	defer b.survive()
+	if held, late := b.late[s.Job]; late {
+		b.late[s.Job] = append(held, s)
+		return
+	}
+	if !b.scripted[s.Job] {
+		secrets := b.secretsOf(s.Tab)
+		s.Summary, s.Detail = secrets.Mask(s.Summary), secrets.Mask(s.Detail)
+	}
+	c := b.release(s)
+	if c == nil {
+		b.step(react.FromTab(s, ledger.Changes{}))
+		return
+	}
+	ended := make(chan ledger.Changes, 1)
+	b.spawn(func() { ended <- c.end() })
+	select {
+	case changes := <-ended:
+		b.step(react.FromTab(s, changes))
+	case <-time.After(checkpointWait):
+		b.late[s.Job] = nil
+		b.spawn(func() { b.inbox.Put(examined{s, <-ended}) })
+	}
+}
+
+// release returns the checkpoint of the step that a signal ends. A server's step ends once it has settled: what changes later may be the user's.
+func (b *Bot) release(s bridge.Signal) *checkpoint {
+	c := b.checkpoints[s.Job]
+	if c == nil || s.Kind != bridge.Ended && s.Kind != bridge.Settled {
+		return nil
+	}
+	delete(b.checkpoints, s.Job)
+	if c.jobs--; c.jobs > 0 {
+		return nil
+	}
+	return c
+}
+
+// examined is a signal whose checkpoint took long. Those of its job that came meanwhile follow it.
+type examined struct {
+	bridge.Signal
+	changes ledger.Changes
+}
+
+func (e examined) deliver(b *Bot) {
+	held := b.late[e.Job]
+	delete(b.late, e.Job)
+	b.step(react.FromTab(e.Signal, e.changes))
+	for _, s := range held {
+		b.signal(s)
+	}
+}
+
+// secretsOf are those of the workspace that has a tab, or else of the run's.
+func (b *Bot) secretsOf(tab string) *secret.Set {
+	for _, w := range b.stage.Workspaces() {
+		if slices.ContainsFunc(w.Tabs, func(t bridge.TabInfo) bool { return t.Name == tab }) {
+			return secret.In(w.Dir)
+		}
+	}
+	if b.site.workspace == "" {
+		return nil
+	}
+	return secret.In(b.site.workspace)
+}

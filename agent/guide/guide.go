@@ -1,0 +1,210 @@
+// Package guide narrows a small model's choice. From the ledger and a view of the folder
+// it makes each round's menu, so that the model picks and fills in, and seldom composes.
+// What is mechanical, such as running the tests after an edit, it proposes itself.
+package guide
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentzero/agent/folder"
+	"agentzero/agent/goal"
+	"agentzero/agent/ledger"
+	"agentzero/agent/prompt"
+	"agentzero/agent/recipe"
+	"agentzero/agent/tools"
+	"agentzero/bridge"
+)
+
+// A step has this many calls that fail or find nothing, and a mend this many edits.
+const (
+	maxTries = 3
+	maxEdits = 4
+)
+
+// Check is the project's own test or build, if it is due: before anything else where the goal is
+// about it, and after each change in a mend. A model that is not led has it only before its answer.
+func Check(l ledger.Ledger, look func() *folder.View, led bool) (call tools.Call, due bool) {
+	step := l.Step()
+	check, current := l.LastCheck()
+	switch refused := slices.ContainsFunc(l.Deeds, func(d ledger.Deed) bool { return d.Check && d.Refused }); {
+	case refused || current && (step.Kind != goal.Run || len(l.Tried()) > 0):
+	case !led:
+		due = l.Goal.Kind == goal.Mend && len(l.Files) > 0
+	case l.Done():
+	case step.Kind == goal.Mend:
+		due = len(look().Absent(step)) == 0 || len(look().NamedFiles(step)) > 0
+	case step.Kind == goal.Run:
+		due = len(l.Tried()) == 0 && len(step.Paths)+len(step.Names) == 0 && step.Has("test, suite, build, compile") && !step.Has("lint, tab, background, docker")
+	case step.Kind == goal.Question:
+		due = len(l.Deeds) == 0 && len(look().Subjects(step)) == 0 && step.Has("test, suite, build, compile") && step.Has("fail, pass, broken, break, green, red, work, ok, error, wrong, compile")
+	}
+	if !due {
+		return call, false
+	}
+	command := look().Check(step)
+	if check != nil && step.Kind != goal.Run && check.Name == tools.TermSend && check.Failed {
+		command = check.Command
+	}
+	call = tools.NewCall(tools.TermSend, tools.Args{Text: command})
+	call.Check = true
+	return call, command != ""
+}
+
+// Menu is what the model may reply in this round.
+func Menu(m prompt.Memory, offer tools.Offer, f tools.Facts) prompt.Menu {
+	l := m.Ledger
+	f.Goal, f.Step, f.Found, f.Changed = l.Goal, l.Step(), l.Found(), l.Files
+	for _, d := range folder.Keep(l.Tried(), ledger.Deed.OK) {
+		f.Made = append(f.Made, d.Call)
+	}
+	if check, _ := l.LastCheck(); check != nil && check.Failed {
+		f.Failure = check.Output
+	}
+	r := round{m, f, l.Tried(), prompt.Menu{}}
+	withPeer := slices.ContainsFunc(f.Tabs, func(t bridge.TabInfo) bool {
+		return t.Peer && (strings.Contains(strings.ToLower(l.Goal.Text), strings.ToLower(t.Name)) || l.Goal.Has("peer, meeting, agent, ask, everyone, both, "+t.Profile))
+	}) || l.Goal.Has("tab, "+strings.Join(f.Profiles, ","))
+	switch {
+	case m.Last == prompt.Asked, m.Last == prompt.Repeated, m.Round == m.MaxRounds && m.Worked:
+		return prompt.Everything(m, offer, f)
+	case withPeer && len(f.Tabs) > 1, len(m.Open) > 0, m.Interrupted, l.Goal.Has(strings.Join(f.Profiles, ",")):
+		all := prompt.Everything(m, offer, f)
+		all.Choices = folder.Keep(all.Choices, func(c prompt.Choice) bool { return !strings.HasPrefix(string(c.Name), "file_") || m.Interrupted })
+		return all
+	case l.Done():
+		r.answerOnly()
+	case len(r.absent()) > 0:
+		r.giveUp(fmt.Sprintf("There is no %s here.", strings.Join(r.absent(), " or ")))
+	default:
+		r.step()
+	}
+	return r.Menu
+}
+
+type round struct {
+	prompt.Memory
+	tools.Facts
+	tried []ledger.Deed
+	prompt.Menu
+}
+
+// absent are the files that a step needs and that are not there. With only real paths to choose
+// from, a model would do the step to another file.
+func (r *round) absent() []string {
+	s := r.Step
+	missing := folder.Keep(r.Absent(s), func(name string) bool { return !slices.Contains(s.Targets, name) && !slices.Contains(s.Spared, name) })
+	makes := s.Has("create, make, new, write, save, add, generate, touch, start a, put, export, ignore, pack, zip, tar, compress, back up, backup") && s.Kind == goal.Change
+	switch {
+	case makes, s.Has(folder.AboutGit + ", restore, recover, back, deleted, server, page, extract"), len(r.NamedFiles(s)) > 0, len(r.tried) > 0:
+		return nil
+	case len(missing) > 0 && r.Occurrences(missing[0], "").Total > 0 && s.Has("replace, mention, reference, link, where, which, point"):
+		return nil
+	}
+	return missing
+}
+
+func (r *round) answerOnly() {
+	r.Answer, r.Task = true, "All is done. Tell the user in one sentence what was done"
+	if slices.ContainsFunc(r.Goal.Steps, func(s goal.Step) bool { return s.Kind <= goal.Run }) {
+		r.Task = "Answer the user from the results above, with their exact names and figures"
+	}
+	r.say(r.Goal.Step)
+}
+
+func (r *round) giveUp(why string) {
+	r.Cannot, r.Task = true, strings.TrimSpace(why+" Tell the user why this could not be done")
+	r.say(r.Step)
+}
+
+func (r *round) say(s goal.Step) {
+	if r.Goal.Korean() {
+		r.Task += ", in Korean"
+	}
+	r.Task += ".\nRequest: " + s.Text
+}
+
+func (r *round) offer(names ...tools.Name) {
+	for _, name := range names {
+		t := name.Tool()
+		if forms := t.Forms(r.Facts); len(forms) > 0 && !slices.ContainsFunc(r.Choices, func(c prompt.Choice) bool { return c.Name == name }) {
+			r.Choices = append(r.Choices, prompt.Choice{Tool: t, Forms: forms})
+		}
+	}
+}
+
+func (r *round) step() {
+	s := r.Step
+	worked := folder.Keep(r.tried, func(d ledger.Deed) bool { return d.OK() && !d.Check })
+	failed := folder.Keep(r.tried, func(d ledger.Deed) bool { return !d.OK() && !d.Check })
+	own := len(worked) + len(failed)
+	altered := slices.ContainsFunc(worked, ledger.Deed.Altered)
+	last := r.Ledger.At == len(r.Goal.Steps)-1
+	switch {
+	case s.Kind == goal.Mend && r.Failure != "" && own >= maxEdits:
+		r.giveUp("The check still fails.")
+		return
+	case len(failed) >= maxTries && !altered, s.Kind == goal.Change && own > maxTries && !altered:
+		r.giveUp("")
+		return
+	case s.Kind <= goal.Question && own >= maxTries && last, own > 2*maxTries:
+		r.answerOnly()
+		return
+	}
+
+	// A recipe that has failed would be filled in the same way again.
+	for _, fit := range recipe.Fitting(r.Facts) {
+		spent := slices.ContainsFunc(r.tried, func(d ledger.Deed) bool {
+			return d.Name == fit.Name && (!fit.Writes || !d.OK() && fit.Name != recipe.ReplaceLine)
+		})
+		if !spent && (s.Kind != goal.Mend || slices.Contains(recipe.Mending, fit.Name)) {
+			r.Choices = append(r.Choices, prompt.Choice{Tool: fit.Tool, Forms: fit.Forms})
+		}
+	}
+	fitting := len(r.Choices) > 0
+	if s.Kind >= goal.Change || s.Kind == goal.Unclear {
+		if !fitting || s.Has("create, write, new, make, containing, saying") && !slices.ContainsFunc(r.Absent(s), folder.IsArchive) {
+			r.offer(tools.FileWrite)
+		}
+	}
+	if !fitting && s.Kind != goal.Run && !s.Has(folder.AboutGit) {
+		r.offer(tools.FileRead, tools.FileSearch)
+	}
+	if !fitting || own > 0 || s.Kind <= goal.Run {
+		r.offer(tools.TermSend)
+	}
+	r.Serve = s.Kind != goal.Question && s.Has("server, serve, background, daemon, service, watch, worker, leave it running, keep it running, api") && !s.Has("stop, kill")
+
+	switch {
+	case s.Kind == goal.Unclear, s.Kind == goal.Question && (own > 0 || !fitting || !s.Has(folder.Counting) && r.Choices[0].Name != "http_get"), len(worked) > 0 && (altered || s.Kind == goal.Run),
+		s.Kind == goal.Mend && r.Failure == "" && len(r.tried) > 0, s.Kind == goal.Run && own > 0:
+		if r.Answer = last || len(failed) > 0 && len(worked) == 0 || r.onlyQuestionsLeft(); !r.Answer {
+			r.offer(tools.NextStep)
+		}
+	default:
+		r.Cannot = s.Kind != goal.Mend || own > 0 || !fitting
+	}
+	r.Task = r.task(altered)
+}
+
+func (r *round) onlyQuestionsLeft() bool {
+	return !slices.ContainsFunc(r.Goal.Steps[r.Ledger.At+1:], func(s goal.Step) bool { return s.Kind > goal.Question || s.Has(folder.Counting) })
+}
+
+func (r *round) task(altered bool) (task string) {
+	if unused := r.Ledger.Unused(); altered && len(unused) > 0 && r.Step.Kind == goal.Change {
+		task = fmt.Sprintf("Nothing has been done about %s yet.\n", strings.Join(unused, " or "))
+	}
+	if r.Answer && r.Goal.Korean() {
+		task += "An answer must be in Korean.\n"
+	}
+	switch steps := len(r.Goal.Steps); {
+	case r.Step.Kind == goal.Mend && r.Failure != "":
+		return task + "Fix the code so that the check passes. Request: " + r.Step.Text
+	case steps == 1 || r.Answer && r.onlyQuestionsLeft():
+		return task + "Request: " + r.Goal.Text
+	default:
+		return fmt.Sprintf("%sNow do only step %d of %d: %s", task, r.Ledger.At+1, steps, strings.TrimPrefix(strings.TrimPrefix(r.Step.Text, "and "), "then "))
+	}
+}

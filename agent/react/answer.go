@@ -1,0 +1,72 @@
+package react
+
+import (
+	"slices"
+	"strings"
+
+	"agentzero/agent/event"
+	"agentzero/agent/ledger"
+	"agentzero/agent/prompt"
+)
+
+// conclude takes a reply without calls. It is the answer, unless the model has yet to hear something,
+// or the facts contradict it for the first time.
+func (m *Machine) conclude(reply Reply) {
+	text, doubt := reply.Text, ""
+	if reply.Cannot {
+		text = m.admission() + text
+	} else if len(m.pending) == 0 {
+		doubt = m.ledger.Doubt(m.answer(reply))
+	}
+	if doubt != "" && !m.nudged && m.round < m.maxRounds() {
+		// It stays out of the history: a small model that reads its own invented answer gives it again.
+		m.nudged = true
+		m.guard("claim", doubt+" The model was asked again.")
+		m.pending = append(m.pending, news{text: "Your answer was not accepted. " + doubt + " Do what is missing with a tool, or say only what the results show, or that you could not."})
+	} else {
+		m.history = append(m.history, prompt.Turn{Kind: prompt.Reply, Text: text})
+	}
+	if len(m.pending) > 0 {
+		m.emit(event.Event{Type: event.Thinking, Text: text})
+		m.advance()
+		return
+	}
+	answer := event.Event{Type: event.Answer, Text: text, Unverified: doubt, Files: m.ledger.Files}
+	if check, _ := m.ledger.LastCheck(); check != nil {
+		answer.Check, answer.ExitCode = check.Command, check.Status
+	}
+	if m.emit(answer); m.barred != "" {
+		m.stop("approval", "Stopped: a step did not run, because "+m.barred+".")
+	} else {
+		m.end(event.Complete)
+	}
+}
+
+// admission is written by code, so that no wording of the model's can make a failure read as a success.
+func (m *Machine) admission() string {
+	if m.ledger.Goal.Korean() {
+		return "요청을 처리하지 못했습니다. "
+	}
+	return "I could not do that. "
+}
+
+func (m *Machine) answer(reply Reply) ledger.Answer {
+	var evidence strings.Builder
+	start := 0
+	for i, t := range m.history {
+		if t.Kind == prompt.Goal {
+			start = i
+		}
+		evidence.WriteString(t.Body + "\n")
+		if t.Kind != prompt.Reply {
+			evidence.WriteString(t.Text + "\n")
+		}
+		for _, c := range t.Calls {
+			evidence.Write(c.JSON)
+		}
+	}
+	return ledger.Answer{
+		Text: reply.Text, Evidence: evidence.String(), Stepwise: reply.Led && !m.interrupted,
+		Earlier: slices.ContainsFunc(m.history[:start], func(t prompt.Turn) bool { return len(t.Calls) > 0 }),
+	}
+}

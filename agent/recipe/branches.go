@@ -1,0 +1,197 @@
+package recipe
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agentzero/agent/folder"
+	"agentzero/agent/goal"
+	"agentzero/agent/tools"
+)
+
+var besideBranch = regexp.MustCompile(`(?i)\b(?:branch|tag) (?:called |named )?([\w./-]*\w)|([\w./-]*\w)(?:이?라는)? ?(?:branch|tag|브랜치|태그)`)
+
+// refNames are the names that a step spells out for a branch or a tag, real or not.
+func refNames(f facts, s goal.Step) []string {
+	var beside []string
+	for at := 0; at < len(s.Text); {
+		m := besideBranch.FindStringSubmatchIndex(s.Text[at:])
+		if m == nil {
+			break
+		}
+		name := s.Text[at+max(m[2], m[4]) : at+max(m[3], m[5])]
+		beside = append(beside, when(!goal.IsFiller(name) && !goal.Parse(name).Has("new, old, current, local, merged, other, git, fresh, off, create, delete, merge, rename, last, latest, annotated"), name)...)
+		at += max(m[3], m[5])
+	}
+	quoted := folder.Keep(s.Quoted, func(q string) bool { return !strings.Contains(q, " ") })
+	return without(or(folder.Unique(quoted, s.Names), folder.Unique(s.Targets, beside)), f.NamedFiles(s))
+}
+
+// branches are the real ones that a step names or describes, other than the present one. If it only spells
+// out one that is not there, that is offered, so that the model hears so and takes no other for it.
+func branches(f facts, r *folder.Repository) []string {
+	others := without(r.Branches, []string{r.Branch})
+	return back(f, func(s goal.Step) []string {
+		spelt := folder.Keep(others, func(b string) bool { return slices.Contains(s.Tokens, b) && !slices.Contains(s.Spared, b) })
+		absent := without(refNames(f, s), r.Branches)
+		described := folder.Best(others, func(b string) int { return folder.Likeness(s, strings.TrimPrefix(b, "feature/")) })
+		if slices.ContainsFunc(absent, func(name string) bool { return slices.Contains(s.Names, name) }) {
+			described = folder.Keep(described, func(b string) bool { return strings.HasSuffix(b, "/"+absent[0]) })
+		}
+		return or(spelt, described, absent, when(s.Text != f.Step.Text && slices.Contains(s.Tokens, r.Branch), r.Branch))
+	})
+}
+
+type branch struct {
+	Branch string `json:"branch"`
+}
+
+func (b branch) run(w *world, lines ...tools.Line) (intent, error) {
+	if r := w.View().Repository(); r.Known && !slices.Contains(r.Branches, b.Branch) {
+		return intent{}, fmt.Errorf("there is no branch %s: the branches are %s", b.Branch, strings.Join(r.Branches, ", "))
+	} else if err := named(b.Branch); err != nil {
+		return intent{}, err
+	}
+	return w.Run(lines...)
+}
+
+var _ = tools.Define(writes("git_new_branch", "creates a branch and switches to it", inRepository(func(f facts, r *folder.Repository) forms {
+	s := f.Step
+	from := folder.Keep(slices.Concat(r.Branches, r.Tags), func(b string) bool { return b != r.Branch && slices.Contains(s.Tokens, b) })
+	return tools.If(!s.Has("delete, remove, rename, merge") && (s.Has("new, create, make, start, cut, open") || s.Has("branch off") || len(from) == 0 && !s.Has("switch, check out, checkout, go")),
+		tools.One(tools.Prefer("branch", without(refNames(f, s), r.Branches, r.Tags)...), tools.Given("from", from...)))
+}), "branch"), func(w *world, a struct {
+	branch
+	From string `json:"from,omitempty"`
+}) (intent, error) {
+	if err := named(a.From); err != nil {
+		return intent{}, err
+	}
+	return w.Run(git("switch", "-c", a.Branch).Words(when(a.From != "", a.From)...))
+})
+
+var _ = tools.Define(writes("git_switch", "switches to a branch that exists", inRepository(func(f facts, r *folder.Repository) forms {
+	s := f.Step
+	names := or(when(slices.Contains(s.Tokens, r.Branch) && !s.Has("from"), r.Branch), branches(f, r))
+	return tools.If(!s.Has("new, create") && (s.Has("branch") || slices.ContainsFunc(names, func(name string) bool { return slices.Contains(r.Branches, name) })), tools.One(tools.Pick("branch", names...)))
+}), "switch, check out, checkout, go to, go back, move to, move over, change to, get on, back to, return to, hop, jump, branch move"), func(w *world, a branch) (intent, error) {
+	return a.run(w, git("switch", a.Branch))
+})
+
+var _ = tools.Define(writes("git_merge", "merges a branch into another", inRepository(func(f facts, r *folder.Repository) forms {
+	s := f.Step
+	into := or(folder.Keep(r.Branches, func(b string) bool { return slices.Contains(s.Targets, b) }), []string{r.Branch})
+	from := or(without(branches(f, r), into), when(into[0] != r.Branch, r.Branch))
+	return tools.If(!s.Has("delete, remove, clean, cherry") && (s.Has("merge") && len(s.Paths) == 0 || slices.ContainsFunc(from, func(b string) bool { return slices.Contains(r.Branches, b) })),
+		tools.One(tools.Pick("branch", from...), tools.Pick("into", into...)))
+}), "merge, bring, pull in, integrate, fold, land, into"), func(w *world, a struct {
+	branch
+	Into string `json:"into"`
+}) (intent, error) {
+	merge := git("merge", "--no-edit", a.Branch)
+	if a.Into == w.View().Repository().Branch {
+		return a.run(w, merge)
+	} else if err := named(a.Into); err != nil {
+		return intent{}, err
+	}
+	return a.run(w, git("switch", a.Into), merge)
+})
+
+var _ = tools.Define(writes("git_delete_branch", "deletes branches", inRepository(func(f facts, r *folder.Repository) forms {
+	s := f.Step
+	names := branches(f, r)
+	if s.Has("branches") && s.Has("merged") && !slices.ContainsFunc(names, func(b string) bool { return slices.Contains(s.Tokens, b) && b != "main" && b != "master" }) {
+		names = folder.Keep(without(r.Branches, []string{r.Branch, "main", "master"}, s.Spared), func(b string) bool { return len(f.Unmerged(b)) == 0 })
+	}
+	force := s.Has("force, even if, even though, never merged, not merged, unmerged, abandoned, throw, do not need, don t need")
+	return tools.If(s.Has("branch") || slices.ContainsFunc(names, func(b string) bool { return slices.Contains(r.Branches, b) }) && len(s.Paths) == 0,
+		tools.One(tools.Slot{Name: "branches", Values: without(names, []string{"main", "master"}), All: true}, tools.Given("unmerged", when(force, "too")...)))
+}), "delete, remove, get rid, clean, drop, prune, throw"), func(w *world, a struct {
+	Branches []string `json:"branches"`
+	Unmerged string   `json:"unmerged,omitempty"`
+}) (intent, error) {
+	return branch{a.Branches[0]}.run(w, git("branch", or(when(a.Unmerged != "", "-D"), []string{"-d"})[0], "--").Words(a.Branches...))
+})
+
+var _ = tools.Define(writes("git_rename_branch", "renames a branch", inRepository(func(f facts, r *folder.Repository) forms {
+	s := f.Step
+	return tools.One(tools.Pick("branch", or(folder.Keep(r.Branches, func(b string) bool { return slices.Contains(s.Tokens, b) }), []string{r.Branch})...),
+		tools.Prefer("to", without(folder.Unique(s.Targets, refNames(f, s)), r.Branches)...))
+}), "rename, should be called, name change", "branch, master, main"), func(w *world, a struct {
+	branch
+	To string `json:"to"`
+}) (intent, error) {
+	return a.run(w, git("branch", "-m", "--", a.Branch, a.To))
+})
+
+var _ = tools.Define(writes("git_tag", "tags the present commit", inRepository(func(f facts, r *folder.Repository) forms {
+	s := f.Step
+	note := folder.Keep(s.Quoted, func(q string) bool { return strings.Contains(q, " ") })
+	return tools.If(!s.Has("delete, remove"), tools.One(tools.Prefer("tag", without(or(refNames(f, s), s.Numbers), r.Branches)...), tools.Given("message", note...)))
+}), "tag, label, mark"), func(w *world, a struct {
+	Tag     string `json:"tag"`
+	Message string `json:"message,omitempty"`
+}) (intent, error) {
+	if a.Message != "" {
+		return w.Run(git("tag", "-m", a.Message, "--", a.Tag))
+	}
+	return w.Run(git("tag", "--", a.Tag))
+})
+
+var _ = tools.Define(writes("git_undo_commit", "takes the last commit back, and keeps its changes", inRepository(func(f facts, _ *folder.Repository) forms {
+	return tools.If(!f.Step.Has("new commit, history, pushed, message, revert") || f.Step.Has("keep the changes, keep my changes, changes keep"), tools.One())
+}), "undo, uncommit, take back, roll back, reset, revert, too early, too soon, cancel, remove, back out", lastCommit+", uncommit, committed, commit undo"), func(w *world, _ struct{}) (intent, error) {
+	return w.Run(git("reset", "--soft", "HEAD~1"))
+})
+
+var _ = tools.Define(writes("git_amend", "changes the last commit's message, or adds files to it", inRepository(func(f facts, r *folder.Repository) forms {
+	s := f.Step
+	if s.Has("message, reword, say, typo") {
+		slot := message(s)
+		slot.Values = folder.Keep(slot.Values, func(m string) bool { return len(r.Commits) == 0 || !strings.Contains(r.Commits[0].Subject, m) })
+		slot.Free = len(slot.Values) == 0 || !strings.Contains(slot.Values[0], " ")
+		return tools.One(slot)
+	}
+	return tools.One(tools.Pick("message", unchanged), changed(f, r, anyChange))
+}), "amend, reword, message, forgot, add, include, typo", lastCommit+", amend"), func(w *world, a struct {
+	Message string   `json:"message"`
+	Files   []string `json:"files,omitempty"`
+}) (intent, error) {
+	if a.Message != unchanged {
+		return w.Run(git("commit", "--amend", "--only", "-m", a.Message))
+	}
+	return w.Run(git("add", "-A").Words(fileList{a.Files}.paths()...), git("commit", "--amend", "--no-edit"))
+})
+
+const unchanged = "unchanged"
+
+// onCommit is a recipe that runs one git command on a commit, which the model picks by its message.
+func onCommit(spec func(tools.Name, string, func(facts) forms, ...string) tools.Spec, name tools.Name, about string, command []string, cues ...string) tools.Name {
+	return tools.Define(spec(name, about, inRepository(func(f facts, r *folder.Repository) forms {
+		meant := f.CommitsMeant(f.Step)
+		if len(meant) == 0 || f.Step.Has(lastCommit) && !f.Step.Has("cherry, pick") {
+			meant = folder.First(r.Commits, 1)
+		}
+		var labels []string
+		for _, c := range folder.First(meant, 4) {
+			labels = append(labels, c.Subject+" "+c.ID)
+		}
+		return tools.If(!f.Step.Has("keep the changes, keep my changes, uncommitted, changes keep") && len(f.NamedFiles(f.Step)) == 0, tools.One(tools.Pick("commit", labels...)))
+	}), cues...), func(w *world, a struct {
+		Commit string `json:"commit"`
+	}) (intent, error) {
+		id := a.Commit[strings.LastIndexByte(a.Commit, ' ')+1:]
+		if err := named(id); err != nil {
+			return intent{}, err
+		}
+		return w.Run(git(command...).Words(id))
+	})
+}
+
+var (
+	_ = onCommit(writes, "git_revert", "reverses a commit with a new commit", []string{"revert", "--no-edit"}, "revert, reverse, back out, roll back, undo", "commit")
+	_ = onCommit(writes, "git_cherry_pick", "copies one commit from another branch", []string{"cherry-pick"}, "cherry, just the commit, only the commit, only that commit, just that commit, one commit")
+	_ = onCommit(reads, "git_show", "shows the lines that a commit changed", []string{"show", "-U1", "--format=%s"}, "which line, what line, diff, how many lines, what did, value", "commit")
+)

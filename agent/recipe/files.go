@@ -1,0 +1,224 @@
+package recipe
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agentzero/agent/files"
+	"agentzero/agent/folder"
+	"agentzero/agent/goal"
+	"agentzero/agent/tools"
+)
+
+// inFiles are the words of a step that is about what files hold, and not about the files.
+const inFiles = "line, row, entry, function, import, comment, whitespace, column, key, setting, word, branch, tag, stash, commit, from git, tracking"
+
+// destinations are the folders, old or new, into which a step puts things.
+func destinations(f facts) []string {
+	dirs := back(f, func(s goal.Step) (dirs []string) {
+		for _, word := range or(s.Targets, when(s.Has("folder, directory") && s.Text != f.Step.Text, newFolder(f, s))) {
+			if real := f.Resolve(word); len(real) == 1 && f.IsDir(real[0]) {
+				dirs = append(dirs, real[0])
+			} else if path.Ext(word) == "" && len(real) == 0 {
+				dirs = append(dirs, strings.TrimSuffix(word, "/"))
+			}
+		}
+		return dirs
+	})
+	return or(dirs, when(f.Step.Has("here, top level, root, current folder, this folder"), "."))
+}
+
+var folderName = regexp.MustCompile(`(?i)\b(?:folder|directory|dir)s? (?:called |named )?["'` + "`" + `]?([\w./-]*[\w/])|([\w./-]*[\w/])["'` + "`" + `]?(?:이?라는)? ?(?:sub)?(?:folder|directory|폴더|디렉)`)
+
+func newFolder(f facts, s goal.Step) string {
+	for at := 0; at < len(s.Text); at++ {
+		m := folderName.FindStringSubmatchIndex(s.Text[at:])
+		if m == nil {
+			break
+		}
+		if name := s.Text[at+max(m[2], m[4]) : at+max(m[3], m[5])]; !goal.IsFiller(name) && !goal.Parse(name).Has("new, empty, called, named, create") {
+			return strings.TrimSuffix(name, "/")
+		}
+		at += max(m[3], m[5]) - 1
+	}
+	return append(f.Absent(s), "")[0]
+}
+
+type transfer struct {
+	selection
+	To string `json:"to"`
+}
+
+func transferring(f facts) forms {
+	dirs := destinations(f)
+	if f.Step.Has("backup, back up") {
+		dirs = or(dirs, when(len(outputs(f)) == 0, "backup"))
+	}
+	return tools.If(!f.Step.Has(inFiles), tools.One(append(selecting(f, false), tools.Pick("to", dirs...))...))
+}
+
+// moves leaves out what is in the folder already, and the folder itself.
+func (t transfer) moves(paths []string) (moves []files.Move) {
+	for _, from := range paths {
+		if to := path.Clean(t.To); path.Dir(from) != to && !within(from, to) {
+			moves = append(moves, files.Move{From: from, To: to + "/"})
+		}
+	}
+	return moves
+}
+
+var _ = tools.Define(writes("move_files", "moves files into a folder", transferring, "move, put, collect, gather, relocate, organize, tidy, transfer, file away"),
+	func(w *world, a transfer) (intent, error) {
+		return a.change(w, false, func(paths []string) (*files.Change, error) { return w.Root.Move(a.moves(paths)) })
+	})
+
+var _ = tools.Define(writes("copy_files", "copies files into a folder", transferring, "copy, duplicate, backup, back up"),
+	func(w *world, a transfer) (intent, error) {
+		return a.change(w, false, func(paths []string) (*files.Change, error) { return w.Root.Copy(a.moves(paths)) })
+	})
+
+type naming struct {
+	File string `json:"file"`
+	To   string `json:"to"`
+}
+
+// namings pair each thing that a step names with the new names that it gives. A bare name keeps the thing's folder.
+func namings(f facts, fallback string) forms {
+	named := back(f, func(s goal.Step) []string { return without(f.Named(s), s.Spared) })
+	return each(named, func(from string) forms {
+		var names []string
+		for _, to := range folder.Keep(or(without(f.Absent(f.Step), []string{from}), f.Step.Targets), func(to string) bool { return !f.Root.Locate(to).Exists }) {
+			if path.Ext(to) == "" && !f.IsDir(from) && path.Ext(from) != "" || to[0] == '.' && goal.IsExtension(to) && to != ".env" {
+				continue
+			}
+			if !strings.Contains(to, "/") && !f.Step.Has("here, top level, root") {
+				to = path.Join(path.Dir(from), to)
+			}
+			names = append(names, to)
+		}
+		return tools.If(!f.Step.Has("function, variable, class, method, branch, key, column"),
+			tools.One(tools.Pick("file", from), tools.Pick("to", or(names, when(fallback != "" && len(f.Step.Targets) == 0, from+fallback))...)))
+	})
+}
+
+var _ = tools.Define(writes("rename_file", "gives one file or folder a new name", func(f facts) forms { return namings(f, "") }, "rename, move, call, name"),
+	func(w *world, a naming) (intent, error) {
+		return w.Changing([]string{a.File}, func() (*files.Change, error) { return w.Root.Move([]files.Move{{From: a.File, To: a.To}}) })
+	})
+
+var _ = tools.Define(writes("copy_file", "copies one file or folder under a new name", func(f facts) forms { return namings(f, ".bak") },
+	"copy, duplicate, backup, back up, based on, from the example, from the template"),
+	func(w *world, a naming) (intent, error) {
+		return w.Changing([]string{a.File}, func() (*files.Change, error) { return w.Root.Copy([]files.Move{{From: a.File, To: a.To}}) })
+	})
+
+const lowerCase = "lower case"
+
+var _ = tools.Define(blank(writes("rename_files", "replaces a part of many files' names", func(f facts) forms {
+	s, slots := f.Step, selecting(f, true)
+	endings := folder.Keep(s.Tokens, func(t string) bool {
+		return goal.IsExtension(t) && (t[0] == '.' || s.Has("extension, "+t+" files, to "+t)) || strings.HasPrefix(t, "*.")
+	})
+	for i, ending := range endings {
+		endings[i] = "." + strings.TrimLeft(ending, "*.")
+	}
+	if len(slots[0].Values) == 0 {
+		slots[0].Values = []string{"*"}
+	}
+	switch old, with := tools.Free("old"), tools.Free("new"); {
+	case s.Has("function, variable, class, method, branch"):
+		return nil
+	case len(endings) > 1:
+		slots[0].Values = or(folder.Keep(slots[0].Values, func(v string) bool { return strings.HasSuffix(v, endings[0]) }), []string{"*" + endings[0]})
+		return tools.One(append(slots, tools.Pick("old", endings[0]), tools.Pick("new", endings[len(endings)-1]))...)
+	case s.Has("lowercase, lower case"):
+		return tools.One(append(slots, tools.Pick("old", "upper case"), tools.Pick("new", lowerCase))...)
+	case s.Has("spaces"):
+		return tools.One(append(slots, tools.Pick("old", " "), tools.Pick("new", or(when(s.Has("dash, hyphen") || strings.Contains(s.Text, "하이픈"), "-"), []string{"_"})...))...)
+	case s.Has("prefix, in front") && s.Has("add, put, give, with") && !s.Has("remove, strip, drop, replace, instead"):
+		return tools.One(append(slots, tools.Pick("old", "^"), tools.Prefer("new", or(s.Quoted, s.Names)...))...)
+	default:
+		return tools.If(strings.Contains(strings.Join(slots[0].Values, ""), "*") && s.Has("files, names, filenames, prefix, suffix, extension, them"), tools.One(append(slots, old, with)...))
+	}
+}, "rename, extension, prefix, suffix, file names, filenames, their names, lowercase, end in, end with, name"), "old", "new"), func(w *world, a struct {
+	selection
+	Old string `json:"old"`
+	New string `json:"new"`
+}) (intent, error) {
+	return a.change(w, true, func(paths []string) (*files.Change, error) {
+		var moves []files.Move
+		for _, from := range paths {
+			dir, name := path.Split(from)
+			switch base, ends := strings.CutSuffix(name, a.Old); {
+			case a.New == lowerCase:
+				name = strings.ToLower(name)
+			case a.Old == "^" || a.Old == "":
+				name = a.New + strings.TrimPrefix(name, a.New)
+			case a.Old[0] == '.' && ends:
+				name = base + a.New
+			case a.Old[0] != '.':
+				name = strings.ReplaceAll(name, a.Old, a.New)
+			}
+			if dir+name != from {
+				moves = append(moves, files.Move{From: from, To: dir + name})
+			}
+		}
+		if moves == nil {
+			return nil, fmt.Errorf("none of those names has %q in it", a.Old)
+		}
+		return w.Root.Move(moves)
+	})
+})
+
+var _ = tools.Define(writes("sort_into_folders", "moves each file into a folder named after its extension", func(f facts) forms {
+	slots := selecting(f, false)
+	for i, name := range or(slots[0].Values, []string{"."}) {
+		if f.IsDir(name) {
+			name += "/*"
+		}
+		slots[0].Values = append(slots[0].Values[:i], name)
+	}
+	return tools.One(slots...)
+}, "sort, organize, group, tidy, move, put", "by extension, by type, by file type, per extension, each extension, their extension, extension per"), func(w *world, a selection) (intent, error) {
+	return a.change(w, true, func(paths []string) (*files.Change, error) {
+		var moves []files.Move
+		for _, from := range paths {
+			if ending := path.Ext(strings.TrimPrefix(path.Base(from), ".")); ending != "" {
+				moves = append(moves, files.Move{From: from, To: path.Join(path.Dir(from), strings.ToLower(ending[1:])) + "/"})
+			}
+		}
+		return w.Root.Move(moves)
+	})
+})
+
+var _ = tools.Define(writes("delete_files", "deletes files or folders", func(f facts) forms {
+	return tools.If(!f.Step.Has(inFiles+", changes, edits"), tools.One(selecting(f, true)...))
+}, "delete, remove, erase, clean, clear, wipe, purge, get rid, throw away, trash, drop, empty the, empty out"), func(w *world, a selection) (intent, error) {
+	if slices.Contains(a.Files, "*") && a.Only == "" && a.Except == nil {
+		return intent{}, errors.New("that would delete everything here: name the files")
+	}
+	return a.change(w, false, w.Root.Delete)
+})
+
+var _ = tools.Define(writes("make_folder", "makes a folder", func(f facts) forms {
+	return tools.If(!f.Step.Has("move, copy, unpack, extract, branch") && len(outputs(f)) == 0,
+		tools.One(tools.Prefer("path", folder.Unique([]string{newFolder(f, f.Step)}, f.Step.Targets, folder.Keep(f.Step.Tokens, func(t string) bool { return strings.Contains(t, "/") }))...)))
+}, "create, make, add, new, set up", "folder, directory, dir, subfolder"), func(w *world, a struct {
+	Path string `json:"path"`
+}) (intent, error) {
+	if w.Root.Locate(a.Path).IsDir {
+		return w.Reading("Look for "+a.Path, []string{a.Path}, func() (tools.Result, error) {
+			return tools.Result{Text: "That folder is there already."}, nil
+		})
+	}
+	return w.Changing([]string{a.Path}, func() (*files.Change, error) { return w.Root.MakeDir(a.Path) })
+})
+
+var _ = tools.Define(writes("make_executable", "lets files be run", func(f facts) forms { return tools.One(selecting(f, true)...) },
+	"executable, runnable, permission denied, execute permission, exec bit"), func(w *world, a selection) (intent, error) {
+	return a.change(w, true, w.Root.MakeExecutable)
+})

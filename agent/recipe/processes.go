@@ -1,0 +1,129 @@
+package recipe
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"agentzero/agent/folder"
+	"agentzero/agent/goal"
+	"agentzero/agent/tools"
+)
+
+var portNumber = regexp.MustCompile(`(?i)(?:port\W{0,12}|localhost:|127\.0\.0\.1:|0\.0\.0\.0:|listen\w*\W{1,3}|\bon :?|["' (]:|포트 ?)(\d{2,5})\b|\b(\d{4,5})(?:번| ?포트| port)`)
+
+func portsIn(text string) (ports []string) {
+	for _, m := range portNumber.FindAllStringSubmatch(text, 4) {
+		ports = append(ports, m[1]+m[2])
+	}
+	return ports
+}
+
+// ports are those that the goal names, or else that the last output or the project's settings do.
+func ports(f facts) []string {
+	var set []string
+	for _, k := range f.Settings(goal.Parse("port").Step) {
+		set = append(set, when(len(k.Value) <= 7, strings.Trim(k.Value, `"'`))...)
+	}
+	return or(back(f, func(s goal.Step) []string { return portsIn(s.Text) }), portsIn(f.Found.Data), folder.Keep(set, func(p string) bool { _, err := strconv.Atoi(p); return err == nil }))
+}
+
+var _ = tools.Define(reads("http_get", "requests a page from a running server", func(f facts) forms {
+	s := f.Step
+	urls := folder.Keep(s.Tokens, func(t string) bool {
+		return strings.Contains(t, "://") || strings.HasPrefix(t, "localhost:") || strings.HasPrefix(t, "127.0.0.1:")
+	})
+	pages := or(folder.Keep(s.Tokens, func(t string) bool { return t[0] == '/' }), when(s.Has("health, healthy"), "/health"), when(s.Has("status endpoint, status page"), "/status"),
+		when(s.Has("version endpoint"), "/version"), f.Absent(s), []string{"/"})
+	for _, port := range folder.First(ports(f), 2) {
+		for _, page := range pages {
+			urls = append(urls, when(len(urls) == 0 || !strings.Contains(s.Text, ":"+port), "http://localhost:"+port+"/"+strings.TrimPrefix(page, "/"))...)
+		}
+	}
+	asks := s.Has("respond, response, reply, answer, return, say, endpoint, health, healthy, up, alive, fetch, request, hit, call, report, page, get") || len(pages[0]) > 1
+	return tools.If(asks && s.Kind <= goal.Run && (f.Goal.Has("server, service, api, port, endpoint, localhost, http, app, site") && len(f.Subjects(s)) == 0 || strings.Contains(s.Text, "://")) && !s.Has("start, launch"), tools.One(tools.Pick("url", urls...)))
+}, always), func(w *world, a struct {
+	URL string `json:"url"`
+}) (intent, error) {
+	curl := or(when(runtime.GOOS == "windows", "curl.exe"), []string{"curl"})[0]
+	return w.Run(tools.Words(curl, "-sS", "--max-time", "10", "--retry", "2", "--retry-connrefused", "-w", `\nHTTP status %{http_code}\n`, "--url", a.URL))
+})
+
+type port struct {
+	Port string `json:"port"`
+}
+
+// listeners is a command that prints the ids of the processes that listen on the port.
+func (p port) listeners(w *world) (tools.Line, error) {
+	if n, err := strconv.Atoi(p.Port); err != nil || n < 1 || n > 65535 {
+		return nil, fmt.Errorf("%q is no port: give a number from 1 to 65535", p.Port)
+	}
+	switch {
+	case runtime.GOOS == "windows":
+		return tools.Words("Get-NetTCPConnection", "-State", "Listen", "-LocalPort", p.Port).Pipe(tools.Words("ForEach-Object", "OwningProcess")).Pipe(tools.Words("Get-Unique")), nil
+	case w.View().Installed("lsof"):
+		return tools.Words("lsof", "-t", "-i", "tcp:"+p.Port, "-sTCP:LISTEN"), nil
+	case w.View().Installed("ss"):
+		return tools.Words("ss", "-Hltnp", "sport = :"+p.Port).Pipe(tools.Words("grep", "-oP", `pid=\K\d+`)), nil
+	}
+	return nil, errors.New("neither lsof nor ss is installed, so ports cannot be looked at")
+}
+
+var _ = tools.Define(reads("list_ports", "shows which programs listen on which ports", func(f facts) forms {
+	return tools.If(!f.Step.Has("config, configured, setting, set to, default") && len(f.NamedFiles(f.Step)) == 0, tools.One())
+}, "port", "listening, running, using, open, in use, busy, taken, free, process, occupy, hold, who, anything, hog"), func(w *world, _ struct{}) (intent, error) {
+	switch {
+	case runtime.GOOS == "windows":
+		return w.Run(tools.Words("netstat", "-ano", "-p", "tcp").Pipe(tools.Words("findstr", "LISTENING")))
+	case w.View().Installed("ss"):
+		return w.Run(tools.Words("ss", "-ltnp").Pipe(tools.Words("tr", "-s", " ")))
+	}
+	return w.Run(tools.Words("lsof", "-nP", "-iTCP", "-sTCP:LISTEN"))
+})
+
+const stopping = "stop, kill, shut, terminate, free, end, take down, close"
+
+var _ = tools.Define(writes("stop_port", "stops the program that listens on a port", func(f facts) forms {
+	return tools.One(tools.Pick("port", ports(f)...))
+}, stopping, "port, server, service, it, listening, whatever"), func(w *world, a port) (intent, error) {
+	ids, err := a.listeners(w)
+	if err != nil {
+		return intent{}, err
+	}
+	if runtime.GOOS == "windows" {
+		return w.Run(ids.Pipe(tools.Words("Select-Object", "-Property").Raw("@{n='Id';e={$_}}")).Pipe(tools.Words("Stop-Process")))
+	}
+	return w.Run(ids.Pipe(tools.Words("xargs", "kill")))
+})
+
+type process struct {
+	Name string `json:"name"`
+}
+
+func processes(f facts) forms {
+	names := back(f, func(s goal.Step) []string {
+		return or(s.Paths, s.Quoted, s.Names, folder.Keep(f.Files(), func(name string) bool { return folder.IsCode(name) && folder.Likeness(s, name) > 0 }))
+	})
+	for i, name := range names {
+		names[i] = name[strings.LastIndexByte(name, '/')+1:]
+	}
+	return tools.If(!f.Step.Has("port, tracking"), tools.One(tools.Pick("name", names...)))
+}
+
+var _ = tools.Define(reads("find_process", "tells whether a program is running", processes, "still running, is running, running right, running now, process, pid, alive, running"), func(w *world, a process) (intent, error) {
+	if runtime.GOOS == "windows" {
+		return w.Run(tools.Words("Get-Process", "-Name", strings.TrimSuffix(a.Name, ".exe")))
+	}
+	return w.Run(tools.Words("pgrep", "-lf", "--", regexp.QuoteMeta(a.Name)))
+})
+
+var _ = tools.Define(writes("stop_process", "stops a program by its name", processes, stopping), func(w *world, a process) (intent, error) {
+	if runtime.GOOS == "windows" {
+		return w.Run(tools.Words("Stop-Process", "-Name", strings.TrimSuffix(a.Name, ".exe")))
+	}
+	// An editor that has the script open is no run of it.
+	return w.Run(tools.Words("pkill", "-f", "--", `^(\S*(sh|python[0-9.]*|node|ruby|perl) (-\S+ )*)?(\S*/)?`+regexp.QuoteMeta(a.Name)+`( |$)`))
+})

@@ -1,0 +1,290 @@
+package recipe
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"agentzero/agent/files"
+	"agentzero/agent/folder"
+	"agentzero/agent/goal"
+	"agentzero/agent/tools"
+)
+
+// rewrite is the intent of an edit to one file, which is refused if it breaks a file that could be parsed.
+func rewrite(w *world, name, added string, edit func(text string) (string, error)) (intent, error) {
+	return w.Changing([]string{name}, func() (*files.Change, error) {
+		if err := w.Unaltered(name, added); err != nil {
+			return nil, err
+		}
+		return w.Root.Rewrite([]string{name}, func(_, before string) (string, error) {
+			after, err := edit(before)
+			if broken := syntax(name, after); err == nil && broken != nil && syntax(name, before) == nil {
+				return "", fmt.Errorf("that would break the file, so it was not changed: %w", broken)
+			}
+			return after, err
+		})
+	})
+}
+
+func syntax(name, text string) (err error) {
+	switch path.Ext(name) {
+	case ".json":
+		return json.Unmarshal([]byte(text), new(json.RawMessage))
+	case ".go":
+		_, err = parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution)
+	}
+	return err
+}
+
+const setting = "set, change, update, bump, raise, increase, lower, decrease, reduce, turn, enable, disable, switch, point, use, should, make, double, modify, edit, add, put, listen, need, want"
+
+var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a new value", func(f facts) forms {
+	s := f.Step
+	keys := f.Settings(s)
+	if named := back(f, func(s goal.Step) []string { return f.NamedFiles(s) }); len(named) > 0 {
+		keys = folder.Keep(keys, func(k folder.Key) bool { return slices.Contains(named, k.File) })
+		// The step's words may be none of the file's.
+		if len(keys) == 0 && folder.IsSettings(named[0]) && !s.Has("add") {
+			keys = folder.First(folder.Keys(named[0], f.Text(named[0])), 30)
+		}
+	}
+	if s.Kind == goal.Mend || s.Has("rename, branch, line") && !s.Has("set") {
+		return nil
+	}
+	keys = folder.Keep(keys, func(k folder.Key) bool { return !f.Used(k.File, k.Name) })
+	var names []string
+	for _, k := range folder.First(keys, 30) {
+		names = folder.Unique(names, []string{k.File})
+	}
+	return each(names, func(name string) forms {
+		var own []string
+		for _, k := range folder.Keep(keys, func(k folder.Key) bool { return k.File == name }) {
+			own = append(own, k.Name)
+		}
+		return tools.One(tools.Pick("key", own...), tools.Pick("in", name), tools.Slot{Name: "to", Free: true, Most: 200})
+	})
+}, setting), "to"), func(w *world, a struct {
+	Key string `json:"key"`
+	In  string `json:"in"`
+	To  string `json:"to"`
+}) (intent, error) {
+	return rewrite(w, a.In, a.To, func(text string) (string, error) {
+		keys := folder.Keep(folder.Keys(a.In, text), func(k folder.Key) bool { return k.Name == a.Key })
+		if len(keys) != 1 {
+			return "", fmt.Errorf("%s has %s named %s: change its line instead", a.In, count(len(keys), "value"), a.Key)
+		}
+		return text[:keys[0].Start] + written(a.In, keys[0].Value, a.To) + text[keys[0].End:], nil
+	})
+})
+
+// written spells a new value as the old one was: with its quotes, and with True or true.
+func written(file, old, value string) string {
+	if len(value) > 1 && strings.Contains(`"'`, value[:1]) && value[0] == value[len(value)-1] {
+		value = value[1 : len(value)-1]
+	}
+	for _, pair := range [][2]string{{"true", "false"}, {"True", "False"}, {"yes", "no"}, {"on", "off"}} {
+		if i := slices.Index([]string{"true", "false", "yes", "no", "on", "off", "enabled", "disabled"}, strings.ToLower(value)); i >= 0 && slices.Contains(pair[:], old) {
+			return pair[i%2]
+		}
+	}
+	switch {
+	case strings.HasPrefix(old, "'") && !strings.Contains(value, "'"):
+		return "'" + value + "'"
+	case strings.HasPrefix(old, `"`), strings.HasPrefix(old, "'"), strings.Contains(value, "\n"),
+		(path.Ext(file) == ".json" || path.Ext(file) == ".toml") && !json.Valid([]byte(value)):
+		return string(tools.JSON(value))
+	}
+	return value
+}
+
+var _ = tools.Define(writes("add_setting", "adds a setting that is not there yet", func(f facts) forms {
+	return each(f.Meant(f.Step, folder.IsSettings), func(name string) forms {
+		sections := []string{}
+		for _, k := range folder.Keys(name, f.Text(name)) {
+			if i := strings.LastIndexByte(k.Name, '.'); i > 0 && folder.Likeness(f.Step, k.Name[:i]) > 0 {
+				sections = append(sections, k.Name[:i])
+			}
+		}
+		return tools.One(tools.Slot{Name: "key", Free: true, Most: 60}, tools.Pick("in", name), tools.Given("under", sections...), tools.Slot{Name: "value", Free: true, Most: 200})
+	})
+}, "add, new setting, new key"), func(w *world, a struct {
+	Key   string `json:"key"`
+	In    string `json:"in"`
+	Under string `json:"under,omitempty"`
+	Value string `json:"value"`
+}) (intent, error) {
+	return rewrite(w, a.In, a.Key+a.Value, func(text string) (string, error) {
+		prefix := strings.TrimPrefix(a.Under+".", ".")
+		key := strings.TrimPrefix(a.Key, prefix)
+		all := folder.Keys(a.In, text)
+		siblings := folder.Keep(all, func(k folder.Key) bool {
+			return strings.HasPrefix(k.Name, prefix) && !strings.Contains(k.Name[len(prefix):], ".")
+		})
+		if slices.ContainsFunc(siblings, func(k folder.Key) bool { return k.Name == prefix+key }) {
+			return "", fmt.Errorf("%s is there already: set it instead", key)
+		} else if len(siblings) == 0 {
+			return "", errors.New("there is no setting there to put it beside: add a line instead")
+		}
+		// The new line is written as the last of its section is.
+		last := siblings[len(siblings)-1]
+		start := strings.LastIndexByte(text[:last.Start], '\n') + 1
+		lead := text[start:last.Start]
+		at := strings.LastIndex(lead, last.Name[len(prefix):])
+		if path.Ext(a.In) == ".json" {
+			indent := lead[:len(lead)-len(strings.TrimLeft(lead, " \t"))]
+			return fmt.Sprintf("%s,\n%s%s: %s%s", text[:last.End], indent, tools.JSON(key), written(a.In, "", a.Value), text[last.End:]), nil
+		}
+		end := last.End + strings.IndexByte(text[last.End:]+"\n", '\n')
+		return text[:end] + "\n" + lead[:max(at, 0)] + key + lead[max(at, 0)+len(last.Name)-len(prefix):] + written(a.In, "", a.Value) + text[end:], nil
+	})
+})
+
+var _ = tools.Define(blank(writes("replace_text", "replaces a name or text wherever it occurs", func(f facts) forms {
+	s := f.Step
+	plain := folder.Keep(s.Tokens, func(t string) bool {
+		return len(t) > 2 && !goal.IsFiller(t) && !goal.Parse(t).Has(replacing+", function, variable, class, method, typo, name, word, code")
+	})
+	spelt := without(folder.Unique(s.Quoted, s.Names, s.Numbers, f.Absent(s)), f.Named(s))
+	there := func(word string) bool { return f.Occurrences(word, "").Total > 0 && f.Resolve(word) == nil }
+	old := or(folder.Keep(without(spelt, s.Targets), there), when(len(spelt) > 1, append(spelt, "")[0]), folder.Keep(folder.First(without(plain, s.Targets), 8), there))
+	in := []string{"."}
+	named := without(f.Named(s), s.Spared)
+	if len(named) > 0 && (s.Has("only, just") || !s.Has("everywhere, rename, caller, usage, reference, across, throughout, project, every file, all files")) {
+		in = named
+	}
+	with := tools.Prefer("new", without(or(without(s.Targets, f.Named(s), s.Paths), when(len(spelt) > 1, append(spelt, "", "")[1])), folder.First(old, 1))...)
+	if len(s.Quoted) > 0 && !with.Free {
+		with = tools.Pick("new", or(without(s.Quoted, folder.First(old, 1)), with.Values)...)
+	}
+	return tools.If(s.Kind != goal.Mend && !s.Has("branch, file names, filenames, extension, commit"), tools.One(tools.Pick("old", old...), with, tools.Pick("in", in...)))
+}, replacing), "new"), func(w *world, a struct {
+	Old string `json:"old"`
+	New string `json:"new"`
+	In  string `json:"in"`
+}) (intent, error) {
+	return w.Changing([]string{a.In}, func() (*files.Change, error) {
+		if err := w.Unaltered(a.In, a.New); err != nil {
+			return nil, err
+		}
+		// A name is not replaced inside a longer one.
+		pattern := regexp.QuoteMeta(a.Old)
+		if wordEdge.MatchString(a.Old[:1]) {
+			pattern = `\b` + pattern
+		}
+		if wordEdge.MatchString(a.Old[len(a.Old)-1:]) {
+			pattern += `\b`
+		}
+		hits, err := w.Root.Search(w.Ctx, files.Query{Text: pattern, Regex: true, Path: a.In, Limit: maxReplaced})
+		if err != nil {
+			return nil, err
+		} else if hits.Total == 0 || hits.Total > maxReplaced {
+			return nil, fmt.Errorf("%q is on %s in %s, so nothing was changed", a.Old, count(hits.Total, "line"), a.In)
+		}
+		var names []string
+		for _, m := range hits.Matches {
+			names = append(names, m.Path)
+		}
+		re := regexp.MustCompile(pattern)
+		return w.Root.Rewrite(slices.Compact(names), func(_, text string) (string, error) { return re.ReplaceAllLiteralString(text, a.New), nil })
+	})
+})
+
+const (
+	replacing   = "rename, replace, swap, change, update, switch, everywhere, instead, correct, fix, should be, call it, spell"
+	maxReplaced = 100_000 // lines
+)
+
+var wordEdge = regexp.MustCompile(`\w`)
+
+// editable are the files, in part, whose lines a step may want changed.
+func editable(f facts) []folder.Excerpt {
+	if f.Failure != "" || f.Step.Kind == goal.Mend {
+		suspects, _ := f.Suspects(f.Step, f.Failure)
+		return suspects
+	}
+	var excerpts []folder.Excerpt
+	for _, name := range or(back(f, func(s goal.Step) []string { return sources(f, s) }), f.Mentioning(f.Step)) {
+		if text := f.Text(name); text != "" && !folder.IsData(name) {
+			excerpts = append(excerpts, folder.Excerpt{File: name, Lines: folder.First(strings.Split(text, "\n"), 150)})
+		}
+	}
+	return excerpts
+}
+
+var numbered = regexp.MustCompile(`^(.*) \(line (\d+)\)$`)
+
+// ReplaceLine is how code is mended: the model picks a line that is really there, and writes only what takes its place.
+var ReplaceLine = tools.Define(blank(writes("replace_line", "replaces one line of a file", func(f facts) forms {
+	if f.Step.Kind != goal.Mend && !f.Step.Has(setting+", "+replacing+", comment, uncomment, remove, delete") || f.Step.Has("everywhere, rename, every, all") && f.Step.Kind != goal.Mend {
+		return nil
+	}
+	return each(editable(f), func(e folder.Excerpt) forms {
+		var lines []string
+		all := strings.Split(f.Text(e.File), "\n")
+		for n, line := range all {
+			text := strings.TrimSpace(line)
+			if len(text) < 3 || len(text) > 200 || !slices.Contains(e.Lines, line) {
+				continue
+			}
+			if len(folder.Keep(all, func(other string) bool { return strings.TrimSpace(other) == text })) > 1 {
+				text += fmt.Sprintf(" (line %d)", n+1)
+			}
+			lines = append(lines, text)
+		}
+		slots := []tools.Slot{tools.Pick("file", e.File), tools.Pick("line", lines...), {Name: "with", Free: true, Most: 600}}
+		if f.Step.Kind == goal.Mend {
+			slots = slices.Insert(slots, 1, tools.Slot{Name: "bug", Free: true, Most: 200})
+		}
+		return tools.One(slots...)
+	})
+}, always), "with"), func(w *world, a struct {
+	File string `json:"file"`
+	Bug  string `json:"bug,omitempty"`
+	Line string `json:"line"`
+	With string `json:"with"`
+}) (intent, error) {
+	return rewrite(w, a.File, a.With, func(text string) (string, error) {
+		lines := strings.Split(text, "\n")
+		i := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == a.Line })
+		if m := numbered.FindStringSubmatch(a.Line); m != nil && i < 0 {
+			if n, _ := strconv.Atoi(m[2]); n > 0 && n <= len(lines) && strings.TrimSpace(lines[n-1]) == m[1] {
+				i = n - 1
+			}
+		}
+		if i < 0 {
+			return "", fmt.Errorf("%s has no such line: read it again", a.File)
+		}
+		return strings.Join(slices.Replace(lines, i, i+1, indented(lines[i], a.With)...), "\n"), nil
+	})
+})
+
+// Mending are the recipes that are offered while a check fails.
+var Mending = []tools.Name{ReplaceLine, "add_lines", "make_executable"}
+
+// indented gives new lines the indentation of the one that they replace, whether or not the model wrote it.
+func indented(old, text string) []string {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	margin := func(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+	indent, lines := margin(old), strings.Split(strings.Trim(text, "\n"), "\n")
+	own := margin(lines[0])
+	if own == "" && !slices.ContainsFunc(lines[1:], func(line string) bool { return line != "" && !strings.HasPrefix(line, indent) }) &&
+		(len(lines) == 1 || !strings.HasSuffix(lines[0], ":") || len(margin(lines[1])) > len(indent)) {
+		own = indent // all but the first line have it already
+	}
+	for i, line := range lines {
+		if line != "" {
+			lines[i] = indent + strings.TrimPrefix(line, own)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,42 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"agentzero/agent/files"
+	"agentzero/agent/folder"
+	"agentzero/agent/policy"
+	"agentzero/agent/secret"
+)
+
+// FileSearch finds lines.
+var FileSearch = Define(Spec{
+	Name: "file_search", OnFiles: true, About: "Find the lines that hold a text, and count them.",
+	Forms: func(Facts) []Form { return One(Free("text")) },
+}, func(w *World, a struct {
+	Text  string `json:"text"`
+	Path  string `json:"path,omitempty" jsonschema:"a file or folder"`
+	Regex bool   `json:"regex,omitempty"`
+}) (Intent, error) {
+	where, dir := cmp.Or(a.Path, "."), w.Workspace().Dir
+	return w.Reading(fmt.Sprintf("Search %s for %q", where, a.Text), []string{where}, func() (Result, error) {
+		allowed := policy.Path(dir, w.Root.Locate(where).Real, false).Ask // and so the user has said yes
+		found, err := w.Root.Search(w.Ctx, files.Query{Text: a.Text, Path: a.Path, Regex: a.Regex, Skip: func(path string) bool {
+			real := w.Root.Locate(path).Real
+			w.noteSecrets([]string{path})
+			// Whether a pattern matches would spell a secret out, a letter at a time.
+			return a.Regex && secret.File(real) || !allowed && policy.Path(dir, real, false).Ask
+		}})
+		var paths, lines []string
+		for _, m := range found.Matches {
+			paths, lines = folder.Unique(paths, []string{m.Path}), append(lines, m.Text+"\n")
+		}
+		result := Result{Text: "Searched:", Body: found.String(), Finding: Finding{Paths: paths}}
+		if len(lines) == found.Total {
+			result.Data = strings.Join(lines, "")
+		}
+		return result, err
+	})
+})

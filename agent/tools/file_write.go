@@ -1,0 +1,28 @@
+package tools
+
+import "agentzero/agent/files"
+
+// FileWrite makes or replaces a file.
+var FileWrite = Define(Spec{
+	Name: "file_write", OnFiles: true, Writes: true, Blank: []string{"text"}, About: "Make a file, or replace all its text.",
+	Forms: func(f Facts) []Form {
+		if f.View == nil {
+			return One(Free("path"), Free("text"))
+		}
+		// Asked to change a file, a small model would write it anew from memory.
+		if f.Step.Has("overwrite, empty, truncate, clear, replace the contents, blank") {
+			return One(Pick("path", append(f.Absent(f.Step), f.NamedFiles(f.Step)...)...), Free("text"))
+		}
+		return One(Pick("path", f.Absent(f.Step)...), Free("text"))
+	},
+}, func(w *World, a struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}) (Intent, error) {
+	return w.Changing([]string{a.Path}, func() (*files.Change, error) {
+		if err := w.Unaltered(a.Path, a.Text); err != nil {
+			return nil, err
+		}
+		return w.Root.Write(a.Path, a.Text)
+	})
+})

@@ -1,0 +1,56 @@
+package tools
+
+import (
+	"slices"
+	"strings"
+
+	"agentzero/agent/policy"
+	"agentzero/bridge"
+	"agentzero/bridge/peer"
+)
+
+// StageSend prompts a peer.
+const StageSend Name = "stage_send"
+
+var _ = Define(Spec{
+	Name: StageSend, Peers: true, Sends: true, InTurn: true, About: "Give a task to a peer (an AI in a tab). Waits for its report.",
+	Forms: func(f Facts) []Form { return One(Pick("tab", f.TabsFor(StageSend)...), Free("text")) },
+}, func(w *World, a struct {
+	Tab  string `json:"tab,omitempty"`
+	Text string `json:"text" jsonschema:"the task"`
+}) (Intent, error) {
+	tab, err := w.tab(StageSend, a.Tab)
+	if err != nil {
+		return Intent{}, err
+	}
+	return w.prompt([]*bridge.Tab{tab}, a.Text, "", func(text string) (Result, error) {
+		return Result{Text: "Sent."}, w.Send(tab, bridge.Order{Kind: bridge.Prompt, Text: text}, text)
+	}), nil
+})
+
+// prompt asks before text goes to peers, since a peer acts on it. The user may allow all
+// prompts to one known CLI in one workspace, which then leaves the guarding to that CLI's own
+// permissions. An unknown program might take the text as a command, so it always asks.
+func (w *World) prompt(tabs []*bridge.Tab, text, note string, run func(string) (Result, error)) Intent {
+	var names []string
+	var needed []policy.Rule
+	known, dir := true, w.Workspace().Dir
+	for _, tab := range tabs {
+		info := tab.Info()
+		names, known = append(names, info.Name), known && info.Profile != peer.Generic
+		if rule := (policy.Rule{Dir: dir, Kind: policy.Prompt, Command: info.Profile}); !slices.Contains(needed, rule) {
+			needed = append(needed, rule)
+		}
+	}
+	return Intent{
+		Tab: strings.Join(names, ", "), Text: text, Destination: w.destination(tabs...), Run: run,
+		Rules: func(string) []policy.Rule { return needed },
+		Judge: func(_ string, rules []policy.Rule) policy.Verdict {
+			if !known {
+				return policy.Verdict{Ask: true, Reason: unchecked + note}
+			}
+			missing := slices.ContainsFunc(needed, func(r policy.Rule) bool { return !slices.Contains(rules, r) })
+			return policy.Verdict{Ask: missing, Rememberable: true, Reason: "An AI CLI will act on it. To always allow covers every prompt to that CLI in this workspace." + note}
+		},
+	}
+}

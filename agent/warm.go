@@ -1,0 +1,34 @@
+package agent
+
+import (
+	"time"
+
+	"agentzero/agent/event"
+	"agentzero/agent/llm"
+)
+
+// warmFor is a little less than Ollama keeps a model by default.
+const warmFor = 4 * time.Minute
+
+type warmUp struct{}
+
+// deliver leaves the request running when a goal comes: Ollama gives up loading a model whose client has left.
+func (warmUp) deliver(b *Bot) {
+	settings := b.host.Settings()
+	if b.machine.Phase() != event.PhaseIdle || time.Since(b.warmed) < warmFor && settings.Model == b.warmModel {
+		return
+	}
+	b.warmed, b.warmModel = time.Now(), settings.Model
+	a := &asking{bot: b, ctx: b.ctx, scene: b.scene(settings, b.Workspace()), settings: settings}
+	history := b.machine.History()
+	b.spawn(func() {
+		err := a.connect()
+		if err == nil && !a.info.Remote {
+			if folded, _ := a.scene.Fit(history, false); folded != nil {
+				history = folded
+			}
+			_, err = a.provider.Chat(a.ctx, a.scene.Prefix(history), func(llm.Delta) {})
+		}
+		b.log.Info().Err(err).Msg("warm-up") // a run will meet the same fault, and show it
+	})
+}
