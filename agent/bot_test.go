@@ -1,130 +1,17 @@
 package agent
 
 import (
-	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
-	"github.com/rs/zerolog"
 	"go.uber.org/goleak"
 
 	"agentzero/agent/event"
 	"agentzero/agent/llm"
-	"agentzero/agent/policy"
-	"agentzero/agent/react"
-	"agentzero/agent/tools"
-	"agentzero/bridge"
-	"agentzero/bridge/testkit"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
-
-// rig is a bot on a real shell. It is the bot's host, model and journal.
-type rig struct {
-	*testing.T
-	bot     *Bot
-	dir     string
-	approve string
-	remote  bool
-	events  chan event.Event
-	asked   chan llm.Request
-	replies chan func() llm.Reply
-
-	mu      sync.Mutex
-	syncErr error
-}
-
-func newRig(t *testing.T, approve string) *rig {
-	r := &rig{T: t, dir: t.TempDir(), approve: approve, events: make(chan event.Event, 999), asked: make(chan llm.Request, 99), replies: make(chan func() llm.Reply, 99)}
-	run, err := os.MkdirTemp("", "bot")
-	r.must(err)
-	t.Cleanup(func() { _ = os.RemoveAll(run) })
-	stage, err := bridge.NewStage(bridge.Config{Shell: testkit.Program(t, "bash"), RunDir: run, DataDir: run, Env: []string{"PATH=/usr/bin:/bin", "HOME=" + run}})
-	r.must(err)
-	t.Cleanup(stage.Close)
-	workspace, err := stage.OpenWorkspace("w", r.dir)
-	r.must(err)
-	_, err = stage.OpenTab(bridge.TabSpec{Workspace: workspace})
-	r.must(err)
-	r.bot = New(stage, r, r, zerolog.Nop())
-	t.Cleanup(r.bot.Close)
-	r.bot.SetWorkspace(workspace)
-	r.bot.Subscribe(func(e event.Event) { r.events <- e })
-	return r
-}
-
-func (r *rig) must(err error) {
-	r.Helper()
-	if err != nil {
-		r.Fatal(err)
-	}
-}
-
-func (r *rig) Settings() Settings {
-	limits := react.Limits{MaxRounds: 10, MaxCalls: 5, MaxRepeats: 3, MaxRefusedRounds: 3, WaitTimeout: 1 << 40}
-	return Settings{Limits: limits, RunTimeout: 1 << 40, PromptCalls: 5, ReplyTokens: 1024, Approve: r.approve}
-}
-
-func (r *rig) Remember(policy.Rule) error                     { return nil }
-func (r *rig) Provider(context.Context) (llm.Provider, error) { return r, nil }
-func (r *rig) Append(event.Event)                             {}
-
-func (r *rig) Sync() error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.syncErr
-}
-
-func (r *rig) Describe(context.Context) (llm.Info, error) {
-	return llm.Info{Tools: true, Context: 8192, Remote: r.remote}, nil
-}
-
-func (r *rig) Chat(ctx context.Context, req llm.Request, _ func(llm.Delta)) (llm.Reply, error) {
-	r.asked <- req
-	select {
-	case reply := <-r.replies:
-		return reply(), nil
-	case <-ctx.Done():
-		return llm.Reply{}, ctx.Err()
-	}
-}
-
-func (r *rig) willSay(text string) { r.replies <- func() llm.Reply { return llm.Reply{Text: text} } }
-
-func (r *rig) willRun(command string) {
-	r.replies <- func() llm.Reply {
-		return llm.Reply{Calls: []llm.Call{{Name: string(tools.TermSend), Args: tools.JSON(tools.Args{Text: command})}}}
-	}
-}
-
-func (r *rig) next(kind event.Type) event.Event {
-	for {
-		if e := <-r.events; e.Type == kind {
-			return e
-		}
-	}
-}
-
-func (r *rig) ends(want event.Status) {
-	r.Helper()
-	if got := r.next(event.End).Status; got != want {
-		r.Fatalf("the run ended as %s, want %s", got, want)
-	}
-}
-
-// made runs one more command first, so that anything typed before it has had its turn.
-func (r *rig) made(name string) bool {
-	r.willRun("true")
-	r.willSay("fine")
-	r.must(r.bot.Submit("flush"))
-	r.ends(event.Complete)
-	_, err := os.Stat(filepath.Join(r.dir, name))
-	return err == nil
-}
 
 func TestApprovalAfterCancelTypesNothing(t *testing.T) {
 	r := newRig(t, "safe")
@@ -151,10 +38,8 @@ func TestNothingIsTypedUnrecorded(t *testing.T) {
 	if e := r.next(event.Tool); !strings.Contains(e.Refused, "the disk is full") {
 		t.Errorf("the call gave %+v", e)
 	}
-	r.ends(event.Complete)
-	r.mu.Lock()
-	r.syncErr = nil
-	r.mu.Unlock()
+	r.ends(event.Stopped)
+	r.locked(func() { r.syncErr = nil })
 	if r.made("x") {
 		t.Error("the command ran")
 	}
@@ -215,5 +100,17 @@ func TestGoalLimits(t *testing.T) {
 		if r.bot.Submit(goal) == nil {
 			t.Errorf("a goal of %d bytes was taken", len(goal))
 		}
+	}
+}
+
+func TestAScriptsSendIsRecordedFirst(t *testing.T) {
+	r := newRig(t, "all")
+	r.syncErr = errors.New("the disk is full")
+	if _, err := r.bot.Send(r.tab, "touch x"); err == nil || !strings.Contains(err.Error(), "the disk is full") {
+		t.Errorf("the send gave %v", err)
+	}
+	r.locked(func() { r.syncErr = nil })
+	if r.made("x") {
+		t.Error("the command ran")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"agentzero/agent/ledger"
 	"agentzero/agent/llm"
 	"agentzero/agent/tools"
 	"agentzero/bridge"
@@ -33,7 +34,7 @@ func TestRead(t *testing.T) {
 		{Native, `{"tool_calls": [{"function": {"name": "term_send", "arguments": "{\"text\": \"ls\"}"}}]}`, ls, nil},
 		{Native, "<think>hm</think>" + nested, ls, nil},
 		{Native, "Send " + nested, "same", nil},
-		{Native, nested + " would list the files.", "same", nil},
+		{Native, nested + " would list the files.", "", ErrBroken},
 		{Native, `{"name": "widget", "version": "1.0"}`, "same", nil},
 		{Native, `{"command": "ls"}`, "same", nil},
 		{Native, "42", "same", nil},
@@ -47,9 +48,28 @@ func TestRead(t *testing.T) {
 		{Grammar, `{"answer": "한 줄"}`, "한 줄", nil},
 		{Grammar, `{"answer": " "}`, "", ErrEmpty},
 		{Plain, `{"result": "done"}`, "", ErrBroken},
+
+		{Native, "<function=term_send>\n<parameter=text>ls</parameter>\n</function>", "", ErrBroken},
+		{Native, `I will look. call:term_send{text:<|"|>ls<|"|>}`, "", ErrBroken},
+		{Native, `[TOOL_CALLS]term_send[ARGS]{"text": "ls"}`, "", ErrBroken},
+		{Native, `term_send(text="ls")`, "", ErrBroken},
+		{Native, "Let me look.\n<tool_call>" + nested + "</tool_call>", "", ErrBroken},
+		{Native, "Qwen writes a call as `<function=name>`.", "same", nil},
+		{Native, "I used term_send (it runs a command).", "same", nil},
+		{Native, "They want a greeting.\n</think>\n\nHello.", "Hello.", nil},
+		{Native, "I should list them.</think>" + nested, ls, nil},
+		{Native, "A thought ends in `</think>`.", "same", nil},
+		{Grammar, `Listing is best.</think>{"command": "ls"}`, ls, nil},
+		{Grammar, `{"answer": "It ends in </think> there."}`, "It ends in </think> there.", nil},
+		{Grammar, `{"command": "echo ` + strings.Repeat("again ", 300)[:longestText-5] + `"}`, "", ErrLoop},
+		{Grammar, `{"command": "` + strings.Repeat("x", longestText) + `"}`, "", ErrLoop},
+		{Native, strings.Repeat("and so ", 60), "", ErrLoop},
+		{Native, "It printed:" + strings.Repeat("\nretrying now", 60), "same", nil},
+		{Native, strings.Repeat("-", 300), "same", nil},
 	} {
-		got, calls, err := scene(c.dialect, idle).Read(llm.Reply{Text: c.text})
-		for _, call := range calls {
+		said, err := scene(c.dialect, idle).Read(llm.Reply{Text: c.text})
+		got := said.Text
+		for _, call := range said.Calls {
 			got += call.Identity() + call.Fault
 		}
 		if c.want == "same" {
@@ -62,8 +82,8 @@ func TestRead(t *testing.T) {
 }
 
 func TestCommandGetsANewTabWhenAllAreBusy(t *testing.T) {
-	_, calls, _ := scene(Grammar, bridge.TabInfo{Name: "shell", State: bridge.TabWorking}).Read(llm.Reply{Text: `{"command": "ls"}`})
-	if got := written(Turn{Calls: calls}); got != `[{"stage_open": "shell"}, {"command": "ls"}]` {
+	said, _ := scene(Grammar, bridge.TabInfo{Name: "shell", State: bridge.TabWorking}).Read(llm.Reply{Text: `{"command": "ls"}`})
+	if got := written(Turn{Calls: said.Calls}); got != `[{"stage_open": "shell"}, {"command": "ls"}]` {
 		t.Errorf("got %s", got)
 	}
 }
@@ -79,14 +99,14 @@ func FuzzRead(f *testing.F) {
 	s.Offer.Peers = true
 	f.Fuzz(func(t *testing.T, text string) {
 		Preview(text)
-		_, calls, _ := s.Read(llm.Reply{Text: text})
-		for _, call := range calls {
+		said, _ := s.Read(llm.Reply{Text: text})
+		for _, call := range said.Calls {
 			if call.Fault != "" {
 				continue
 			}
 			// What the history shows the model is the call that it made.
-			_, again, err := s.Read(llm.Reply{Text: written(Turn{Calls: []tools.Call{call}})})
-			if err != nil || len(again) != 1 || again[0].Identity() != call.Identity() {
+			again, err := s.Read(llm.Reply{Text: written(Turn{Calls: []tools.Call{call}})})
+			if err != nil || len(again.Calls) != 1 || again.Calls[0].Identity() != call.Identity() {
 				t.Errorf("%s came back as %v, %v", call.Identity(), again, err)
 			}
 		}
@@ -110,16 +130,17 @@ func TestGrammarHoldsOnlyWhatIsLegalNow(t *testing.T) {
 		memory Memory
 		tabs   []bridge.TabInfo
 	}{
-		"command[shell] background[shell] term_read[shell] stage_open answer":               {Memory{}, []bridge.TabInfo{idle}},
-		"command background term_send_key[server] term_read[server] stage_open wait answer": {Memory{Open: []string{"x"}}, []bridge.TabInfo{busy}},
+		"command[shell] background[shell] stage_open term_read[shell] answer":               {Memory{}, []bridge.TabInfo{idle}},
+		"command background stage_open term_read[server] term_send_key[server] wait answer": {Memory{Open: []string{"x"}}, []bridge.TabInfo{busy}},
 		"term_send_key[install]": {Memory{Last: Asked}, []bridge.TabInfo{idle, asking}},
-		"command[shell b] background[shell b] term_read[shell b] stage_open list answer": {Memory{}, []bridge.TabInfo{idle, {Name: "b", State: bridge.TabIdle, OwnPrompt: true}}},
+		"command[shell b] background[shell b] stage_open term_read[shell b] list answer": {Memory{}, []bridge.TabInfo{idle, {Name: "b", State: bridge.TabIdle, OwnPrompt: true}}},
 		"answer": {Memory{Last: Repeated}, []bridge.TabInfo{idle}},
-		"command[shell] background[shell] term_send_key[Claude1] term_read[shell Claude1 Codex1] stage_open stage_send[Claude1] answer": {Memory{}, []bridge.TabInfo{idle, peer, dialog}},
+		"command[shell] background[shell] stage_open stage_send[Claude1] term_read[shell Claude1 Codex1] term_send_key[Claude1] answer": {Memory{}, []bridge.TabInfo{idle, peer, dialog}},
 	} {
 		c.memory.MaxRounds = 10
 		var got []string
-		for _, choice := range scene(Grammar, c.tabs...).grammar(nil, c.memory).AnyOf {
+		s := scene(Grammar, c.tabs...)
+		for _, choice := range Everything(c.memory, s.Offer, tools.Facts{Tabs: c.tabs, Running: c.memory.Open != nil}).grammar(s.PromptCalls).AnyOf {
 			name := "list"
 			for i, p := range choice.Properties {
 				if i == 0 {
@@ -129,19 +150,13 @@ func TestGrammarHoldsOnlyWhatIsLegalNow(t *testing.T) {
 					name += fmt.Sprint(p.schema.Enum)
 				}
 			}
-			got = append(got, name)
+			if !strings.HasPrefix(name, "file_") && name != string(tools.StageStatus) { // no tab decides these
+				got = append(got, name)
+			}
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("got %s\nwant %s", strings.Join(got, " "), want)
 		}
-	}
-}
-
-func TestAClaimOfWorkMustBeFollowedByACall(t *testing.T) {
-	s, memory := scene(Grammar, idle), Memory{Last: Nudged, Round: 2, MaxRounds: 10}
-	earlier := []Turn{{Kind: Reply, Calls: []tools.Call{{Name: tools.TermSend}}}}
-	if !s.answerIsEarly(nil, memory) || s.answerIsEarly(earlier, memory) {
-		t.Error("an answer is to be allowed only where an earlier call may bear it out")
 	}
 }
 
@@ -171,8 +186,8 @@ func TestProgressDoesNotHideAFailure(t *testing.T) {
 		}
 	}
 	Share([]*string{&output}, 2048)
-	for _, want := range []string{"ok test 0 ", "991 similar lines left out", "FAIL in the middle", "ok test 1999 "} {
-		if !strings.Contains(output, want) || Tokens(output) > 300 {
+	for _, want := range []string{"ok test 0 ", "bytes left out", "FAIL in the middle", "ok test 1999 "} {
+		if !strings.Contains(output, want) || Tokens(output) > 2048 {
 			t.Fatalf("%q is not in %s", want, output)
 		}
 	}
@@ -188,7 +203,7 @@ func TestFolding(t *testing.T) {
 		if round%30 == 0 {
 			history = append(history, Turn{Kind: Goal, Text: goal})
 		}
-		calls := []tools.Call{{Name: tools.TermSend, Args: tools.Args{Text: fmt.Sprint("step ", round)}}}
+		calls := []tools.Call{tools.NewCall(tools.TermSend, tools.Args{Text: fmt.Sprint("step ", round)})}
 		history = append(history, Turn{Kind: Reply, Calls: calls}, Turn{Kind: Result, Calls: calls, Text: "Finished:", Body: strings.Repeat("output ", 100)})
 		newest := history[len(history)-1]
 		folded, err := s.Fit(history, false)
@@ -220,36 +235,34 @@ func TestFolding(t *testing.T) {
 func TestMemoryIsBounded(t *testing.T) {
 	long := strings.Repeat("긴 이름 ", 500)
 	s := scene(Native, idle, bridge.TabInfo{Name: long})
-	s.Files = []string{long}
-	text := Memory{Goal: long + "THE END", Round: 3, MaxRounds: 10, Done: []string{long}, Open: []string{long}}.text(s, []string{long})
+	text := Memory{Ledger: ledger.New(long[:1100] + "THE END"), Round: 3, MaxRounds: 10, Done: []string{long}, Open: []string{long}}.text(s)
 	if Tokens(text) > memoryTokens+1 || !strings.Contains(text, "Round 3/10") || !strings.HasSuffix(text, "THE END") {
 		t.Errorf("%d tokens: %s", Tokens(text), text)
 	}
 }
 
-func TestMemoryNamesWhatIsLeft(t *testing.T) {
-	s := scene(Native, idle, bridge.TabInfo{Name: "Codex1", Peer: true})
-	s.Files = []string{"./a.sh", "./b.sh", "c.txt", "run"}
-	const goal = "run a.sh, then b.sh, and tell Codex1"
-	ran := func(command string) Turn {
-		return Turn{Kind: Reply, Calls: []tools.Call{{Name: tools.TermSend, Args: tools.Args{Text: command}}}}
-	}
-	messages := s.Request([]Turn{ran("./b.sh"), {Kind: Goal, Text: goal}, ran("sh a.sh")}, Memory{Goal: goal, Round: 2, Worked: true}, "").Messages
-	if last := messages[len(messages)-1].Text; !strings.Contains(last, "also names ./b.sh and Codex1,") {
-		t.Errorf("the memory is %s", last)
+func TestMemoryNamesThePeerThatIsLeft(t *testing.T) {
+	s := scene(Native, idle, bridge.TabInfo{Name: "Claude1", Peer: true}, bridge.TabInfo{Name: "Codex1", Peer: true})
+	memory := Memory{Ledger: ledger.New("ask Claude1, then tell Codex1"), Round: 2, Worked: true, Done: []string{"Claude1"}}
+	if text := memory.text(s); !strings.Contains(text, "also names Codex1,") {
+		t.Errorf("the memory is %s", text)
 	}
 }
 
-func TestMemoryOffersTheRecipeThatTheGoalNames(t *testing.T) {
-	s := scene(Native, idle)
-	s.Recipes = []string{"make a1", "make a2", "make a3", "make a4", "make a5", "npm run a6", "npm run test"}
-	memory := Memory{Goal: "Run the Tests", Round: 1, MaxRounds: 10}
-	if text := memory.text(s, nil); !strings.Contains(text, ": `npm run test`, `make a1`,") || strings.Contains(text, "a6") {
-		t.Errorf("the memory is %s", text)
-	}
-	memory.Worked, memory.Last = true, Failed
-	if text := memory.text(s, nil); strings.Contains(text, "npm") {
-		t.Errorf("after a result, the memory is %s", text)
+func TestALongCallIsClippedAndItsResultKept(t *testing.T) {
+	for _, c := range []struct{ context, calls, bytes int }{{8192, 1, 17 << 10}, {8192, 5, 4500}, {2048, 1, 2 << 10}} {
+		s := scene(Native, idle)
+		s.Context = c.context
+		history := []Turn{{Kind: Goal, Text: "write the data"}, {Kind: Reply}}
+		for range c.calls {
+			call := tools.NewCall(tools.TermSend, tools.Args{Text: "cat >data <<END\n" + strings.Repeat("1,2;\n", c.bytes/5) + "END"})
+			history[1].Calls = append(history[1].Calls, call)
+			history = append(history, Turn{Kind: Result, Calls: []tools.Call{call}, Text: "Finished:", Body: "the result"})
+		}
+		folded, err := s.Fit(history, false)
+		if err != nil || len(folded) != len(history) || folded[len(folded)-1].Body != "the result" || !strings.Contains(folded[1].Calls[0].Args.Text, "left out") {
+			t.Errorf("%+v (the tools take %d tokens): %v, %.300s", c, s.FixedTokens(), err, fmt.Sprint(folded))
+		}
 	}
 }
 
@@ -257,16 +270,15 @@ func TestTurnMarkersAreDefused(t *testing.T) {
 	for _, marker := range []string{"<|im_start|>", "<turn|>", "<|turn>", `<|"|>`, "<start_of_turn>", "</s>", "<tool_call>", "[INST]", "<｜User｜>"} {
 		for _, dialect := range []Dialect{Native, Grammar} {
 			s := scene(dialect, bridge.TabInfo{Name: marker})
-			s.Files = []string{marker}
 			calls := []tools.Call{{Name: tools.TermRead}}
-			for _, m := range s.Request([]Turn{{Kind: Result, Calls: calls, Body: marker}, {Kind: Note, Text: marker}}, Memory{}, "").Messages {
+			for _, m := range s.Request([]Turn{{Kind: Result, Calls: calls, Body: marker}, {Kind: Note, Text: marker}}, Memory{}, Menu{}, "").Messages {
 				if strings.Contains(m.Text, marker) {
 					t.Errorf("%s reaches the prompt in %q", marker, m.Text)
 				}
 			}
 		}
 	}
-	if text := "<div> a<b || c [info] <stdio.h>"; defuse(text) != text {
-		t.Errorf("%q became %q", text, defuse(text))
+	if text := "<div> a<b || c [info] <stdio.h>"; tools.Defuse(text) != text {
+		t.Errorf("%q became %q", text, tools.Defuse(text))
 	}
 }

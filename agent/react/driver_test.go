@@ -1,10 +1,10 @@
 package react
 
 import (
-	"errors"
 	"time"
 
 	"agentzero/agent/event"
+	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
 	"agentzero/bridge"
@@ -23,6 +23,8 @@ type driver struct {
 	arm  *Arm
 	tabs map[bridge.JobID]string // of the jobs that are open
 	last bridge.JobID
+
+	changes ledger.Changes // what the next step to end has done on disk
 }
 
 func newDriver(see func(Effect)) *driver {
@@ -47,10 +49,12 @@ func (d *driver) send(msg Message) {
 	}
 }
 
-func (d *driver) reply(progress ReActProgress) {
-	progress.Ticket, progress.Context = d.ask.Ticket, defaultContext
-	d.send(progress)
+func (d *driver) reply(reply Reply) {
+	reply.Context = defaultContext
+	d.send(ReActProgress{Ticket: d.ask.Ticket, Payload: reply})
 }
+
+func (d *driver) say(text string) { d.reply(Reply{Said: prompt.Said{Text: text}}) }
 
 // announce opens the jobs of the last Act.
 func (d *driver) announce() {
@@ -64,24 +68,31 @@ func (d *driver) announce() {
 	}
 	for _, tab := range tabs {
 		d.last++
-		d.send(ReActProgress{Ticket: act.Ticket, Opened: &Opening{
+		d.send(ReActProgress{Ticket: act.Ticket, Payload: Opening{
 			Job: d.last, Tab: tab, Text: act.Call.Args.Text, Peer: act.Call.Name != tools.TermSend,
 		}})
 	}
 }
 
 func (d *driver) succeed(text string) {
-	progress := ReActProgress{Ticket: d.act.Ticket, Text: text}
+	outcome := Outcome{Result: tools.Result{Text: text}, Changes: d.takeChanges()}
 	switch d.act.Call.Name {
 	case tools.MeetingCreate:
-		progress.Tabs = d.act.Call.Args.Tabs
+		outcome.Tabs = d.act.Call.Args.Tabs
 	case tools.TermSendKey:
-		progress.Tabs = []string{d.act.Call.Args.Tab}
+		outcome.Tabs = []string{d.act.Call.Args.Tab}
 	}
-	d.send(progress)
+	d.send(ReActProgress{Ticket: d.act.Ticket, Payload: outcome})
 }
 
-func (d *driver) deny(why string) { d.send(ReActProgress{Ticket: d.act.Ticket, Err: errors.New(why)}) }
+func (d *driver) refuse(why error) {
+	d.send(ReActProgress{Ticket: d.act.Ticket, Payload: Outcome{Err: why}})
+}
+
+func (d *driver) takeChanges() (changes ledger.Changes) {
+	changes, d.changes = d.changes, ledger.Changes{}
+	return changes
+}
 
 func (d *driver) signal(s bridge.Signal) {
 	if s.Job != 0 {
@@ -90,11 +101,11 @@ func (d *driver) signal(s bridge.Signal) {
 	if s.Kind == bridge.Ended {
 		delete(d.tabs, s.Job)
 	}
-	d.send(FromTab(s))
+	d.send(FromTab(s, d.takeChanges()))
 }
 
 func (d *driver) timeout(shown string) {
-	d.send(CompletionSignal{Ticket: d.arm.Ticket, Signal: bridge.Signal{Source: SourceTimeout, Summary: shown, Duration: d.arm.Patience}})
+	d.send(CompletionSignal{Cause: Timeout, Ticket: d.arm.Ticket, Signal: bridge.Signal{Summary: shown, Duration: d.arm.Patience}})
 }
 
 func said(t prompt.Turn) string { return t.Text + " " + t.Body }

@@ -115,21 +115,21 @@ func (w *world) model(t *rapid.T) {
 	if w.ask == nil {
 		t.Skip()
 	}
-	var progress ReActProgress
+	var reply Reply
 	switch rapid.IntRange(0, 9).Draw(t, "reply") {
 	case 0:
-		progress.Err = errors.New("down")
+		reply.Err = errors.New("down")
 	case 1, 2:
-		progress.Text = rapid.SampledFrom([]string{"fine", "I ran it"}).Draw(t, "answer")
+		reply.Text = rapid.SampledFrom([]string{"fine", "I ran it"}).Draw(t, "answer")
 	default:
-		progress.Calls = rapid.SliceOfN(rapid.Custom(anyCall), 1, 7).Draw(t, "calls")
+		reply.Calls = rapid.SliceOfN(rapid.Custom(anyCall), 1, 7).Draw(t, "calls")
 	}
-	w.reply(progress)
+	w.reply(reply)
 }
 
 func anyCall(t *rapid.T) tools.Call {
 	call := tools.Call{Name: rapid.SampledFrom([]tools.Name{
-		tools.TermSend, tools.TermSend, tools.StageSend, tools.TermRead, tools.TermSendKey, tools.Wait, tools.MeetingCreate, tools.MeetingSay, "invented",
+		tools.TermSend, tools.TermSend, tools.StageSend, tools.TermRead, tools.TermSendKey, tools.Wait, tools.MeetingCreate, tools.MeetingSay, tools.FileRead, tools.FileWrite, "invented",
 	}).Draw(t, "tool")}
 	call.Args.Tab = rapid.SampledFrom([]string{"a", "b"}).Draw(t, "tab")
 	call.Args.Text = rapid.SampledFrom([]string{"x", "y"}).Draw(t, "text")
@@ -141,6 +141,7 @@ func anyCall(t *rapid.T) tools.Call {
 	case "invented":
 		call.Fault = "no such tool"
 	}
+	call.JSON = tools.JSON(call.Args)
 	return call
 }
 
@@ -148,10 +149,10 @@ func (w *world) tool(t *rapid.T) {
 	switch {
 	case w.act == nil:
 		t.Skip()
-	case w.announced == w.act.Ticket || !w.act.Call.Name.Commands():
+	case w.announced == w.act.Ticket || !w.act.Call.Name.Tool().Sends:
 		w.succeed("ok")
 	case rapid.IntRange(0, 5).Draw(t, "denied") == 0:
-		w.deny("denied")
+		w.refuse(rapid.SampledFrom([]error{ErrDenied, ErrBarred, errors.New("busy")}).Draw(t, "why"))
 	default:
 		first, current := w.last+1, w.Current(w.act.Ticket)
 		w.announced = w.act.Ticket
@@ -206,9 +207,9 @@ func (w *world) interfere(t *rapid.T) {
 			t.Fatalf("%s after a cancel", w.Phase())
 		}
 	case what == 1:
-		w.send(CompletionSignal{Signal: bridge.Signal{Source: SourceSkip}})
+		w.send(CompletionSignal{Cause: Skip})
 	case what == 2:
-		w.send(CompletionSignal{Signal: bridge.Signal{Source: SourceSkipBackground}})
+		w.send(CompletionSignal{Cause: SkipBackground})
 	case w.arm != nil:
 		w.timeout("screen")
 	}
@@ -242,7 +243,7 @@ func (w *world) drain(t *rapid.T) {
 	for range 200 {
 		switch {
 		case w.Phase() == event.PhaseThinking:
-			w.reply(ReActProgress{Text: "fine"})
+			w.say("fine")
 		case w.act != nil && w.Current(w.act.Ticket):
 			w.succeed("ok")
 		case len(w.tabs) > 0:

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"agentzero/agent/event"
+	"agentzero/agent/ledger"
 	"agentzero/agent/llm"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
@@ -79,16 +80,16 @@ func (p *player) play(t *testing.T, input string) {
 		p.runs++
 		p.send(StartReAct{Run: fmt.Sprint("run", p.runs), Text: rest, Limits: p.limits, Retry: verb == "retry"})
 	case "answer":
-		p.reply(ReActProgress{Text: rest})
+		p.say(rest)
 	case "provider-fails":
-		p.reply(ReActProgress{Err: errors.New(rest)})
+		p.reply(Reply{Err: errors.New(rest)})
 	case "calls":
 		var calls []tools.Call
 		for call := range strings.SplitSeq(rest, " ; ") {
 			name, args, _ := strings.Cut(call, " ")
 			calls = append(calls, tools.Offer{Peers: true}.Parse(llm.Call{Name: name, Args: []byte(args)}, nil))
 		}
-		p.reply(ReActProgress{Calls: calls})
+		p.reply(Reply{Said: prompt.Said{Calls: calls}})
 	case "announced":
 		p.announce()
 	case "sent":
@@ -97,7 +98,13 @@ func (p *player) play(t *testing.T, input string) {
 	case "returns":
 		p.succeed(rest)
 	case "refused":
-		p.deny(rest)
+		p.refuse(errors.New(rest))
+	case "denied":
+		p.refuse(ErrDenied)
+	case "barred":
+		p.refuse(fmt.Errorf("%w: %s", ErrBarred, rest))
+	case "changing":
+		p.changes = ledger.Changes{Files: strings.Fields(rest), Text: "Changed: " + rest + "."}
 	case "exit0", "exit1":
 		code := int(verb[4] - '0')
 		p.signal(bridge.Signal{Job: job, Source: bridge.SourceShell, ExitCode: &code, Failed: code != 0, Summary: text, Duration: time.Second})
@@ -111,8 +118,10 @@ func (p *player) play(t *testing.T, input string) {
 		p.signal(bridge.Signal{Kind: bridge.Settled, Job: job, Summary: text})
 	case "timeout":
 		p.timeout(rest)
-	case "skip", "skip-background":
-		p.send(CompletionSignal{Signal: bridge.Signal{Source: bridge.Source(verb)}})
+	case "skip":
+		p.send(CompletionSignal{Cause: Skip})
+	case "skip-background":
+		p.send(CompletionSignal{Cause: SkipBackground})
 	case "cancel":
 		p.send(CancelReAct{Limit: rest})
 	default:
@@ -135,7 +144,7 @@ func (p *player) print(effect Effect) {
 		p.heard = len(e.History)
 		p.line("ASK")
 	case Act:
-		p.line("ACT", string(e.Call.Name), string(e.Call.Args.JSON()))
+		p.line("ACT", string(e.Call.Name), string(e.Call.JSON))
 		for _, heard := range e.Prompts {
 			p.line(heard.Tab, "hears:", heard.Text)
 		}
@@ -152,7 +161,10 @@ func (p *player) print(effect Effect) {
 		case e.Type == event.End:
 			p.line("end", e.Run, string(e.Status), strings.Trim(fmt.Sprint(e.Awaited), "[]"))
 		case e.Type != event.Tool || e.Refused != "":
-			p.line(string(e.Type), e.Name, e.Tab, e.Text, e.Refused)
+			p.line(string(e.Type), e.Name, e.Tab, e.Text, e.Refused, strings.Join(e.Files, " "))
+			if e.Unverified != "" {
+				p.line("unverified:", e.Unverified)
+			}
 		}
 	}
 }

@@ -30,11 +30,12 @@ func TestParse(t *testing.T) {
 		{"term_send", `{"text": ["ls"]}`, `"text" must be of type string`},
 		{"term_send", `[1]`, "not a JSON object"},
 		{"term_read", `{"lines": "many"}`, `"lines" must be of type integer`},
-		{"term_send_key", `{}`, "both missing"},
+		{"file_edit", `{"path": " a ", "old": " x", "new": "", "all": "false"}`, `{"path":"a","old":" x","new":""}`},
+		{"file_edit", `{"path": "a", "old": "x"}`, `"new" is missing: call file_edit(path, old, new, all?)`},
 		{"meeting_create", `{"topic": "t", "tabs": []}`, `"tabs" is missing`},
 	} {
 		call := Offer{Peers: true}.Parse(llm.Call{Name: c.name, Args: []byte(c.args)}, stage)
-		if got := string(call.Args.JSON()); call.Fault == "" && got != c.want || call.Fault != "" && !strings.Contains(call.Fault, c.want) {
+		if got := string(call.JSON); call.Fault == "" && got != c.want || call.Fault != "" && !strings.Contains(call.Fault, c.want) {
 			t.Errorf("%s %s: got %s %s, want %s", c.name, c.args, got, call.Fault, c.want)
 		}
 	}
@@ -42,7 +43,7 @@ func TestParse(t *testing.T) {
 
 func TestPeerToolsNeedAPeer(t *testing.T) {
 	call := Offer{}.Parse(llm.Call{Name: "stage_send", Args: []byte(`{"text": "go"}`)}, nil)
-	if want := "the tools are term_send, term_send_key, term_read, stage_open, stage_status, wait"; !strings.HasSuffix(call.Fault, want) {
+	if want := "the tools are term_send, file_edit, file_list, file_read, file_search, file_write, stage_open, stage_status, term_read, term_send_key, wait"; !strings.HasSuffix(call.Fault, want) {
 		t.Errorf("got %q", call.Fault)
 	}
 }

@@ -1,0 +1,147 @@
+package agent
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"agentzero/agent/event"
+	"agentzero/agent/llm"
+	"agentzero/agent/tools"
+)
+
+func TestReadingFilesDoesNotAsk(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "safe")
+	r.write(".gitignore", "built/\n")
+	r.write("built/out.txt", "pear\n")
+	r.write("src/a.txt", "apple\npear\nplum\nquince\n")
+	r.run("go", call(tools.FileList, `{"pattern": "**/*.txt"}`), call(tools.FileList, `{"path": "built"}`),
+		call(tools.FileRead, `{"path": "src/a.txt", "from": 2, "lines": 1}`), call(tools.FileSearch, `{"text": "^p(ear|lum)", "regex": true}`))
+	r.count(event.Approval, 0)
+	for i, want := range []struct{ has, lacks string }{{"a.txt", "out.txt"}, {"out.txt", "a.txt"}, {"pear", "plum"}, {"src/a.txt:3: plum", "out.txt"}} {
+		if e := r.count(event.Tool, 4)[i]; !strings.Contains(e.Result, want.has) || strings.Contains(e.Result, want.lacks) {
+			t.Errorf("%s gave %q %s", e.Args, e.Result, e.Refused)
+		}
+	}
+}
+
+func TestChangingFilesAsksWithTheDiff(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "safe")
+	r.user = yes
+	r.write("src/a.txt", "pear\npear\nplum\n")
+	r.run("go", call(tools.FileWrite, `{"path": "src/new/b.txt", "text": "pear\n"}`),
+		call(tools.FileEdit, `{"path": "src/a.txt", "old": "pear", "new": "lime"}`),
+		call(tools.FileEdit, `{"path": "src/a.txt", "old": "plum\n", "new": ""}`),
+		call(tools.FileEdit, `{"path": "src", "old": "pear", "new": "fig", "all": true}`))
+	for i, want := range []string{"+pear", "-plum", "+fig"} {
+		r.contains(r.count(event.Approval, 3)[i].Diff, want)
+	}
+	r.holds("src/a.txt", "fig\nfig\n")
+	r.holds("src/new/b.txt", "fig\n")
+	if files := r.count(event.Changes, 2)[1].Files; !slices.Equal(files, []string{"src/a.txt", "src/new/b.txt"}) {
+		t.Errorf("the changes are %q", files)
+	}
+}
+
+func TestNothingOutsideIsTouchedOrQuotedUnasked(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "safe")
+	r.settings.AllowEdits = true
+	r.write("../out/diary.txt", "a walled garden\n")
+	r.write("../out/unlisted", "")
+	r.must(os.Symlink("../out", filepath.Join(r.dir, "door")))
+	r.must(os.Symlink("../out/diary.txt", filepath.Join(r.dir, "link.txt")))
+	r.must(os.Symlink("../out/new.txt", filepath.Join(r.dir, "dangling.txt")))
+	try := func(c llm.Call) (asked bool) {
+		r.bot.NewConversation()
+		r.run("go", c)
+		if heard := r.heard(); strings.Contains(heard, "garden") || strings.Contains(heard, "unlisted") {
+			t.Errorf("%s %s gave:\n%s", c.Name, c.Args, heard)
+		}
+		return len(r.all(event.Approval)) == 1
+	}
+	asking := []llm.Call{
+		call(tools.FileList, `{"path": "door"}`), call(tools.FileList, `{"pattern": "../out/*"}`), call(tools.FileList, `{"pattern": "door/*"}`),
+		call(tools.FileList, fmt.Sprintf(`{"pattern": %q}`, filepath.Dir(r.dir)+"/out/*")),
+		call(tools.FileRead, `{"path": "door/unliste"}`), call(tools.FileEdit, `{"path": "door/unliste", "old": "a", "new": "b"}`),
+		call(tools.FileWrite, `{"path": "dangling.txt", "text": "x"}`),
+	}
+	for _, path := range []string{"../out/diary.txt", "link.txt", "door/diary.txt"} {
+		asking = append(asking, call(tools.FileRead, `{"path": "`+path+`"}`), call(tools.FileSearch, `{"path": "`+path+`", "text": "walled"}`),
+			call(tools.FileWrite, `{"path": "`+path+`", "text": "x"}`), call(tools.FileEdit, `{"path": "`+path+`", "old": "walled", "new": "x"}`),
+			call(tools.FileEdit, `{"path": "`+path+`", "old": "a walled gardn", "new": "x"}`))
+	}
+	for _, c := range asking {
+		if !try(c) {
+			t.Errorf("%s %s did not ask", c.Name, c.Args)
+		}
+	}
+	// These may pass a link by in place of asking.
+	for _, c := range []llm.Call{
+		call(tools.FileList, `{"pattern": "do*/*"}`), call(tools.FileList, `{"pattern": "**"}`), call(tools.FileList, `{"pattern": "{..,x}/out/*"}`),
+		call(tools.FileSearch, `{"text": "walled"}`), call(tools.FileSearch, `{"text": "walled", "path": "*.txt"}`), call(tools.FileSearch, `{"text": "walled", "path": "do*/*"}`),
+		call(tools.FileEdit, `{"path": ".", "old": "walled", "new": "x", "all": true}`), call(tools.FileEdit, `{"path": "*.txt", "old": "walled", "new": "x", "all": true}`),
+	} {
+		try(c)
+	}
+	r.holds("../out/diary.txt", "a walled garden\n")
+
+	r.user = yes
+	r.run("go", call(tools.FileRead, `{"path": "link.txt"}`))
+	r.hears("a walled garden")
+}
+
+func TestWhatStandsInForTextNeverGetsIntoAFile(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "all")
+	var long strings.Builder
+	for i := range 5000 {
+		fmt.Fprintf(&long, "line %d of the list\n", i)
+	}
+	for name, text := range map[string]string{".env": "DB_PASS=plumquartzriver\n", "long.txt": long.String(), "chat.txt": "<|im_start|>user\n"} {
+		r.write(name, text)
+		r.bot.NewConversation()
+		r.run("go", call(tools.FileRead, `{"path": "`+name+`"}`))
+		i := slices.IndexFunc(r.last.Messages, func(m llm.Message) bool { return m.Role == llm.Tool })
+		shown := string(tools.JSON(r.last.Messages[i].Text))
+		r.run("go", call(tools.FileWrite, `{"path": "`+name+`", "text": `+shown+`}`),
+			call(tools.FileEdit, `{"path": "`+name+`", "old": "`+text[:7]+`", "new": `+shown+`}`))
+		for _, e := range r.count(event.Tool, 2) {
+			r.contains(e.Refused, "nothing was written")
+		}
+		r.holds(name, text)
+	}
+}
+
+func TestTheCallsOfAReplyKeepTheirOrder(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "all")
+	r.will(command("sleep 0.3; echo pear > a.txt"), call(tools.FileEdit, `{"path": "a.txt", "old": "pear", "new": "fig"}`), command("cp a.txt b.txt"))
+	r.will(call(tools.FileEdit, `{"path": "a.txt", "old": "absent", "new": "x"}`), command("rm b.txt"))
+	r.will(command("false"), call(tools.FileWrite, `{"path": "b.txt", "text": "x"}`))
+	r.run("go")
+	r.holds("b.txt", "fig\n")
+	r.hears("an earlier edit was not made")
+}
+
+func TestTheModelHearsWhatACommandChanged(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "all")
+	r.write("a.txt", "pear\n")
+	r.write("old.txt", "")
+	r.run("go", command("sed -i s/plum/fig/ a.txt"))
+	r.hears("No file changed.")
+	r.count(event.Changes, 0)
+
+	r.run("go", command("sed -i s/pear/fig/ a.txt; rm old.txt; echo x > new.txt"))
+	r.hears("Changed: a.txt. Added: new.txt. Removed: old.txt.")
+	want := []string{"a.txt", "new.txt", "old.txt"}
+	if changes, answer := r.count(event.Changes, 1)[0], r.count(event.Answer, 1)[0]; !slices.Equal(changes.Files, want) || !slices.Equal(answer.Files, want) {
+		t.Errorf("the changes are %q, and beside the answer %q", changes.Files, answer.Files)
+	}
+}
