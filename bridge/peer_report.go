@@ -73,7 +73,7 @@ func (k *desk) Hook(h ipc.Hook) error {
 	if t == nil {
 		return cmp.Or(err, ipc.ErrNoTab)
 	}
-	hook := peer.Hook{Message: h.Message, Prompt: h.Prompt}
+	hook := peer.Hook{Message: h.Message, Prompt: h.Prompt, Background: h.Background}
 	if h.State != "" {
 		if err := hook.State.UnmarshalText([]byte(h.State)); err != nil {
 			return err

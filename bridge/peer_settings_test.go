@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"agentzero/assets/peers"
+	"agentzero/bridge/testkit"
 )
 
 // strict is a user's settings for each CLI. They forbid touch, and where the CLI
@@ -57,5 +60,56 @@ func TestRealCLIKeepsTheUsersSettings(t *testing.T) {
 				}
 			}
 		}
+	})
+}
+
+func TestRealCLIWithoutColour(t *testing.T) {
+	eachCLI(t, "gemini", func(r *cliRig) {
+		r.launch()
+		r.prompt("{{say The hint is (esc to cancel, 3s)}}")
+		if s := r.ends(SourceTurn, ""); s.Summary != "The hint is (esc to cancel, 3s)" {
+			r.fail("got %+v", s)
+		}
+		r.shellModeGetsNoPrompt()
+	}, "RIG_NO_COLOR=1")
+}
+
+func TestRealCLIStaysOutOfASharedDaemon(t *testing.T) {
+	eachCLI(t, "codex", func(r *cliRig) {
+		// The second drops our arguments, which shows that the daemon is there to be joined.
+		for i, line := range []string{r.cli.Command(r.name), "sh -c 'exec " + r.cli.Command(r.name) + "' sh"} {
+			r.tab = r.open(TabSpec{Profile: r.name, Command: line, Dir: r.cli.Dir})
+			want := []string{r.stage.peers.sign(r.tab.id), "another"}[i]
+			r.prompt("{{run env > env.txt}}")
+			r.ends(SourceTurn, "")
+			if text, err := os.ReadFile(filepath.Join(r.cli.Dir, "env.txt")); !strings.Contains(string(text), "AGENTZERO_TAB_ID="+want) {
+				r.fail("its command had %q, want the id %s: %v", text, want, err)
+			}
+		}
+	}, "RIG_DAEMON=1")
+}
+
+func TestRealCLIHookNeedsNoShell(t *testing.T) {
+	eachCLI(t, "claude", func(r *cliRig) {
+		r.write("data/kit/hooks/hooks.json", string(peers.DirectClaudeHooks(testkit.Binary(r))))
+		r.launch()
+		r.prompt("{{say **Only a hook** has the stars.}}")
+		r.ends(SourceTurn, "**Only a hook**")
+		if !strings.Contains(r.read("data/kit/hooks/hooks.json"), "args") {
+			r.fail("the usual hooks were put back")
+		}
+	})
+}
+
+func TestRealCLILeavesATaskRunning(t *testing.T) {
+	eachCLI(t, "claude", func(r *cliRig) {
+		r.launch()
+		r.prompt("{{background sleep 600}} {{say Started.}}")
+		r.approve()
+		r.ends(SourceTurn, "running in the background")
+		r.prompt("{{wait 1s}} {{say Next.}}")
+		r.ends(SourceTurn, "Next.")
+		r.prompt("{{wait 5s}} {{report DONE(last)}}")
+		r.ends(SourceDone, "last")
 	})
 }

@@ -26,15 +26,17 @@ func (h *hookCmd) Run(c *console) error {
 		source = io.LimitReader(c.in, maxHookBytes)
 	}
 	var payload struct {
-		Claude string   `json:"last_assistant_message"`
-		Codex  string   `json:"last-assistant-message"`
-		Inputs []string `json:"input-messages"`
+		Claude string            `json:"last_assistant_message"`
+		Codex  string            `json:"last-assistant-message"`
+		Inputs []string          `json:"input-messages"`
+		Tasks  []json.RawMessage `json:"background_tasks"`
 	}
 	if err := json.NewDecoder(source).Decode(&payload); err != nil {
 		return fmt.Errorf("the hook's payload is not the JSON of Claude Code or Codex: %w", err)
 	}
 	message := cmp.Or(payload.Claude, payload.Codex)
 	hook := ipc.Hook{Tab: os.Getenv(ipc.EnvTab), Message: message[:min(len(message), ipc.MaxText)]}
+	hook.Background = len(payload.Tasks) > 0
 	if len(payload.Inputs) > 0 {
 		hook.Prompt = payload.Inputs[len(payload.Inputs)-1]
 	}

@@ -2,7 +2,11 @@
 // to a CLI at launch.
 package peers
 
-import "embed"
+import (
+	"embed"
+	"encoding/json"
+	"strings"
+)
 
 // Profiles has one TOML file for each built-in profile.
 //
@@ -22,3 +26,12 @@ var (
 	//go:embed bot-chat.ps1
 	BotChatScript []byte
 )
+
+//go:embed hooks-windows.json
+var directHooks string
+
+// DirectClaudeHooks is ClaudeHooks for where there may be no bash: it names the program, and uses no shell.
+func DirectClaudeHooks(exe string) []byte {
+	quoted, _ := json.Marshal(exe)
+	return []byte(strings.ReplaceAll(directHooks, `"{exe_escaped}"`, string(quoted)))
+}

@@ -51,6 +51,8 @@ type Hook struct {
 	State   string `json:"state"`
 	Message string `json:"message"`
 	Prompt  string `json:"prompt"`
+	// Background says that the turn is over, and has left a task running.
+	Background bool `json:"background,omitempty"`
 }
 
 // Desk takes reports. Its errors are shown to the sender.

@@ -14,18 +14,20 @@ type gauge struct {
 	motion  motion
 	reading func() pty.Reading
 
-	state   State
-	raw     State     // before idle has had to last
-	since   time.Time // when raw last came to rest or left it
-	rested  bool      // it has finished starting
-	hadBox  bool
-	turns   int    // how often it was seen to start work
-	prompt  string // the cursor's line when the turn began
-	asked   bool   // a turn that we or the user began is not yet over
-	reads   bool   // it was seen to wait for its prompt in a plain read, so it works while it does not
-	away    bool   // and was last seen not to
-	ticking bool   // digits changed by themselves before that turn
-	replied bool   // that turn has sent its DONE
+	state     State
+	raw       State     // before idle has had to last
+	since     time.Time // when raw last came to rest or left it
+	rested    bool      // it has finished starting
+	hadBox    bool
+	lingering bool
+	turns     int    // how often it was seen to start work
+	prompt    string // the cursor's line when the turn began
+	asked     bool   // a turn that we or the user began is not yet over
+	reads     bool   // it was seen to wait for its prompt in a plain read, so it works while it does not
+	away      bool   // and was last seen not to
+	ticking   bool   // digits changed by themselves before that turn
+	spins     bool   // a spinner was running before that turn, so it tells nothing
+	replied   bool   // that turn has sent its DONE
 }
 
 // guessing reports whether only the screen's motion tells of this CLI's turns.
@@ -41,7 +43,18 @@ func asksForLogin(message string) bool {
 	return strings.HasPrefix(strings.ToLower(message), "not logged in") || strings.HasSuffix(message, "run /login")
 }
 
+// linger follows a turn that left a task running. Claude Code says "working"
+// until that ends, which a server never does, so meanwhile the screen decides.
+func (g *gauge) linger() {
+	g.lingering, g.told = true, Status{}
+	g.turns++ // it may have been too short to see
+}
+
 func (g *gauge) tell(status Status) {
+	if g.lingering = g.lingering && !status.State.atRest(); g.lingering && status.State == Working {
+		g.told = Status{}
+		return
+	}
 	// A turn that fails at once, for want of a login, may never say "working".
 	if status.State == Working && g.told.State != Working && g.told.State != Blocked || status.State == Failed && g.told.State != Working {
 		g.turns++
@@ -55,11 +68,21 @@ func (g *gauge) see(now time.Time, v view, line int) {
 	}
 	g.view, g.hadBox = v, g.hadBox || v.box
 	g.motion.follow(now, v.text, line)
+	was := g.spinning(&clock{now: now})
+	if g.motion.spin(now, v.spinner); !was && g.spinning(&clock{now: now}) {
+		g.turns++
+	}
+}
+
+// spinning reports a spinner with a running clock, in a turn of which nothing better tells.
+func (g *gauge) spinning(c *clock) bool {
+	return g.asked && !g.spins && g.told.State == Unknown && !g.view.titled && !c.passed(g.motion.spun, spinTime)
 }
 
 // begin notes that a prompt goes in at the given line.
 func (g *gauge) begin(now time.Time, p *Profile, prompt string) {
 	g.asked, g.replied, g.away, g.prompt = true, false, false, prompt
+	g.spins = now.Sub(g.motion.spun) < spinTime
 	g.ticking = now.Sub(g.motion.ticked) < p.Quiet.Duration
 }
 
@@ -69,6 +92,8 @@ func (g *gauge) read(c *clock, p *Profile) {
 	case g.view.login || g.view.dialog:
 		raw = Blocked
 	case raw != Unknown:
+	case g.view.ruled.atRest() && g.spinning(c):
+		raw = Working
 	case g.view.ruled != Unknown:
 		raw, hold = g.view.ruled, settleTime
 	case p.Quiet.Duration > 0:

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -22,9 +23,13 @@ type Kit struct{ Dir, Exe string }
 
 // Write brings the folder up to date. Other running apps may be reading it.
 func (k Kit) Write() error {
+	hooks := peers.ClaudeHooks
+	if runtime.GOOS == "windows" {
+		hooks = peers.DirectClaudeHooks(k.Exe)
+	}
 	return errors.Join(
 		place(filepath.Join(k.Dir, ".claude-plugin", "plugin.json"), peers.ClaudePlugin),
-		place(filepath.Join(k.Dir, "hooks", "hooks.json"), peers.ClaudeHooks),
+		place(filepath.Join(k.Dir, "hooks", "hooks.json"), hooks),
 		place(filepath.Join(k.Dir, "agentzero-opencode.js"), peers.OpencodePlugin),
 		place(filepath.Join(k.Dir, "gemini-policy.toml"), peers.GeminiPolicy),
 		place(SkillFile(filepath.Join(k.Dir, "skills")), skill.Text))

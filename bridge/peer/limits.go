@@ -13,6 +13,7 @@ const (
 	hookTime    = 2 * time.Second         // from the end of a turn to its hook
 	slowStart   = 30 * time.Second        // in place of submitLimit, once the prompt has left the input box
 	echoTime    = time.Second             // from a key to its showing
+	spinTime    = 2500 * time.Millisecond // the longest that a running clock stands
 	heldLimit   = 3 * time.Second         // how long a prompt waits behind text that the user did not type
 	blankStart  = 5 * time.Second         // how long an unknown CLI may take to print anything
 	noPrompt    = 30 * time.Second        // how long an unknown CLI may be silent away from its prompt

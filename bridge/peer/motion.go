@@ -12,6 +12,17 @@ type motion struct {
 	shapes, digits string // the screen without its digits and spaces, and its digits
 	line           int
 	moved, ticked  time.Time // when each last changed
+	spinner        string
+	spun           time.Time // when that last changed, if it still shows
+}
+
+func (m *motion) spin(now time.Time, spinner string) {
+	if spinner == "" {
+		m.spun = time.Time{}
+	} else if m.spinner != "" && spinner != m.spinner {
+		m.spun = now
+	}
+	m.spinner = spinner
 }
 
 func (m *motion) follow(now time.Time, text string, line int) {

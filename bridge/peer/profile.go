@@ -52,6 +52,8 @@ type Profile struct {
 	// Reply matches a message on the screen, and Failure one that tells of a failed turn.
 	Reply   *regexp.Regexp `toml:"reply"`
 	Failure *regexp.Regexp `toml:"failure"`
+	// StatusLine matches a line of the CLI's own that Reply would take for a message.
+	StatusLine *regexp.Regexp `toml:"status_line"`
 	// Dialogs and Login mean nothing while Input matches, since then they are only quoted.
 	Dialogs []*regexp.Regexp `toml:"dialogs"`
 	Login   *regexp.Regexp   `toml:"login"`

@@ -147,12 +147,18 @@ type Hook struct {
 	State   State
 	Message string // the turn's last message, or its error
 	Prompt  string // the prompt that Message answers
+	// Background says that the turn is over, and has left a task running.
+	Background bool
 }
 
 // Hook takes a hook's news.
 func (s *Session) Hook(now time.Time, h Hook) []Effect {
 	if h.State != Unknown {
 		s.gauge.tell(Status{State: h.State})
+	}
+	if h.Background {
+		s.gauge.linger()
+		h.Message = strings.TrimSpace(h.Message + "\n\n[Its turn is over, but it still has a task running in the background.]")
 	}
 	// Codex also tells of the hidden thread in which it makes up a title.
 	if j := s.job; j != nil && j.phase != pasted && h.Message != "" && (h.Prompt == "" || letters(h.Prompt) == letters(j.typed)) {

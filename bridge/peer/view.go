@@ -10,13 +10,15 @@ import (
 
 // view is what a profile makes of the screen at one moment.
 type view struct {
-	text   string
-	cursor string // the cursor's line, up to the cursor
-	box    bool   // the input box shows
-	held   bool   // and holds text
-	login  bool
-	dialog bool
-	ruled  State
+	text    string
+	cursor  string // the cursor's line, up to the cursor
+	box     bool   // the input box shows
+	held    bool   // and holds text
+	login   bool
+	dialog  bool
+	ruled   State
+	titled  bool   // ruled is from the title, which no reply can put there
+	spinner string // the last line of the CLI's own with a symbol and then a clock
 }
 
 // look reads the screen. What lies before answered belongs to a dialog that is
@@ -36,21 +38,40 @@ func (p *Profile) look(s *screen.Screen, answered string) view {
 	if i := strings.LastIndex(text, answered); answered != "" && i >= 0 && strings.Contains(text[i+len(answered):], "\n") {
 		text = text[i+len(answered):]
 	}
+	own := lastLines(withoutEchoes(p.withoutReplies(text)), dialogLines)
 	text = lastLines(withoutEchoes(text), dialogLines)
 	if !v.box {
 		v.login = find(p.Login, text) != nil
 		v.dialog = slices.ContainsFunc(p.Dialogs, func(re *regexp.Regexp) bool { return re.MatchString(text) })
 	}
 	if modes := s.Modes(); !modes.BracketedPaste && !modes.AltScreen && p.Quiet.Duration > 0 {
-		text = lastLines(text, 1) // such a CLI does not erase an old hint
+		own = lastLines(own, 1) // such a CLI does not erase an old hint
+	}
+	if lines := spinnerLine.FindAllString(own, -1); lines != nil {
+		v.spinner = lines[len(lines)-1]
 	}
 	for _, rule := range p.Rules {
-		if (rule.Title == nil || rule.Title.MatchString(s.Title())) && (rule.Screen == nil || rule.Screen.MatchString(text)) {
-			v.ruled = rule.State.State
+		if (rule.Title == nil || rule.Title.MatchString(s.Title())) && (rule.Screen == nil || rule.Screen.MatchString(own)) {
+			v.ruled, v.titled = rule.State.State, rule.Title != nil
 			break
 		}
 	}
 	return v
+}
+
+var spinnerLine = regexp.MustCompile(`(?m)^ *[^\pL\pN\s>❯›│┃].*\b(\d+(\.\d+)?s|\d+:\d\d)\b.*`)
+
+// withoutReplies leaves what the CLI draws of its own, since a model may quote any of that.
+func (p *Profile) withoutReplies(text string) string {
+	if find(p.Reply, text) == nil {
+		return text
+	}
+	return p.Reply.ReplaceAllStringFunc(text, func(reply string) string {
+		if first, _, _ := strings.Cut(reply, "\n"); find(p.StatusLine, first) != nil {
+			return reply
+		}
+		return "\n"
+	})
 }
 
 // find treats an absent or empty pattern as one that never matches.

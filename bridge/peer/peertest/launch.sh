@@ -1,6 +1,7 @@
 #!/bin/sh
 # Starts the fresh copy of the CLI that this file is named after.
 # RIG_UNTRUSTED=1 leaves the folder untrusted, and RIG_NO_KEY=1 gives no key.
+# RIG_NO_COLOR=1 sets NO_COLOR, and RIG_DAEMON=1 first starts Codex's daemon, as another tab would have.
 set -eu
 root=@ROOT@ cache=$(readlink -f @CACHE@) node=$(readlink -f @NODE@)
 name=$(basename "$0") url=http://127.0.0.1:8099 key=dummy-key-0123456789abcdef
@@ -35,7 +36,9 @@ codex)
 		trust_level = "trusted"
 	END
 	[ -n "$key" ] || echo 'check_for_update_on_startup = false' >"$home/.codex/config.toml"
-	set -- MOCK_KEY=$key "$program" "$@"
+	set -- "$program" "$@"
+	[ -z "${RIG_DAEMON-}" ] || set -- sh -c 'AGENTZERO_TAB_ID=another "$0" app-server daemon start && exec "$0" "$@"' "$@"
+	set -- MOCK_KEY=$key "$@"
 	;;
 gemini)
 	mkdir "$home/.gemini"
@@ -81,5 +84,5 @@ exec env -i "$(command -v bwrap)" --unshare-net --unshare-pid --unshare-ipc --di
 	--ro-bind-try "$bin" "$bin" --ro-bind-try "$data/kit" "$data/kit" \
 	/bin/sh -c '/opt/node/node -e "$0" "$1" </dev/null >/dev/null 2>&1 & shift; exec env "$@"' "$relay" "$root/model.sock" \
 	HOME="$home" TMPDIR=/var/tmp PATH="$bin:/opt/node:/usr/bin" SHELL=/bin/bash LANG=C.UTF-8 \
-	TERM="${TERM:-xterm-256color}" COLORTERM=truecolor \
+	TERM="${TERM:-xterm-256color}" COLORTERM=truecolor ${RIG_NO_COLOR:+NO_COLOR=1} \
 	AGENTZERO_SOCKET="$socket" AGENTZERO_EXE="$exe" AGENTZERO_TAB_ID="${AGENTZERO_TAB_ID-}" "$@"

@@ -18,6 +18,7 @@ import (
 type Turn struct {
 	Wait   time.Duration
 	Run    string // a shell command
+	Behind bool   // Claude Code is to run it in the background
 	Report string // for bot-chat, or for our MCP tool where the CLI offers it
 	Say    string
 	Fail   bool // an API error instead
@@ -41,10 +42,10 @@ type Model struct {
 
 func newModel() *Model { return &Model{script: directed, asked: make(chan struct{})} }
 
-var direction = regexp.MustCompile(`(?s)\{\{(wait|run|report|say|fail) ?(.*?)\}\}`)
+var direction = regexp.MustCompile(`(?s)\{\{(wait|run|background|report|say|fail) ?(.*?)\}\}`)
 
 // directed is the default script. It obeys directions in the prompt, such as
-// {{wait 2s}}, {{run ls}}, {{report DONE(x)}}, {{say hello}} and {{fail}}.
+// {{wait 2s}}, {{run ls}}, {{background ls}}, {{report DONE(x)}}, {{say hello}} and {{fail}}.
 func directed(prompt string) Turn {
 	turn := Turn{Say: "Nothing to add."}
 	for _, m := range direction.FindAllStringSubmatch(prompt, -1) {
@@ -52,8 +53,8 @@ func directed(prompt string) Turn {
 		switch m[1] {
 		case "wait":
 			turn.Wait, _ = time.ParseDuration(m[2])
-		case "run":
-			turn.Run = m[2]
+		case "run", "background":
+			turn.Run, turn.Behind = m[2], m[1] == "background"
 		case "report":
 			turn.Report = m[2]
 		case "say":

@@ -83,6 +83,9 @@ func quoted(s string) string {
 }
 
 func shellArgs(turn Turn) string {
+	if turn.Behind {
+		return `{"command":` + quoted(turn.Run) + `,"description":"Run a command","run_in_background":true}`
+	}
 	return `{"command":` + quoted(turn.Run) + `,"description":"Run a command"}`
 }
 
