@@ -30,7 +30,7 @@ func allParts(blob string) ([]string, error) {
 	blobs := filepath.Dir(blob)
 	store := filepath.Dir(blobs)
 	var found []string
-	_ = filepath.WalkDir(store, func(path string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(store, func(path string, _ fs.DirEntry, _ error) error {
 		if path == blobs {
 			return fs.SkipDir
 		}
