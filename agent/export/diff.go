@@ -28,6 +28,8 @@ type DiffLine struct {
 	Text string // with no sign
 	// Number is where a hunk starts in the new file.
 	Number int
+	// New marks the name of a file that the diff makes.
+	New bool
 }
 
 // Sign is what stands before the line in a unified diff.
@@ -40,6 +42,8 @@ type Diff struct {
 	Lines                 []DiffLine
 	Files, Added, Removed int
 }
+
+const noFile = "/dev/null"
 
 var hunkHeader = regexp.MustCompile(`^@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
 
@@ -61,7 +65,7 @@ func ReadDiff(unified string) Diff {
 		case !inHunk && strings.HasPrefix(line, "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+++ "):
 			i++
 			d.Files++
-			d.Lines = append(d.Lines, DiffLine{Kind: FileName, Text: fileName(line[4:], lines[i][4:])})
+			d.Lines = append(d.Lines, DiffLine{Kind: FileName, Text: fileName(line[4:], lines[i][4:]), New: line[4:] == noFile})
 		case strings.HasPrefix(line, "+"):
 			after--
 			d.Added++
@@ -96,14 +100,13 @@ func count(digits string) int {
 }
 
 func fileName(before, after string) string {
-	const none = "/dev/null"
-	if (before == none || strings.HasPrefix(before, "a/")) && (after == none || strings.HasPrefix(after, "b/")) {
+	if (before == noFile || strings.HasPrefix(before, "a/")) && (after == noFile || strings.HasPrefix(after, "b/")) {
 		before, after = strings.TrimPrefix(before, "a/"), strings.TrimPrefix(after, "b/")
 	}
 	switch {
-	case before == none || before == after:
+	case before == noFile || before == after:
 		return after
-	case after == none:
+	case after == noFile:
 		return before
 	}
 	return before + " → " + after

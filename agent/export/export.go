@@ -90,8 +90,9 @@ func (w *page) event(e event.Event) {
 			w.block("**Refused** "+inline(e.Name), string(e.Args), e.Refused)
 		} else if e.Job == 0 {
 			w.block("**Tool** "+inline(e.Name), cmp.Or(e.Text, string(e.Args)), e.Result)
-			w.diff(e.Diff)
 		}
+	case event.Edit:
+		w.diff(e.Diff)
 	case event.Approval:
 		w.approval(e)
 	case event.Keys:
@@ -124,7 +125,7 @@ func (w *page) approval(e event.Event) {
 	}
 }
 
-// diff writes an edit once, though both its approval and its call may have it.
+// diff writes an edit once, though both its approval and its record have it.
 func (w *page) diff(unified string) {
 	if unified != "" && unified != w.lastDiff {
 		w.lastDiff = unified

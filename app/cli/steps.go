@@ -31,7 +31,7 @@ type steps struct {
 	folds   bool // a long diff, since someone can ask for the rest
 	answer  event.Event
 	changed []string
-	shown   string // the last diff, which both an approval and its call may have
+	shown   string // the last diff, which an edit has if it was asked about
 	newest  int64  // a job is open again after a question
 }
 
@@ -100,6 +100,12 @@ func (s *steps) describe(e event.Event) {
 		s.step(string(e.Type), e.Tab+": "+e.Text)
 	case event.Tool:
 		s.tool(e)
+	case event.Edit:
+		if e.Diff != s.shown { // nobody was asked
+			s.step("edit", export.OneLine(e.Text))
+			s.diff(e.Diff, false)
+		}
+		s.shown = ""
 	case event.Approval:
 		if e.Decision == event.Pending {
 			s.approval(e)
@@ -120,9 +126,6 @@ func (s *steps) tool(e event.Event) {
 		s.step("refused", call+": "+e.Refused)
 	case e.Job == 0 && e.Result != "Sent.":
 		s.step("tool", call)
-		if e.Diff != s.shown {
-			s.diff(e.Diff, false)
-		}
 	}
 }
 

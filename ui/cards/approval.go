@@ -45,7 +45,10 @@ func (p *pen) approval() {
 		p.text(policy.Visible(e.Text), code.In(look.Muted), 3, head)
 		return
 	case e.Diff != "":
-		p.say(words.Message(policy.Visible(e.Text)), strong)
+		// A diff of lines names its files, and says all that a summary would.
+		if d := export.ReadDiff(e.Diff); d.Files == 0 || d.Added+d.Removed == 0 || e.Destructive {
+			p.say(words.Message(policy.Visible(e.Text)), strong)
+		}
 		p.diff(e.Diff, askedRows)
 	default:
 		p.command(e.Text)

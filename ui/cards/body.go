@@ -99,7 +99,7 @@ func (p *pen) thought() {
 
 func (p *pen) tool() {
 	e := p.card.Event
-	if e.Text != "" && p.fold == whole {
+	if e.Text != "" && e.Diff == "" && p.fold == whole {
 		p.say(words.Message(export.OneLine(e.Text)), prose)
 	}
 	if e.Diff != "" {

@@ -31,6 +31,7 @@ type Deck struct {
 	explained bool
 	// approved is the diff that the last approval showed, which its call need not show again.
 	approved string
+	edited   string // the diff for the call that is going on, if nobody was asked
 	// changes counts the events that may have changed a card that is not live.
 	changes int
 }
@@ -130,6 +131,10 @@ func (d *Deck) Add(e event.Event) {
 		d.stopThinking(e.Time)
 		d.push(Answer, e)
 		run.noteChanges(nil)
+	case event.Edit:
+		if e.Diff != d.approved {
+			d.edited = e.Diff
+		}
 	case event.Changes:
 		run.noteChanges(e.Files)
 	default:

@@ -103,6 +103,9 @@ func diffSpans(l export.DiffLine) []sketch.Span {
 	switch l.Kind {
 	case export.FileName:
 		st = sketch.Style{Size: st.Size, Bold: true, Color: look.Text}
+		if l.New {
+			l.Text = words.T("%s (new file)", l.Text)
+		}
 	case export.Hunk:
 		st, l.Text = small, words.T("from line %d", max(l.Number, 1))
 	case export.Kept, export.Remark:

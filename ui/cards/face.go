@@ -2,8 +2,8 @@ package cards
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
-	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -110,8 +110,26 @@ func (c *Card) toolFace() face {
 		return f
 	}
 	f.note, f.slim, f.opens = words.Message(export.OneLine(e.Text)), e.Diff == "", true
-	if strings.HasPrefix(e.Name, "file_") {
-		f.icon, f.title = sketch.Page, words.T("File")
+	var args struct{ Path, Text string }
+	if json.Unmarshal(e.Args, &args) != nil {
+		return f
+	}
+	own := func(icon sketch.Icon, title, subject string) {
+		if subject != "" {
+			f.icon, f.title, f.note = icon, title, export.OneLine(subject)
+		}
+	}
+	switch e.Name {
+	case "file_list":
+		own(sketch.Folder, words.T("Listed"), args.Path)
+	case "file_read":
+		own(sketch.Page, words.T("Read"), args.Path)
+	case "file_search":
+		own(sketch.Search, words.T("Searched for"), args.Text)
+	case "file_edit":
+		own(sketch.Page, words.T("Edited"), args.Path)
+	case "file_write":
+		own(sketch.Page, words.T("Wrote"), args.Path)
 	}
 	return f
 }

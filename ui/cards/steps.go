@@ -87,6 +87,7 @@ func (d *Deck) noteCause(e event.Event) {
 }
 
 func (d *Deck) tool(e event.Event) {
+	e.Diff, d.edited, d.approved = d.edited, "", ""
 	switch {
 	case d.runs[e.Run] == nil: // of a conversation that the user has left
 	case e.Refused != "" && d.explained:
@@ -94,10 +95,6 @@ func (d *Deck) tool(e event.Event) {
 		e.Text = e.Refused
 		d.push(Guard, e)
 	case e.Job == 0 && e.Name != "wait" && !strings.HasPrefix(e.Name, "meeting_"):
-		if e.Diff == d.approved {
-			e.Diff = ""
-		}
-		d.approved = ""
 		d.push(Tool, e)
 	}
 }

@@ -102,6 +102,14 @@ func TestAnswersCarryTheirFacts(t *testing.T) {
 	reads(t, f.layout(2), "No file changed", "!Undo")
 }
 
+func TestAnEditShowsItsDiffOnce(t *testing.T) {
+	made := []event.Event{{Type: event.Edit, Diff: edit(event.Run, 1).Diff}, {Type: event.Tool, Name: "file_edit", Text: "Edit a.go", Args: []byte(`{"path":"a.go"}`)}}
+	f, _ := show(t, during(slices.Concat([]event.Event{edit(event.Pending, 1), edit(event.Run, 1)}, made, made)...))
+	reads(t, f.layout(1), "Approved", "+|new")
+	reads(t, f.layout(2), "Edited|a.go", "!new")
+	reads(t, f.layout(3), "Edited|a.go", "+|new")
+}
+
 func TestAFileToolTakesOneLineAndUnfolds(t *testing.T) {
 	f, _ := show(t, during(event.Event{Type: event.Tool, Name: "file_read", Text: "read a.go", Result: "package a"}))
 	reads(t, f.layout(1), "read a.go", "!package a")
