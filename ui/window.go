@@ -221,6 +221,7 @@ func (w *Window) applySettings() {
 
 // redraw places every part and draws the chrome again. The cards redraw on their own.
 func (w *Window) redraw() {
+	w.deps.Bot.SetFocus(w.active[w.workspace().ID]) // every change of the tab on show comes through here
 	w.arrange(w.root.Size())
 	for _, board := range []*sketch.Board{w.sidebar, w.tabs, w.tiles, w.strip, w.statusBar, w.prompt.bar} {
 		board.Refresh()

@@ -1,6 +1,7 @@
 package react
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ func (m *Machine) conclude(reply Reply) {
 	if doubt != "" && !m.nudged && m.round < m.maxRounds() {
 		// It stays out of the history: a small model that reads its own invented answer gives it again.
 		m.nudged = true
-		m.guard("claim", doubt+" The model was asked again.")
+		m.guard("claim", fmt.Sprintf("%v The model was asked again.", doubt))
 		m.pending = append(m.pending, news{text: "Your answer was not accepted. " + doubt + " Do what is missing with a tool, or say only what the results show, or that you could not."})
 	} else {
 		m.history = append(m.history, prompt.Turn{Kind: prompt.Reply, Text: text})
@@ -32,11 +33,12 @@ func (m *Machine) conclude(reply Reply) {
 		return
 	}
 	answer := event.Event{Type: event.Answer, Text: text, Unverified: doubt, Files: m.ledger.Files}
+	answer.Watched = len(m.jobs) == 0 && !slices.ContainsFunc(m.ledger.Deeds, func(d ledger.Deed) bool { return d.Blind })
 	if check, _ := m.ledger.LastCheck(); check != nil {
 		answer.Check, answer.ExitCode = check.Command, check.Status
 	}
 	if m.emit(answer); m.barred != "" {
-		m.stop("approval", "Stopped: a step did not run, because "+m.barred+".")
+		m.stop("approval", fmt.Sprintf("Stopped: a step did not run, because %v.", m.barred))
 	} else {
 		m.end(event.Complete)
 	}

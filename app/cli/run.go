@@ -13,6 +13,7 @@ import (
 
 type runCmd struct {
 	sessionFlags
+	Allow     []string      `sep:"none" placeholder:"edits|PROGRAM" help:"What needs no approval: edits, or a program with its subcommand. Repeatable."`
 	InputWait time.Duration `default:"10s" help:"How long a silent pipe on standard input is awaited. 0 reads none."`
 	JSON      bool          `help:"Print events on standard output instead of the answer."`
 	Goal      []string      `arg:"" help:"What to do, in your own words."`
@@ -26,6 +27,7 @@ func (r *runCmd) Run(c *console) error {
 	if r.InputWait < 0 {
 		return usage(errors.New("--input-wait must be 0 or more, such as 5m"))
 	}
+	options.Allow = r.Allow
 	engine, err := app.Start(options)
 	if err != nil {
 		return fromEngine(err)
@@ -37,12 +39,13 @@ func (r *runCmd) Run(c *console) error {
 
 	asker := newAsker(c)
 	out := &steps{console: c, json: r.JSON, folds: asker.attended()}
-	if _, err = out.input(r.InputWait); err != nil {
+	input, err := out.input(r.InputWait)
+	if err != nil {
 		return err
 	}
 	events := mailbox.New[event.Event]()
 	engine.Bot.Subscribe(events.Put)
-	if err := engine.Bot.Submit(strings.Join(r.Goal, " ")); err != nil {
+	if err := engine.Bot.SubmitWith(strings.Join(r.Goal, " "), input); err != nil {
 		return usage(err)
 	}
 	interrupt := c.ctx.Done()

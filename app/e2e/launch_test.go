@@ -1,12 +1,18 @@
+//go:build unix
+
 package e2e
 
 import (
+	"bufio"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+
+	"github.com/creack/pty"
 
 	"agentzero/app"
 	"agentzero/app/e2e/script"
@@ -71,4 +77,47 @@ func TestAReaderThatLeavesCostsNoSocket(t *testing.T) {
 		return err
 	})
 	equal(t, "the walk's error", err, nil)
+}
+
+func TestPipedInputReachesTheModelAndTheTerminalIsStillAsked(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	keyboard, tty, err := pty.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer keyboard.Close()
+	defer tty.Close()
+	model := u.model(thenEcho(script.Do(script.Raw("file_write", `{"path":"fix.h","text":"int x;\n"}`))))
+	o := u.command(slices.Concat([]string{"run"}, model.Flags(), []string{"mend this"})...)
+	o.cmd.Stdin, o.cmd.Stderr = strings.NewReader("main.c:3: fix.h is missing\n"), tty
+	o.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 2}
+	o.start()
+	screen, shown := bufio.NewReader(keyboard), ""
+	for !strings.HasSuffix(shown, "Run it?") {
+		more, err := screen.ReadString('?')
+		if shown += more; err != nil {
+			t.Fatal(err, shown)
+		}
+	}
+	_, _ = keyboard.WriteString("y\n")
+	go func() { _, _ = screen.ReadString(0) }() // a terminal that nobody reads would stall the program
+	o.exits(0)
+	contains(t, shown, "\x1b[32m+int x;\x1b[0m")
+	contains(t, model.Requests()[0].Text(), "main.c:3: fix.h is missing")
+	equal(t, "fix.h is there", u.has("fix.h"), true)
+}
+
+func TestAllowSparesTheQuestion(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	run := func(flags ...string) *outcome {
+		model := u.model(script.InOrder(script.Do(script.Raw("file_write", `{"path":"a.txt","text":"a"}`)), script.Say("That is all.")))
+		return u.start(slices.Concat([]string{"run"}, flags, model.Flags(), []string{"write a.txt"})...)
+	}
+	contains(t, run("--allow", "bash").exits(2).err.String(), "bash")
+	o := run().exits(3)
+	contains(t, o.out.String(), "That is all.")
+	contains(t, o.err.String(), "--allow", "no file changed")
+	contains(t, run("--allow", "go test", "--allow", "edits").exits(0).err.String(), "1 file changed: a.txt", "agentzero undo ")
 }
