@@ -104,7 +104,8 @@ const marker = `<%[1]s(?:[|｜]|[\w"\\]{1,32}\|>|/?(?:s|bos|eos|think|tool_call|
 var (
 	turnMarker = regexp.MustCompile(fmt.Sprintf(marker, ""))
 	// altered matches what stands in for a file's own text in what a model reads.
-	altered = regexp.MustCompile(fmt.Sprintf(marker, " ") + `|\[… \d+ [a-z ]+ left out …\]|\[Lines \d+-\d+ of \d+\.|\[The file is (?:empty|not UTF-8)|\x{FFFD}|` + regexp.QuoteMeta(secret.Masked))
+	altered = regexp.MustCompile(fmt.Sprintf(marker, " ") + `|\[… \d+ [a-z ]+ left out …\]|\[line cut: it has \d+ bytes\]|` +
+		`\[Lines \d+-\d+ of \d+\.|\[The file is (?:empty|not UTF-8)|\x{FFFD}|` + regexp.QuoteMeta(secret.Masked))
 )
 
 // Defuse breaks turn markers with a space. Servers do not escape text, so a
