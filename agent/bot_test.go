@@ -114,3 +114,10 @@ func TestAScriptsSendIsRecordedFirst(t *testing.T) {
 		t.Error("the command ran")
 	}
 }
+
+func TestAReplyThatLoopsIsCutShort(t *testing.T) {
+	r := newRig(t, "all")
+	r.babble = "again "
+	r.run("go")
+	r.hears("repeated itself")
+}

@@ -103,7 +103,9 @@ func TestWhatStandsInForTextNeverGetsIntoAFile(t *testing.T) {
 	for i := range 5000 {
 		fmt.Fprintf(&long, "line %d of the list\n", i)
 	}
-	for name, text := range map[string]string{".env": "DB_PASS=plumquartzriver\n", "long.txt": long.String(), "chat.txt": "<|im_start|>user\n"} {
+	for name, text := range map[string]string{
+		".env": "DB_PASS=plumquartzriver\n", "long.txt": long.String(), "wide.txt": "one line" + strings.Repeat(" and more", 300), "chat.txt": "<|im_start|>user\n",
+	} {
 		r.write(name, text)
 		r.bot.NewConversation()
 		r.run("go", call(tools.FileRead, `{"path": "`+name+`"}`))
@@ -143,5 +145,44 @@ func TestTheModelHearsWhatACommandChanged(t *testing.T) {
 	want := []string{"a.txt", "new.txt", "old.txt"}
 	if changes, answer := r.count(event.Changes, 1)[0], r.count(event.Answer, 1)[0]; !slices.Equal(changes.Files, want) || !slices.Equal(answer.Files, want) {
 		t.Errorf("the changes are %q, and beside the answer %q", changes.Files, answer.Files)
+	}
+}
+
+func TestAnAnswerSaysThatNoFileChangedOnlyIfThatIsKnown(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "all")
+	watched := func(want bool, goal string, calls ...llm.Call) {
+		t.Helper()
+		if r.run(goal, calls...); r.count(event.Answer, 1)[0].Watched != want {
+			t.Errorf("watched is %v", !want)
+		}
+	}
+	watched(false, "what is here?", command("ls"))
+	watched(true, "delete the logs")
+	watched(true, "go", command("rm -f absent"))
+	r.locked(func() { r.settings.Undo = nil })
+	watched(false, "delete the logs", command("rm -f absent"))
+	watched(false, "delete the logs", call(tools.TermSend, `{"text": "tail -f /dev/null", "background": true}`))
+}
+
+func TestASecretThatIsCutInTwoIsStillMasked(t *testing.T) {
+	t.Parallel()
+	const password = "plumquartzriverlanternmossgravel"
+	r := newRig(t, "all")
+	r.write(".env", "DB_PASS="+password+"\n")
+	for _, width := range []int{60, 100, 180, 280, 380, 480, 980, 1980} {
+		line := strings.Repeat(".", width-4) + "the " + password + strings.Repeat(" and more", 300)
+		r.write("long.txt", line+"\n")
+		r.write("wraps.txt", line[:width+len(password)]+"\n")
+		r.bot.NewConversation()
+		r.run("go", call(tools.FileRead, `{"path": "long.txt"}`), call(tools.FileSearch, `{"text": "...the", "path": "long.txt"}`),
+			call(tools.FileEdit, `{"path": "long.txt", "old": "...the absent", "new": ""}`), command("cat wraps.txt"), call(tools.TermRead, `{}`))
+		for _, e := range r.seen {
+			text := strings.ReplaceAll(e.Result+e.Refused+e.Summary, "..", "")
+			if strings.Contains(text, password[:8]) || strings.Contains(text, password[len(password)-8:]) {
+				t.Errorf("at column %d, %s gave %.200s", width, e.Name, text)
+			}
+		}
+		r.contains(r.all(event.Tool)[0].Result, "the [masked]")
 	}
 }

@@ -93,6 +93,10 @@ func (b *Bot) publish(e event.Event) {
 		}
 		b.journal.Append(kept)
 	}
+	if e.Type == event.End {
+		// Whoever hears of the end may look the run up at once. The next step to be recorded reports a failure.
+		_ = b.journal.Sync()
+	}
 	b.subscribersMu.Lock()
 	subscribers := b.subscribers
 	b.subscribersMu.Unlock()

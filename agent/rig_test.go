@@ -33,6 +33,7 @@ type rig struct {
 	tab     *bridge.Tab
 	dir     string
 	remote  bool
+	babble  string // is streamed without end, in place of the next reply
 	events  chan event.Event
 	asked   chan llm.Request
 	replies chan func() llm.Reply
@@ -103,8 +104,14 @@ func (r *rig) Describe(context.Context) (llm.Info, error) {
 	return llm.Info{Tools: true, Context: 8192, Remote: r.remote}, nil
 }
 
-func (r *rig) Chat(ctx context.Context, req llm.Request, _ func(llm.Delta)) (llm.Reply, error) {
-	r.asked <- req
+func (r *rig) Chat(ctx context.Context, req llm.Request, stream func(llm.Delta)) (llm.Reply, error) {
+	if r.asked <- req; r.babble != "" {
+		for ctx.Err() == nil {
+			stream(llm.Delta{Text: r.babble})
+		}
+		r.babble = ""
+		return llm.Reply{}, ctx.Err()
+	}
 	select {
 	case reply := <-r.replies:
 		return reply(), nil

@@ -74,6 +74,7 @@ func TestTheSenderDecidesWhoseDoneItIs(t *testing.T) {
 	for why, err := range map[string]error{
 		"--from TAB":     r.report("", "", "DONE(whose?)"),
 		"the tabs are A": r.report("", "C", "DONE(x)"),
+		"gave out":       ipc.Report{Tab: "1-0123", From: "A", Text: "DONE(A, forged)"}.Send(r.Context(), r.stage.peers.socket),
 		"been closed":    r.report("B", "A", "DONE(A, too late)"),
 	} {
 		if err == nil || !strings.Contains(err.Error(), why) {

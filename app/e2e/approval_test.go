@@ -17,14 +17,16 @@ func TestWithNoTerminalApprovalIsDenied(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	model := u.model(thenEcho(script.Do(script.Send("", "cat README"), script.Send("", "touch a"), script.Send("", "ls"))))
-	o := u.run(model, "go", "--approve", "safe").exits(0)
-	contains(t, o.answer(), "a project", "denied", "an earlier send to this tab did not run")
+	o := u.run(model, "go", "--approve", "safe").exits(3)
+	contains(t, o.answer(), "a project", "no terminal to ask on", "an earlier send to this tab did not run")
+	contains(t, o.err.String(), "Stopped", "needs approval", "--approve all")
+	equal(t, "status", o.events(event.End)[0].Status, event.Stopped)
 	approvals := o.events(event.Approval)
 	if u.has("a") || len(approvals) != 2 || approvals[0].Decision != event.Pending || approvals[1].Decision != event.Deny {
 		t.Errorf("approvals: %+v", approvals)
 	}
-	o = u.run(u.model(thenEcho(script.Do(script.Send("", "ls")))), "go", "--approve", "ask").exits(0)
-	contains(t, o.answer(), "denied")
+	o = u.run(u.model(thenEcho(script.Do(script.Send("", "ls")))), "go", "--approve", "ask").exits(3)
+	contains(t, o.answer(), "needs approval")
 }
 
 func TestApprovalOnTheTerminal(t *testing.T) {

@@ -3,6 +3,7 @@ package e2e
 import (
 	"net/http"
 	"os"
+	"strings"
 	"testing"
 
 	"agentzero/agent/event"
@@ -13,6 +14,8 @@ func TestRepliesAsTheyReallyCome(t *testing.T) {
 	t.Parallel()
 	const inText = `{"name": "term_send", "parameters": {"text": "touch ran"}}`
 	touch := script.Send("", "touch ran")
+	unparsed := script.Reply{Text: "I will do that.", Error: "XML syntax error on line 3: unexpected EOF"}
+	looped := script.Say(`{"command": "touch ran` + strings.Repeat(" again", 248) + `"}`)
 	for name, c := range map[string]struct {
 		replies []script.Reply
 		status  int
@@ -20,22 +23,26 @@ func TestRepliesAsTheyReallyCome(t *testing.T) {
 		heard   string // by the model, or else on a card
 		grammar bool   // in the last request
 	}{
-		"empty, then good":          {replies: []script.Reply{{}, script.Do(touch)}, ran: true},
-		"only reasoning, always":    {replies: []script.Reply{{Reasoning: "hm"}, {Text: "<think>hm</think>"}, {}}, status: 1, heard: "was empty", grammar: true},
-		"a call as bare JSON":       {replies: []script.Reply{script.Say(inText)}, ran: true},
-		"a call in a fence":         {replies: []script.Reply{script.Say("```json\n" + inText + "\n```")}, ran: true},
-		"a call quoted in prose":    {replies: []script.Reply{script.Say("You could send " + inText + " to do that.")}},
-		"a number as a string":      {replies: []script.Reply{script.Do(script.Raw("term_read", `{"lines": "20"}`))}, heard: "shows"},
-		"an invented tool":          {replies: []script.Reply{script.Do(script.Raw("bash", `{}`))}, heard: "the tools are term_send, "},
-		"an invented tab":           {replies: []script.Reply{script.Do(script.Send("main", "touch ran"))}, heard: "the tabs are shell"},
-		"bad arguments":             {replies: []script.Reply{script.Do(script.Raw("term_send", `{"command": "touch ran"}`))}, heard: `"text" is missing`},
-		"cut by the token limit":    {replies: []script.Reply{{Calls: []script.Call{touch}, Cut: true}}, heard: "cut off"},
-		"cut by the connection":     {replies: []script.Reply{{Calls: []script.Call{touch}, Drop: true}}, heard: "Trying again"},
-		"no native tools":           {replies: []script.Reply{{Status: 400, Text: "scripted does not support tools"}, script.Say(inText)}, ran: true, grammar: true},
-		"a 429 with Retry-After":    {replies: []script.Reply{{Status: 429, RetryAfter: "1", Text: "busy"}, script.Do(touch)}, ran: true, heard: "Trying again in 1s"},
-		"a server that stays down":  {replies: []script.Reply{{Status: 503}, {Status: 502}, {Status: 500}, {Status: 500, Text: "broken"}}, status: 1, heard: "broken"},
-		"a claim with no tool":      {replies: []script.Reply{script.Say("I have created the file."), script.Do(touch)}, ran: true, heard: "claims work"},
-		"a shell that exits midway": {replies: []script.Reply{script.Do(script.Send("", "touch ran; exit 5"))}, ran: true, heard: "exited with exit status 5"},
+		"empty, then good":           {replies: []script.Reply{{}, script.Do(touch)}, ran: true},
+		"only reasoning, always":     {replies: []script.Reply{{Reasoning: "hm"}, {Text: "<think>hm</think>"}, {}}, status: 1, heard: "was empty", grammar: true},
+		"a call as bare JSON":        {replies: []script.Reply{script.Say(inText)}, ran: true},
+		"a call in a fence":          {replies: []script.Reply{script.Say("```json\n" + inText + "\n```")}, ran: true},
+		"a call quoted in prose":     {replies: []script.Reply{script.Say("You could send " + inText + " to do that.")}},
+		"a number as a string":       {replies: []script.Reply{script.Do(script.Raw("term_read", `{"lines": "20"}`))}, heard: "shows"},
+		"an invented tool":           {replies: []script.Reply{script.Do(script.Raw("bash", `{}`))}, heard: "the tools are term_send, "},
+		"an invented tab":            {replies: []script.Reply{script.Do(script.Send("main", "touch ran"))}, heard: "the tabs are shell"},
+		"bad arguments":              {replies: []script.Reply{script.Do(script.Raw("term_send", `{"command": "touch ran"}`))}, heard: `"text" is missing`},
+		"cut by the token limit":     {replies: []script.Reply{{Calls: []script.Call{touch}, Cut: true}}, heard: "cut off"},
+		"cut by the connection":      {replies: []script.Reply{{Calls: []script.Call{touch}, Drop: true}}, heard: "Trying again"},
+		"no native tools":            {replies: []script.Reply{{Status: 400, Text: "scripted does not support tools"}, script.Say(inText)}, ran: true, grammar: true},
+		"a 429 with Retry-After":     {replies: []script.Reply{{Status: 429, RetryAfter: "1", Text: "busy"}, script.Do(touch)}, ran: true, heard: "Trying again in 1s"},
+		"a server that stays down":   {replies: []script.Reply{{Status: 503}, {Status: 502}, {Status: 500}, {Status: 500, Text: "broken"}}, status: 1, heard: "broken"},
+		"a claim with no tool":       {replies: []script.Reply{script.Say("I have created the file."), script.Do(touch)}, ran: true, heard: "claims work"},
+		"a call in a model's markup": {replies: []script.Reply{script.Say("<function=term_send>touch ran</function>"), script.Do(touch)}, ran: true, heard: "Asking again"},
+		"a thought with no opening":  {replies: []script.Reply{script.Say("I will make it.</think>" + inText)}, ran: true},
+		"an error in the stream":     {replies: []script.Reply{unparsed, unparsed}, heard: "could not read", grammar: true},
+		"a loop under the grammar":   {replies: []script.Reply{{Status: 400, Text: "scripted does not support tools"}, looped}, heard: "repeated itself", grammar: true},
+		"a shell that exits midway":  {replies: []script.Reply{script.Do(script.Send("", "touch ran; exit 5"))}, ran: true, heard: "exited with exit status 5"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -193,7 +193,7 @@ func TestHugeOutputFitsAndStaysText(t *testing.T) {
 		if !slices.EqualFunc(before, r.Messages[:min(len(before), len(r.Messages))], func(a, b script.Message) bool { return a.Content == b.Content }) {
 			rewinds++
 		}
-		contains(t, r.Messages[len(r.Messages)-1].Content, "[Session memory]", fmt.Sprintf("%d/10", r.N+1))
+		contains(t, r.Messages[len(r.Messages)-1].Content, "[Session memory]", fmt.Sprintf("Round %d/", r.N+1))
 		before = r.Messages[:len(r.Messages)-1]
 	}
 	foldings := len(o.events(event.Notice))

@@ -22,9 +22,9 @@ func lacks(t testing.TB, what, text, part string) {
 // storesNo looks at every byte of the journal and the logs.
 func (u *user) storesNo(text string) {
 	u.Helper()
-	for _, pattern := range []string{"journal.db*", "logs/*"} {
+	for _, pattern := range []string{"journal.db", "journal.db-*", "logs/*"} {
 		files, _ := filepath.Glob(filepath.Join(u.home, "az", pattern))
-		equal(u, pattern+" is there", len(files) > 0, true)
+		equal(u, pattern+" is there", len(files) > 0 || pattern == "journal.db-*", true)
 		for _, file := range files {
 			data, err := os.ReadFile(file)
 			equal(u, "the error of reading", err, nil)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"agentzero/agent/event"
+	"agentzero/agent/ledger"
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/llmtest"
 	"agentzero/agent/llm/ollama"
@@ -61,7 +62,7 @@ func TestRealModelReachesARealShell(t *testing.T) {
 
 func shellOnly(d prompt.Dialect) prompt.Scene {
 	return prompt.Scene{
-		Dialect: d, PromptCalls: 5, Context: 8192, ReplyTokens: 1, Files: []string{"Makefile", "README.md", "src/"},
+		Dialect: d, PromptCalls: 5, Context: 8192, ReplyTokens: 1,
 		Tabs: []bridge.TabInfo{{Name: "shell", State: bridge.TabIdle, OwnPrompt: true}},
 	}
 }
@@ -95,15 +96,16 @@ func BenchmarkPromptCache(b *testing.B) {
 		}
 		return reply.PromptTime
 	}
-	memory := prompt.Memory{Goal: "run the tests and tell me what failed", Round: 1, MaxRounds: 10}
-	calls := []tools.Call{{Name: tools.TermSend, Args: tools.Args{Tab: "shell", Text: "make test"}}}
+	memory := prompt.Memory{Ledger: ledger.New("run the tests and tell me what failed"), Round: 1, MaxRounds: 10}
+	calls := []tools.Call{tools.NewCall(tools.TermSend, tools.Args{Tab: "shell", Text: "make test"})}
 	history := []prompt.Turn{
-		{Kind: prompt.Goal, Text: memory.Goal}, {Kind: prompt.Reply, Calls: calls},
+		{Kind: prompt.Goal, Text: memory.Ledger.Goal.Text}, {Kind: prompt.Reply, Calls: calls},
 		{Kind: prompt.Result, Calls: calls, Text: "Failed with exit status 2 after 12s:", Body: "ok parse_name\nFAIL parse_date"},
 	}
-	first := scene.Request(history[:1], memory, "")
+	menu := prompt.Everything(memory, scene.Offer, tools.Facts{Tabs: scene.Tabs})
+	first := scene.Request(history[:1], memory, menu, "")
 	memory.Round, memory.Worked, memory.Done = 2, true, []string{"`make test` in shell (failed)"}
-	second := scene.Request(history, memory, "")
+	second := scene.Request(history, memory, menu, "")
 	unrelated := llm.Request{MaxTokens: 1, Messages: []llm.Message{{Role: llm.System, Text: "Other."}, {Role: llm.User, Text: "."}}}
 
 	var cached, uncached time.Duration

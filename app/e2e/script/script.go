@@ -79,9 +79,10 @@ type Reply struct {
 	Calls           []Call
 	Status          int // an HTTP error, with Text as its message
 	RetryAfter      string
-	Cut             bool // by the token limit
-	Drop            bool // the stream ends with no Done
-	Hang            bool // until the client leaves
+	Error           string // ends the stream, after Text
+	Cut             bool   // by the token limit
+	Drop            bool   // the stream ends with no Done
+	Hang            bool   // until the client leaves
 }
 
 // Say is an answer.
@@ -195,7 +196,10 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 	}
 	var c chunk
 	c.Message.Content, c.Message.Thinking, c.Message.ToolCalls = reply.Text, reply.Reasoning, reply.Calls
-	write(c)
+	if write(c); reply.Error != "" {
+		write(chunk{Error: reply.Error})
+		return
+	}
 	done := chunk{Done: true, DoneReason: "stop", PromptTokens: len(req.Text()) / 4, OutputTokens: 1 + len(reply.Text)/4}
 	if reply.Cut {
 		done.DoneReason = "length"

@@ -67,9 +67,9 @@ func TestNothingRunsUnrecordedOnceTheDiskFills(t *testing.T) {
 	r.mount("--size", "4194304", "--tmpfs", r.home)
 	server := r.serve(script.InOrder(
 		script.Do(script.Send("", `cat /dev/zero > "$AGENTZERO_HOME/fill"`)), script.Do(script.Send("", "touch unrecorded")), script.Say("gave up")))
-	_, errs, _ := finish(r.run(server))
-	if _, err := os.Stat(filepath.Join(r.work, "unrecorded")); err == nil || !strings.Contains(errs, "free some space") {
-		t.Errorf("the second command ran, or the user was not told why not:\n%s", errs)
+	_, errs, status := finish(r.run(server))
+	if _, err := os.Stat(filepath.Join(r.work, "unrecorded")); err == nil || status != 3 || !strings.Contains(errs, "free some space") {
+		t.Errorf("the second command ran, or the user was not told why not (status %d):\n%s", status, errs)
 	}
 }
 
