@@ -157,7 +157,7 @@ func TestAnAnswerSaysThatNoFileChangedOnlyIfThatIsKnown(t *testing.T) {
 			t.Errorf("watched is %v", !want)
 		}
 	}
-	watched(false, "what is here?", command("ls"))
+	watched(true, "what is here?", command("ls"))
 	watched(true, "delete the logs")
 	watched(true, "go", command("rm -f absent"))
 	r.locked(func() { r.settings.Undo = nil })

@@ -68,3 +68,27 @@ func TestALongHeredocGetsItsResult(t *testing.T) {
 	contains(t, u.run(model, "go").exits(0).answer(), "exit status 0", "1024")
 	contains(t, string(model.Requests()[1].Messages[2].ToolCalls[0].Function.Arguments), "left out")
 }
+
+func TestAllowCoversOnlyWhatItNames(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.write("project/check.sh", "touch checked")
+	job := script.Do(script.Raw("file_write", `{"path": "edited", "text": "x"}`), script.Send("", "sh check.sh"))
+	contains(t, u.run(u.model(thenEcho(job)), "go", "--approve", "safe").exits(3).err.String(), "--allow edits")
+	contains(t, u.run(u.model(thenEcho(job)), "go", "--approve", "safe", "--allow", "edits").exits(3).err.String(), `--allow "sh check.sh"`)
+	equal(t, "only the edit was made", u.has("edited") && !u.has("checked"), true)
+	equal(t, "the removal's error", os.Remove(filepath.Join(u.dir, "edited")), nil)
+	o := u.run(u.model(thenEcho(job)), "go", "--approve", "safe", "--allow", "edits", "--allow", "sh check.sh").exits(0)
+	equal(t, "it ran unasked", u.has("checked") && o.events(event.Approval) == nil, true)
+}
+
+func TestWhatIsPipedInReachesTheModel(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.write("project/.env", "DB_PASS="+password+"\n")
+	model := u.model(thenEcho())
+	o := u.command(append([]string{"run", "why did this fail?"}, model.Flags()...)...)
+	o.cmd.Stdin = strings.NewReader(strings.Repeat("compiling\n", 50_000) + "cannot log in with " + password + "\n")
+	o.start().exits(0)
+	contains(t, model.Requests()[0].Text(), "[Piped in]", "left out", "cannot log in with [masked]")
+}
