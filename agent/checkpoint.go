@@ -43,9 +43,9 @@ func (a *acting) begin(settings Settings, touches []string) *checkpoint {
 		dir, _ = a.covered(settings.Undo)
 	}
 	var also []string
-	if real, err := filepath.EvalSymlinks(dir); err == nil {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		for _, touched := range touches {
-			if rel, err := filepath.Rel(real, touched); err == nil && filepath.IsLocal(rel) {
+			if rel, err := filepath.Rel(resolved, touched); err == nil && filepath.IsLocal(rel) {
 				also = append(also, filepath.ToSlash(rel))
 			}
 		}

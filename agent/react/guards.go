@@ -83,7 +83,7 @@ func (m *Machine) note(d ledger.Deed) {
 		m.earned, m.advanced = m.earned+1, true
 	}
 	// What is not plain reading may have mended the cause, and so may time.
-	if len(d.Files) > 0 && !d.Failed || d.OK() && (d.Changes.Text != "" || strings.HasPrefix(d.Command, "sleep ") || strings.HasPrefix(d.Command, "cd ")) {
+	if len(d.Files) > 0 && !d.Failed || d.OK() && (d.Text != "" || strings.HasPrefix(d.Command, "sleep ") || strings.HasPrefix(d.Command, "cd ")) {
 		m.failed = nil
 	}
 	if d.Failed && d.Status != nil {

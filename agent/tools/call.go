@@ -155,9 +155,10 @@ func coerce(value json.RawMessage, kind string, verbatim bool) (coerced json.Raw
 		return JSON(list), len(list) == 0, nil
 	}
 	text := string(value)
-	if value[0] == '{' || value[0] == '[' {
+	switch value[0] {
+	case '{', '[':
 		return nil, false, errors.New("not a scalar")
-	} else if value[0] == '"' {
+	case '"':
 		_ = json.Unmarshal(value, &text) // it was read as JSON
 	}
 	word := strings.TrimSpace(text)

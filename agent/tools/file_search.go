@@ -24,10 +24,10 @@ var FileSearch = Define(Spec{
 	return w.Reading(fmt.Sprintf("Search %s for %q", where, a.Text), []string{where}, func() (Result, error) {
 		allowed := policy.Path(dir, w.Root.Locate(where).Real, false).Ask // and so the user has said yes
 		found, err := w.Root.Search(w.Ctx, files.Query{Text: a.Text, Path: a.Path, Regex: a.Regex, Skip: func(path string) bool {
-			real := w.Root.Locate(path).Real
+			resolved := w.Root.Locate(path).Real
 			w.noteSecrets([]string{path})
 			// Whether a pattern matches would spell a secret out, a letter at a time.
-			return a.Regex && secret.File(real) || !allowed && policy.Path(dir, real, false).Ask
+			return a.Regex && secret.File(resolved) || !allowed && policy.Path(dir, resolved, false).Ask
 		}})
 		var paths, lines []string
 		for _, m := range found.Matches {

@@ -15,15 +15,15 @@ import (
 )
 
 // judgePaths is the verdict on the first path that must ask on its own account, or else on the first.
-func (w *World) judgePaths(paths []string, write bool) (verdict policy.Verdict, real []string) {
+func (w *World) judgePaths(paths []string, write bool) (verdict policy.Verdict, resolved []string) {
 	dir := w.Workspace().Dir
 	for i, path := range paths {
-		real = append(real, w.Root.Locate(path).Real)
-		if v := policy.Path(dir, real[i], write); i == 0 || !verdict.Guarded && v.Guarded || !verdict.Ask && v.Ask {
+		resolved = append(resolved, w.Root.Locate(path).Real)
+		if v := policy.Path(dir, resolved[i], write); i == 0 || !verdict.Guarded && v.Guarded || !verdict.Ask && v.Ask {
 			verdict = v
 		}
 	}
-	return verdict, real
+	return verdict, resolved
 }
 
 // Reading is the intent of a step that only reads these paths. Text describes it.
@@ -34,8 +34,8 @@ func (w *World) Reading(text string, paths []string, read func() (Result, error)
 		Text: text, Describes: true, Outside: verdict.Ask,
 		Judge: func(string, []policy.Rule) policy.Verdict { return verdict },
 		Destination: func() string {
-			_, real := w.judgePaths(paths, false)
-			return strings.Join(real, "\x00")
+			_, resolved := w.judgePaths(paths, false)
+			return strings.Join(resolved, "\x00")
 		},
 		Run: func(string) (Result, error) {
 			w.noteSecrets(paths)
@@ -46,8 +46,8 @@ func (w *World) Reading(text string, paths []string, read func() (Result, error)
 
 func (w *World) noteSecrets(paths []string) {
 	for _, path := range paths {
-		if real := w.Root.Locate(path).Real; secret.File(real) {
-			secret.In(w.Workspace().Dir).Note(real)
+		if resolved := w.Root.Locate(path).Real; secret.File(resolved) {
+			secret.In(w.Workspace().Dir).Note(resolved)
 		}
 	}
 }
@@ -63,14 +63,14 @@ func (w *World) Changing(sources []string, prepare func() (*files.Change, error)
 	} else if err != nil {
 		return Intent{}, err
 	}
-	verdict, real := w.judgePaths(change.Paths, true)
+	verdict, resolved := w.judgePaths(change.Paths, true)
 	if reading.Ask && !verdict.Guarded {
 		verdict.Reason = reading.Reason
 	}
 	verdict.Ask, verdict.Destructive = true, change.Destructive
 	outside := change.Outside || reading.Ask
 	return Intent{
-		Text: change.Summary, Diff: change.Diff, Describes: true, Touches: real, Outside: outside,
+		Text: change.Summary, Diff: change.Diff, Describes: true, Touches: resolved, Outside: outside,
 		Edit:  !outside && !verdict.Guarded && !change.Destructive,
 		Judge: func(string, []policy.Rule) policy.Verdict { return verdict },
 		Run: func(string) (Result, error) {
