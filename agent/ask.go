@@ -181,6 +181,10 @@ func (a *asking) chat(nudge string, squeeze bool) (prompt.Said, error) {
 	if check, due := a.check(true); due {
 		return check, nil
 	}
+	menu := a.menu()
+	if menu.Proposal != nil {
+		return prompt.Said{Calls: menu.Proposal}, nil
+	}
 	folded, err := a.scene.Fit(a.History, squeeze)
 	if err != nil {
 		return prompt.Said{}, err
@@ -189,7 +193,7 @@ func (a *asking) chat(nudge string, squeeze bool) (prompt.Said, error) {
 		a.History, a.rewritten = folded, true
 		a.tell(event.Event{Type: event.Notice, Name: "fold", Text: "Older results were folded to fit the model's context."})
 	}
-	reply, err := a.stream(a.scene.Request(a.History, a.Memory, a.menu(), nudge))
+	reply, err := a.stream(a.scene.Request(a.History, a.Memory, menu, nudge))
 	if err != nil {
 		return prompt.Said{}, err
 	}

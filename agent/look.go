@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -84,6 +85,9 @@ func (a *asking) focus() (bridge.TabInfo, bool) {
 	return a.scene.Tabs[max(slices.IndexFunc(a.scene.Tabs, func(t bridge.TabInfo) bool { return t.ID == a.scene.Focus }), 0)], true
 }
 
+// attemptTurns are those of an edit, its check and its putting back.
+const attemptTurns = 6
+
 // look adds to the newest turn what a person would look up next: for a goal, what it points at,
 // and for a failure, its likely cause. After a step that went well it does nothing, so waking is fast.
 func (a *asking) look() {
@@ -100,10 +104,17 @@ func (a *asking) look() {
 		if !a.scene.NoMemory {
 			more = prompt.Clip("[Folder] "+a.looked().Describe(l.Goal), a.scene.Context/5) + a.describeTab()
 		}
+	case turn.Kind == prompt.Result && turn.Calls[0].Name == tools.PutBack && len(a.History) > attemptTurns && l.Deeds[len(l.Deeds)-1].Name != tools.PutBack:
+		// The model need not read the failure and the code again.
+		edit := a.History[len(a.History)-attemptTurns+1]
+		a.History = a.History[:len(a.History)-attemptTurns+1]
+		turn = prompt.Turn{Kind: prompt.Note, Text: "This edit was wrong, and was taken back. The fault is elsewhere, or needs another change:", Body: edit.Body}
 	case turn.Kind == prompt.Result && len(l.Deeds) > 0 && !a.scene.NoMemory:
-		more = a.lesson()
+		if more = a.lesson(); a.scene.Led && l.Deeds[len(l.Deeds)-1].IsCheck() {
+			turn.Body = prompt.ClipOutput(a.looked().Terse(turn.Body), a.scene.Context/12)
+		}
 	}
-	if turn.Looked = true; more != "" || turn.Kind == prompt.Goal {
+	if turn.Looked = true; more != "" || turn.Kind == prompt.Goal || a.scene.Led {
 		turn.Body = strings.Trim(turn.Body+"\n"+more, "\n")
 		a.History = append(slices.Clone(a.History[:len(a.History)-1]), turn)
 		a.rewritten = true
@@ -117,11 +128,14 @@ func (a *asking) describeTab() string {
 		return ""
 	}
 	what := info.Profile
-	if info.OwnPrompt {
-		what = tab.Facts().Shell
+	if !info.Peer {
+		what = cmp.Or(tab.Facts().Shell, info.Running, what)
 	}
 	where := info.Dir
 	if a.scene.Led && where == a.root {
+		if len(a.scene.Tabs) == 1 && info.Failure.Status == 0 && what == "bash" {
+			return "" // it is what a model assumes
+		}
 		where = "this folder" // a small model would copy the whole path into its calls
 	}
 	text := fmt.Sprintf("\nThe user is looking at tab %s (%s), in %s.", info.Name, what, where)
@@ -146,15 +160,11 @@ func (a *asking) lesson() string {
 	view := a.looked()
 	parts := []string{view.Lesson(d.Output, func(program string) string { return a.usage(a.ctx, program) })}
 	if a.scene.Led && d.IsCheck() && (l.Step().Kind == goal.Mend || l.Goal.Has("why, cause, reason")) {
-		suspects, failed := view.Suspects(l.Step(), d.Output)
-		for _, line := range failed {
-			if !strings.Contains(d.Output, line) {
-				parts = append(parts, "The test says: "+line)
-			}
-		}
+		suspects, notes := view.Suspects(l.Step(), view.Terse(d.Output))
 		for _, excerpt := range suspects {
 			parts = append(parts, excerpt.String())
 		}
+		parts = append(parts, notes...)
 	}
 	return prompt.Clip(strings.Join(folder.Unique(parts), "\n"), a.scene.Context/5)
 }

@@ -59,7 +59,7 @@ func (a *acting) send(tab *bridge.Tab, order bridge.Order, shown string) error {
 	info := tab.Info()
 	order.Job, order.Tab = a.bot.stage.NewJob(), info.Name
 	announced := false
-	job := react.Opening{Job: order.Job, Tab: info.Name, Text: shown, Peer: info.Peer}
+	job := react.Opening{Job: order.Job, Tab: info.Name, Text: shown, Peer: info.Peer, Background: order.Background}
 	err := a.record(opening{a.Ticket, job, a.checkpoint, &announced})
 	if err == nil {
 		err = a.bot.stage.Send(a.ctx, order)

@@ -118,7 +118,7 @@ func phrases(t *table.Table, s goal.Step, found []string) (more []string) {
 	known := strings.ToLower(strings.Join(slices.Concat(found, t.Columns, s.Paths, s.Targets), "\n"))
 	for _, phrase := range Unique(s.Quoted, s.Names) {
 		lower := strings.ToLower(phrase)
-		if !strings.Contains(known, strings.TrimSuffix(lower, "s")) && (slices.Contains(s.Quoted, phrase) || occurs(t, lower) > 0) {
+		if !strings.Contains(known, strings.TrimSuffix(lower, "s")) && (slices.Contains(s.Quoted, phrase) || goal.IsIdentifier(phrase) && t.Log || !goal.IsAcronym(phrase) && occurs(t, lower) > 0) {
 			more = append(more, table.Line+" has "+phrase)
 		}
 	}

@@ -24,14 +24,14 @@ const (
 // Describe says in words what the folder is, and what the goal points at in it.
 func (v *View) Describe(g goal.Goal) string {
 	lines := []string{v.tree(g)}
-	aboutGit := g.Has(AboutGit)
-	if r := v.Repository(); r.Found || aboutGit {
+	aboutGit := g.Has(AboutGit) && v.Repository().Found
+	if r := v.Repository(); r.Found || g.Has("git, commit, branch") {
 		lines = append(lines, r.State())
 	}
 	if aboutGit {
 		lines = append(lines, v.history(g)...)
 	}
-	if commands := Unique([]string{v.testCommand()}, Ranked(v.Commands(), func(c string) int { return 1 + Likeness(g.Step, c) })); len(commands) > 0 {
+	if commands := Unique([]string{v.testCommand()}, Ranked(v.Commands(), func(c string) int { return 1 + Likeness(g.Step, c) })); len(commands) > 0 && (g.Kind == goal.Unclear || g.Has("run, test, build, start, lint, compile, how do, how to, command")) && g.Kind != goal.Mend {
 		lines = append(lines, fmt.Sprintf("This project's commands: %s.", List(commands, 5)))
 	}
 	if notes := v.Text("AGENTS.md"); notes != "" {
@@ -39,7 +39,9 @@ func (v *View) Describe(g goal.Goal) string {
 	}
 	for _, name := range First(v.Absent(g.Step), maxShown) {
 		line := fmt.Sprintf("There is no %s here.", name)
-		if near := v.Root.Nearest(name); len(near) > 0 && !slices.Contains(g.Targets, name) {
+		if archive, member := v.Archived(name); member != "" {
+			line = fmt.Sprintf("%s is inside %s.", member, archive)
+		} else if near := v.Root.Nearest(name); len(near) > 0 && !slices.Contains(g.Targets, name) && !IsArchive(name) {
 			line += fmt.Sprintf(" The nearest name is %s.", near[0])
 		}
 		lines = append(lines, line)
@@ -74,6 +76,9 @@ func (v *View) tree(g goal.Goal) string {
 	return fmt.Sprintf("Files here: %s.", List(all, maxNames))
 }
 
+// Checking are the words of a step that is about a project's tests or its build.
+const Checking = "test pass, test fail, tests still, the tests, the test suite, which test, what test, is failing, the build, it build, it compile, test run"
+
 // handling is what is done to a file without regard to what it holds.
 const handling = "move, copy, delete, remove, zip, pack, archive, compress, backup, back up, executable, largest file, biggest file, commit, stage, stash"
 
@@ -82,18 +87,25 @@ func (v *View) contents(g goal.Goal, aboutGit bool) (parts []string) {
 	for _, s := range g.Steps {
 		names := v.NamedFiles(s)
 		inside := s.Has("line, row, word, text, entry, function, column, comment") || s.Kind <= goal.Question
+		byName := slices.ContainsFunc(s.Tokens, func(t string) bool {
+			return goal.IsAcronym(t) && s.Has("files, pictures, photos") || t[0] == '*' || t[0] == '.' && goal.IsExtension(t)
+		})
 		switch {
-		case s.Kind == goal.Run && !s.Has("server, serve"), s.Has(handling) && !inside, aboutGit && s.Has(AboutGit):
+		case s.Kind == goal.Run && !s.Has("server, serve, app"), s.Has(handling) && !inside, aboutGit && s.Has(AboutGit), len(names) == 0 && (byName && !inside || s.Has(Checking)):
 			continue
+		case len(names) == 0 && s.Kind == goal.Change && len(v.Settings(s)) > 0 && !s.Has("row, line, entry"):
 		case len(names) == 0 && len(v.Absent(s)) <= len(s.Targets):
 			names = v.Subjects(s)
+		}
+		if len(names) == 0 && s.Kind == goal.Change && s.Has("add, write, implement") {
+			names = First(v.Defining(s), 1)
 		}
 		for _, name := range names {
 			if !slices.Contains(shown, name) && len(shown) < maxShown {
 				shown, parts = append(shown, name), append(parts, v.Show(name, s))
 			}
 		}
-		if len(names) == 0 || s.Has("rename, everywhere, replace") {
+		if len(names) == 0 || s.Has("rename, everywhere") {
 			parts = append(parts, v.hits(s, shown)...)
 		}
 	}
@@ -105,14 +117,20 @@ func (v *View) Subjects(s goal.Step) []string {
 	if s.Has("archive, zip, tarball, unpack, extract, unzip") {
 		return v.Meant(s, IsArchive)
 	}
-	data := v.Meant(s, IsData)
+	data := First(Keep(v.Files(), IsData), 4*maxShown)
+	if data = Unique(v.Meant(s, IsData), data); len(v.NamedFiles(s)) > 0 {
+		data = Keep(v.NamedFiles(s), IsData)
+	}
 	if s.Has("files") && s.Has("largest, biggest, smallest, newest, oldest, size, how many files") {
 		return nil
 	}
 	return First(Best(data, func(name string) int {
-		score := 2 * Likeness(s, name)
-		if t := v.Table(name); t != nil {
-			score += Likeness(s, strings.Join(t.Columns, " ")) + min(len(Conditions(t, s)), 1)
+		score := 3 * Likeness(s, strings.TrimSuffix(path.Base(name), path.Ext(name)))
+		if t := v.Table(name); t != nil && len(t.Rows) > 0 && (!t.Log || score > 0 || s.Has("log, request, error, warning, ip, crash")) {
+			rows, _ := t.Where(Conditions(t, s))
+			if score += Likeness(s, strings.Join(t.Columns, " ")+path.Ext(name)); len(rows) > 0 && len(rows) < len(t.Rows) {
+				score += 2
+			}
 		}
 		return score
 	}), maxShown)
@@ -143,6 +161,8 @@ func (v *View) Show(name string, s goal.Step) string {
 		return skim(name, t, s)
 	case text == "":
 		return ""
+	case len(text) <= shortFile && Syntax(name, text) != nil:
+		return fmt.Sprintf("%s:\n%s\nIt cannot be parsed: %v", name, text, Syntax(name, text))
 	case len(text) <= shortFile:
 		return name + ":\n" + text
 	}
@@ -161,7 +181,7 @@ const Counting = "how many, how much, count, number of, total, sum, add up, aver
 // skim gives a long log's first line and its rare ones, in which a fault would be.
 func skim(name string, t *table.Table, s goal.Step) string {
 	out := fmt.Sprintf("%s is a log. Its first line:\n%s", name, shorten(t.Rows[0].Text, longLine))
-	if s.Has(Counting) || s.Kind > goal.Question {
+	if s.Has(Counting) || s.Kind > goal.Question || len(Conditions(t, s)) > 0 && !s.Has("why, cause, before, crash") {
 		return out
 	}
 	groups := table.GroupBy(t.Rows, func(r table.Row) string { return table.Shape(r.Text) })
@@ -169,11 +189,11 @@ func skim(name string, t *table.Table, s goal.Step) string {
 	alarm := goal.Parse("error fatal critical panic exception fail kill denied refused").Step
 	rare := First(Ranked(groups, func(g table.Group) int {
 		score := 2*Likeness(s, g.Value) + min(Likeness(alarm, g.Value), 1)
-		if len(g.Rows)*20 < len(t.Rows) && len(groups)*3 < len(t.Rows) {
-			score += 2
+		if len(g.Rows) <= 3 && len(groups)*3 < len(t.Rows) {
+			score += 3
 		}
-		return score
-	}), maxHits-1)
+		return score - 1
+	}), maxHits-2)
 	if len(rare) > 0 {
 		out += "\nIts notable lines:"
 	}
@@ -190,24 +210,26 @@ func skim(name string, t *table.Table, s goal.Step) string {
 
 // hits are the lines that hold a step's identifiers or, failing those, the settings and lines with most of its words.
 func (v *View) hits(s goal.Step, shown []string) (parts []string) {
-	for _, word := range First(Keep(Unique(s.Quoted, s.Names), func(w string) bool { return v.Resolve(w) == nil && !slices.Contains(s.Targets, w) }), 2) {
+	for _, word := range First(Keep(Unique(s.Quoted, s.Names, s.Proper), func(w string) bool {
+		return v.Resolve(w) == nil && !slices.Contains(s.Targets, w) && !goal.IsAcronym(w)
+	}), 2) {
 		if found := v.Occurrences(word, ""); found.Total > 0 {
 			lines := []string{fmt.Sprintf("%s is on %s in %s:", word, count(found.Total, "line"), count(found.Files, "file"))}
 			for _, m := range found.Matches {
 				lines = append(lines, fmt.Sprintf("%s:%d: %s", m.Path, m.Line, shorten(strings.TrimSpace(m.Text), longLine)))
 			}
 			parts = append(parts, strings.Join(lines, "\n"))
-		} else if !v.Cut && v.MayRead(v.Root.Dir) && s.Has("where, which, find, rename, replace, defined, use, set, what") {
+		} else if !v.Cut && v.MayRead(v.Root.Dir) && (s.Kind == goal.Question || goal.IsIdentifier(word)) {
 			parts = append(parts, fmt.Sprintf("No file here holds %s.", word))
 		}
 	}
-	if len(parts) > 0 && !strings.HasPrefix(parts[0], "No file") || len(shown) > 0 {
+	if len(parts) > 0 && !strings.HasPrefix(parts[0], "No file") || len(shown) > 0 && s.Kind != goal.Change {
 		return parts
 	}
 	for _, k := range First(v.Settings(s), maxHits-2) {
 		parts = append(parts, fmt.Sprintf("In %s, %s is %s", k.File, k.Name, shorten(k.Value, longLine)))
 	}
-	if len(parts) > 0 || s.Has(Counting) {
+	if len(parts) > 0 && !s.Has("start, serve") || s.Has(Counting) || len(shown) > 0 {
 		return parts
 	}
 	return v.likeliest(s)
@@ -215,7 +237,7 @@ func (v *View) hits(s goal.Step, shown []string) (parts []string) {
 
 // Mentioning are the files that hold what a step spells out, or else most of its words.
 func (v *View) Mentioning(s goal.Step) (names []string) {
-	for _, word := range First(Unique(s.Quoted, s.Names), 2) {
+	for _, word := range First(Unique(s.Quoted, s.Names, s.Proper), 2) {
 		for _, m := range v.Occurrences(word, "").Matches {
 			names = append(names, m.Path)
 		}
@@ -232,7 +254,7 @@ func (v *View) Mentioning(s goal.Step) (names []string) {
 // likeliest are the lines with most of a step's words, each after its file and number.
 func (v *View) likeliest(s goal.Step) []string {
 	var lines []string
-	for _, name := range First(Keep(v.Files(), func(name string) bool { return !IsData(name) }), maxScanned) {
+	for _, name := range First(Keep(v.Files(), func(name string) bool { return !IsData(name) && name[0] != '.' }), maxScanned) {
 		for i, line := range First(strings.Split(v.Text(name), "\n"), 2000) {
 			lines = append(lines, fmt.Sprintf("%s:%d: %s", name, i+1, shorten(strings.TrimSpace(line), longLine)))
 		}

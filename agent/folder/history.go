@@ -55,11 +55,11 @@ func (v *View) history(g goal.Goal) (lines []string) {
 	if g.Has("branch, merge") || len(Keep(r.Branches, func(b string) bool { return b != r.Branch && slices.Contains(g.Tokens, b) })) > 0 {
 		lines = append(lines, v.branches(g)...)
 	}
-	if g.Has("tag, release, version") {
+	if g.Has("tag, released, last release, latest release") || slices.ContainsFunc(r.Tags, func(t string) bool { return slices.Contains(g.Tokens, t) }) {
 		add("Tags, newest first: %s.", List(r.Tags, 8))
 		for _, tag := range First(Unique(Keep(r.Tags, func(t string) bool { return slices.Contains(g.Tokens, t) }), r.Tags), 1) {
 			if since := v.commits("-100", "refs/tags/"+tag+"..HEAD", "--"); g.Has("since, after") {
-				add("%s since %s: %s.", count(len(since), "commit"), tag, List(subjects(since), 8))
+				return append(lines, fmt.Sprintf("%s since %s: %s.", count(len(since), "commit"), tag, List(subjects(since), 8)))
 			}
 		}
 	}
@@ -67,7 +67,7 @@ func (v *View) history(g goal.Goal) (lines []string) {
 		add("Stashed changes: %s.", List(r.Stashes, 5))
 	}
 	asks := slices.ContainsFunc(g.Steps, func(s goal.Step) bool { return s.Kind <= goal.Question })
-	if asks && g.Has("how many, most, count, authors, contributor, number") && g.Has("commit, author, contributor") && len(r.Commits) < maxCommits {
+	if asks && g.Has("how many, most commits, most active, the most, count, contributor, number") && !g.Has("most recent") && g.Has("commit, author, contributor") && len(r.Commits) < maxCommits {
 		var rows []table.Row
 		for _, c := range r.Commits {
 			rows = append(rows, table.Row{Text: c.Author})
@@ -97,9 +97,9 @@ func (v *View) history(g goal.Goal) (lines []string) {
 		show("The first commit", r.Commits[len(r.Commits)-1:], 1)
 	}
 	switch {
-	case asks && len(lines) == before && g.Has("commit, history, who") && (len(g.Numbers) > 0 || g.Has("commits, two, three, five, few, before, previous") && !strings.Contains(g.Text, "last commit ")):
+	case asks && len(lines) == before && g.Has("commit, history, who") && (len(g.Numbers) > 0 || g.Has("two, three, five, few, before, previous, history, second, lately") || strings.Contains(g.Text, "commits") && len(lines) == 0):
 		show("The last commit", r.Commits, 5)
-	case len(lines) == before:
+	case len(lines) == before && (asks && g.Has("last, latest, recent, newest, who") || g.Has("last commit, amend, previous commit")):
 		show("The last commit", r.Commits, 1)
 	}
 	if asks && g.Has("diff, what did i change, what have i changed, what changed, which line, difference") && len(r.Changes) > 0 && v.MayRead(v.Root.Dir) {
@@ -135,7 +135,7 @@ func (v *View) CommitsMeant(s goal.Step) []Commit {
 
 func (v *View) branches(g goal.Goal) (lines []string) {
 	r := v.Repository()
-	if g.Kind > goal.Question && !g.Has("merged, unmerged") {
+	if g.Kind > goal.Question {
 		return []string{fmt.Sprintf("Branches: %s.", List(r.Branches, 12))}
 	}
 	lines = []string{fmt.Sprintf("Branches (%d): %s.", len(r.Branches), List(r.Branches, 12))}

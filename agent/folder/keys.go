@@ -114,7 +114,7 @@ func (v *View) Settings(s goal.Step) []Key {
 		}
 	}
 	topics := s.Topics()
-	return Ranked(keys, func(k Key) int {
+	score := func(k Key) int {
 		own := k.Name[strings.LastIndexByte(k.Name, '.')+1:]
 		score := 4 * overlap(goal.Parts(own), topics)
 		if slices.Contains(s.Tokens, own) {
@@ -123,12 +123,14 @@ func (v *View) Settings(s goal.Step) []Key {
 		if slices.Contains(s.Tokens, strings.Trim(k.Value, `"'`)) && !slices.Contains(s.Targets, strings.Trim(k.Value, `"'`)) {
 			score += 3
 		}
-		if score > 0 && IsSettings(k.File) {
+		if score > 0 && IsSettings(k.File) && !strings.Contains(k.File, "example") && !strings.Contains(k.File, "sample") {
 			score++
 		}
 		if score > 0 {
 			score += 3 * overlap(goal.Parts(strings.TrimSuffix(k.Name, own)+" "+k.File), topics)
 		}
 		return score
-	})
+	}
+	ranked := Ranked(keys, score)
+	return Keep(ranked, func(k Key) bool { return 2*score(k) > score(ranked[0]) || slices.Contains(s.Tokens, k.Name) })
 }

@@ -2,13 +2,14 @@ package folder
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"strings"
 )
 
 var (
 	noProgram = regexp.MustCompile(`(?m)([\w.+-]+): (?:command )?not found$|command not found: ([\w.+-]+)|Unknown command: ([\w.+-]+)|The term '([\w.+-]+)' is not recognized`)
-	noPath    = regexp.MustCompile(`(?m)['"‘]?([^\s'"‘’:]+)['"’]?: (?:\[Errno 2\] )?No such file or directory|[Nn]o such file or directory: '?([^\s']+)|pathspec '([^']+)' did not match`)
+	noPath    = regexp.MustCompile(`(?m)['"‘]?([^\s'"‘’:]+)['"’]?: (?:\[Errno 2\] )?No such file or directory|[Nn]o such file or directory: '?([^\s']+)|pathspec '([^']+)' did not match|Cannot find module '([^']+)'|No module named '([\w.]+)'`)
 	badOption = regexp.MustCompile(`(?i)(?:invalid|unrecognized|unknown|illegal) (?:option|argument|switch|flag|predicate)`)
 
 	// standIns do much the same as a program that people, and so models, expect.
@@ -36,7 +37,7 @@ func (v *View) Lesson(output string, help func(program string) string) string {
 	}
 	for _, m := range noPath.FindAllStringSubmatch(output, 2) {
 		missing := strings.TrimPrefix(strings.Join(m[1:], ""), v.Root.Dir+"/")
-		if near := v.Root.Nearest(missing); len(near) > 0 && !v.Root.Locate(missing).Exists {
+		if near := v.Root.Nearest(path.Base(missing)); len(near) > 0 && !v.Root.Locate(missing).Exists {
 			lessons = append(lessons, fmt.Sprintf("The real paths nearest to %s: %s.", missing, strings.Join(near, ", ")))
 		}
 	}
@@ -47,4 +48,13 @@ func (v *View) Lesson(output string, help func(program string) string) string {
 		}
 	}
 	return strings.Join(Unique(lessons), "\n")
+}
+
+// noise is what a test run prints that tells nothing of the project's own code.
+var noise = regexp.MustCompile(`(?m)^(?:\s*at .*\(?node:.*|node:\S+|\s*throw (?:err|new AssertionError).*|Node\.js v.*|\s*(?:generatedMessage|code|operator|requireStack|duration_ms|failureType|name|stack):.*|.*\(node:\S+\)|` +
+	`[\s=^~|-]*|> .*|\?\s+\S+\s+\[no test files\]|make(?:\[\d+\])?: \*\*\* \[.*|Traceback \(most recent call last\):|\s*File "(?:/usr/|<frozen).*(?:\n    .*)?|(?:#|ℹ) (?:suites|cancelled|skipped|todo|duration_ms) .*|TAP version.*|# Subtest:.*)\n`)
+
+// Terse is a check's output without its noise, each line of which takes a CPU a second to read.
+func (v *View) Terse(output string) string {
+	return strings.TrimSpace(noise.ReplaceAllString(strings.ReplaceAll(output, v.Root.Dir+"/", "")+"\n", ""))
 }

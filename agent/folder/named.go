@@ -2,10 +2,16 @@ package folder
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/parser"
+	"go/token"
 	"path"
 	"slices"
 	"strings"
 
+	"agentzero/agent/files"
 	"agentzero/agent/goal"
 )
 
@@ -125,4 +131,44 @@ func rank[T any](items []T, score func(T) int) (ranked []T, ties int) {
 		}
 	}
 	return ranked, ties
+}
+
+// Defining are the source files that define what a step names.
+func (v *View) Defining(s goal.Step) []string {
+	return Keep(First(Keep(v.Files(), IsCode), maxScanned), func(name string) bool {
+		return !IsTest(name) && slices.ContainsFunc(Blocks(strings.Split(v.Text(name), "\n")), func(b Block) bool {
+			return slices.Contains(slices.Concat(s.Names, s.Proper, s.Quoted), b.Name)
+		})
+	})
+}
+
+// Archived finds a file by its name in the folder's archives.
+func (v *View) Archived(name string) (archive, member string) {
+	const small = 16 << 20 // a tar must be read whole to be listed
+	for _, e := range First(Keep(v.Entries, func(e files.Entry) bool { return IsArchive(e.Path) && e.Size < small }), 8) {
+		if !v.MayRead(v.Root.Locate(e.Path).Real) {
+			continue
+		}
+		members, _ := v.Root.Contents(e.Path) // a damaged one holds nothing
+		for _, m := range members {
+			if strings.HasSuffix("/"+m.Path, "/"+name) {
+				return e.Path, m.Path
+			}
+		}
+	}
+	return "", ""
+}
+
+// Syntax says why a JSON or Go file cannot be parsed. Other files pass.
+func Syntax(name, text string) (err error) {
+	switch path.Ext(name) {
+	case ".json":
+		err = json.Unmarshal([]byte(text), new(json.RawMessage))
+		if at, ok := errors.AsType[*json.SyntaxError](err); ok {
+			err = fmt.Errorf("line %d: %w", 1+strings.Count(text[:at.Offset], "\n"), at)
+		}
+	case ".go":
+		_, err = parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution)
+	}
+	return err
 }

@@ -8,19 +8,21 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agext/levenshtein"
+
 	"agentzero/agent/goal"
 )
 
 const (
 	maxSuspects  = 2
-	wholeLines   = 30 // a longer file is shown by the functions that a failure points at
 	suspectLines = 45
 )
 
 // Excerpt is some lines of a file.
 type Excerpt struct {
-	File  string
-	Lines []string // a gap is one line, Gap
+	File   string
+	Lines  []string // a gap is one line, Gap
+	Blamed []string // those that the failure names, with the one before each
 }
 
 // Gap stands for lines that an excerpt leaves out.
@@ -30,8 +32,6 @@ func (e Excerpt) String() string { return e.File + ":\n" + strings.Join(e.Lines,
 
 var (
 	identifier = regexp.MustCompile(`[A-Za-z_]\w{2,}`)
-	definition = regexp.MustCompile(`^\s*(?:export +)?(?:async +)?(?:def|func|function|class|fn|pub fn) +(?:\([^)]*\) *)?(\w+)` +
-		`|^(?:export +)?(?:const|let|var) +(\w+) *=|^(?:module\.)?exports\.(\w+) *=|^[A-Za-z_][\w *]*[ *](\w+)\([^;]*$|^([A-Z_]+) *=`)
 )
 
 // pointedAt gives the numbers of the lines of a file that a program's output names.
@@ -46,9 +46,19 @@ func pointedAt(output, name string) (lines []int) {
 
 // Suspects are the code that a failure points at, the likeliest first: by the places that
 // it names, and by the names in it, in the failed test and in the step. Tests are left out,
-// since a model that may edit a test makes it pass the easy way. Failed has their lines.
-func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, failed []string) {
+// since a model that may edit a test makes it pass the easy way. The notes say what else is known.
+func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes []string) {
+	var failed []string
 	code := First(Keep(v.Files(), func(name string) bool { return IsCode(name) || path.Base(name) == "Makefile" || IsSettings(name) }), maxScanned)
+	var defined []string
+	for _, name := range Keep(code, func(name string) bool { return IsCode(name) && !IsTest(name) }) {
+		for _, b := range Blocks(strings.Split(v.Text(name), "\n")) {
+			defined = append(defined, b.Name)
+		}
+	}
+	calls := func(line string) bool {
+		return slices.ContainsFunc(identifier.FindAllString(line, -1), func(word string) bool { return slices.Contains(defined, word) })
+	}
 	clues := output + " " + s.Text
 	for _, name := range Keep(code, IsTest) {
 		lines := strings.Split(v.Text(name), "\n")
@@ -56,11 +66,13 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, failed 
 			if n < 1 || n > len(lines) {
 				continue
 			}
-			// An assertion often follows the call that it is about.
-			for _, line := range lines[max(n-3, 0):n] {
-				clues += " " + line
+			// An assertion may follow the call that it is about.
+			from := n - 1
+			for from > max(n-5, 0) && !calls(lines[from]) && !definition.MatchString(lines[from-1]) {
+				from--
 			}
-			failed = append(failed, strings.TrimSpace(lines[n-1]))
+			clues += " " + strings.Join(lines[from:n], " ")
+			failed = append(failed, strings.TrimSpace(lines[from]))
 		}
 	}
 	names := identifier.FindAllString(strings.NewReplacer("test_", "test_ ", "Test", "Test ").Replace(clues)+" "+clues, -1)
@@ -79,7 +91,7 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, failed 
 		if slices.Contains(named, name) || strings.Contains(output, "undefined reference") && path.Base(name) == "Makefile" {
 			n += 3
 		}
-		if IsCode(name) && slices.ContainsFunc(blocks(strings.Split(text, "\n")), func(b block) bool { return clued(b.name) }) {
+		if IsCode(name) && slices.ContainsFunc(Blocks(strings.Split(text, "\n")), func(b Block) bool { return clued(b.Name) }) {
 			n += 3
 		}
 		if base := path.Base(name); strings.Contains(output, base) && base != "Makefile" || IsCode(name) && clued(strings.TrimSuffix(base, path.Ext(base))) {
@@ -93,60 +105,83 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, failed 
 	} else if len(likely) == 0 {
 		likely = Keep(code, IsCode)
 	}
+	if slices.Contains(likely, "Makefile") && strings.Contains(output, "undefined reference") {
+		for _, name := range likely {
+			if ending(name, ".c .cc .cpp") && !strings.Contains(v.Text("Makefile"), strings.TrimSuffix(path.Base(name), path.Ext(name))+".o") && !strings.Contains(output, path.Base(name)) {
+				likely, notes = []string{"Makefile"}, []string{fmt.Sprintf("That is defined in %s, which the Makefile does not build.", name)}
+			}
+		}
+	}
 	for _, name := range First(likely, maxSuspects) {
 		suspects = append(suspects, excerpt(name, v.Text(name), pointedAt(output, name), clued))
 	}
-	return suspects, First(Unique(failed), 2)
-}
-
-// block is a definition, up to the next.
-type block struct {
-	name       string
-	start, end int
-}
-
-func blocks(lines []string) []block {
-	found := []block{{}}
-	for i, line := range lines {
-		if m := definition.FindStringSubmatch(line); m != nil {
-			found[len(found)-1].end = i
-			found = append(found, block{name: strings.Join(m[1:], ""), start: i})
+	for _, line := range First(Unique(failed), 2) {
+		if !strings.Contains(output, line) {
+			notes = append(notes, "The test says: "+line)
 		}
 	}
-	found[len(found)-1].end = len(lines)
-	return found
+	if m := undefined.FindStringSubmatch(output); m != nil {
+		var words []string
+		for _, e := range suspects {
+			words = append(words, identifier.FindAllString(v.Text(e.File), -1)...)
+		}
+		if unknown := strings.Join(m[1:], ""); resembling(unknown, Unique(defined, words)) != "" {
+			notes = append(notes, fmt.Sprintf("There is no %s, but there is %s.", unknown, resembling(unknown, Unique(defined, words))))
+		}
+	}
+	return suspects, notes
 }
 
-// excerpt keeps a short file whole. Of a long one it keeps the definitions that are
-// pointed at, those that they use, and the top.
+var undefined = regexp.MustCompile(`undefined: (?:\w+\.)?(\w+)|\.(\w+) undefined|name '(\w+)'|no attribute '(\w+)'|(\w+) is not (?:defined|a function)|‘(\w+)’ undeclared|reference to .(\w+)'|declaration of function ‘(\w+)’`)
+
+// resembling is the name that another was likeliest mistyped for, or "".
+func resembling(name string, known []string) string {
+	return append(Best(known, func(k string) int {
+		if k == name || k == "" {
+			return 0
+		}
+		return len(name)/3 + 1 - levenshtein.Distance(strings.ToLower(name), strings.ToLower(k), nil)
+	}), "")[0]
+}
+
+// excerpt keeps the definitions that are pointed at, those that they use, and the top.
 func excerpt(name, text string, at []int, clued func(string) bool) Excerpt {
 	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
-	all := blocks(lines)
-	direct := func(b block) bool {
-		return clued(b.name) || slices.ContainsFunc(at, func(n int) bool { return b.start < n && n <= b.end })
+	all := Blocks(lines)
+	direct := func(b Block) bool {
+		if inner := Keep(all, func(in Block) bool { return in.Start > b.Start && in.End <= b.End && clued(in.Name) }); len(inner) > 0 && b.End-b.Start > suspectLines/2 {
+			return false // of a large class, only those methods
+		}
+		return clued(b.Name) || slices.ContainsFunc(at, func(n int) bool { return b.Start < n && n <= b.End })
 	}
 	var used string
 	for _, b := range Keep(all, direct) {
-		used += strings.Join(lines[b.start:b.end], " ")
+		used += strings.Join(lines[b.Start:b.End], " ")
+	}
+	if used == "" {
+		all = []Block{{End: len(lines)}}
 	}
 	keep, room := make([]bool, len(lines)), suspectLines
-	for _, b := range slices.Concat(Keep(all, direct), Keep(all, func(b block) bool { return len(lines) <= wholeLines || strings.Contains(used, b.name) || used == "" })) {
+	for _, b := range slices.Concat(Keep(all, direct), Keep(all, func(b Block) bool { return strings.Contains(used, b.Name) })) {
 		for _, n := range at { // in a long function, the place itself comes first
-			if b.start+suspectLines < n && n <= b.end {
-				b.start = n - suspectLines/2
+			if b.Start+suspectLines < n && n <= b.End {
+				b.Start = n - suspectLines/2
 			}
 		}
-		for i := b.start; i < b.end && room > 0; i++ {
+		for i := b.Start; i < b.End && room > 0; i++ {
 			if !keep[i] {
 				keep[i], room = true, room-1
 			}
 		}
 	}
 	e := Excerpt{File: name}
+	for _, n := range Keep(at, func(n int) bool { return n > 0 && n <= len(lines) }) {
+		e.Blamed = append(e.Blamed, lines[max(n-2, 0):n]...)
+	}
 	for i, line := range lines {
 		if keep[i] && strings.TrimSpace(line) != "" {
 			e.Lines = append(e.Lines, line)
-		} else if !keep[i] && (i == 0 || keep[i-1]) {
+		} else if !keep[i] && i > 0 && keep[i-1] && slices.Contains(keep[i:], true) {
 			e.Lines = append(e.Lines, Gap)
 		}
 	}

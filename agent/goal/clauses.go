@@ -9,12 +9,12 @@ import (
 const (
 	asks   = `what|whats|which|who|whose|when|where|why|how|is|are|was|were|does|did|do(?: i| we| the| all| any| they)|has|have|any|tell|show|list|print|count|find|search|look|check|see|report|give|display|read|explain|describe|summari[sz]e|compare|calculate|compute|work out|figure out|sum|total|add up|let me know|verify|confirm that|grep`
 	runs   = `run|rerun|re-run|execute|start|launch|build|rebuild|compile|test|lint|serve|call|hit|fetch|request|query|ping|try|install|spin up|bring up|fire up`
-	mends  = `fix|mend|repair|debug|correct|resolve|sort out|make sure|ensure|implement`
+	mends  = `fix|mend|repair|debug|correct|resolve|sort (?:it |this |that )?out|make sure|ensure|implement`
 	alters = `add|append|insert|prepend|create|make|write|save|put|store|export|dump|generate|set|change|update|edit|modify|bump|raise|increase|lower|decrease|reduce|double|turn|enable|disable|switch|point|use|` +
 		`rename|replace|swap|move|copy|duplicate|back up|backup|delete|remove|erase|drop|clean|clear|wipe|purge|empty|get rid|throw|discard|strip|trim|sort|dedupe|deduplicate|merge|combine|join|concatenate|split|convert|` +
 		`zip|unzip|pack|unpack|tar|untar|gzip|compress|decompress|archive|extract|bundle|commit|stage|unstage|stash|unstash|shelve|park|tag|branch|check out|checkout|go back|go to|push|pull|rebase|revert|undo|restore|` +
 		`bring|recover|reset|amend|reword|cherry-pick|apply|ignore|untrack|track|init|initiali[sz]e|stop|kill|shut|terminate|restart|free|comment|uncomment|organi[sz]e|tidy|collect|gather|take|roll back|mark|truncate|bring back`
-	courtesy = `(?:(?:please|pls|ok|okay|now|also|just|first|next|finally|lastly|then|and|so|hey|afterwards|after that|go ahead and|(?:can|could|would|will) (?:you|u|we)|(?:i|we) (?:want|need|would like|'d like)(?: you)? to|i'd like(?: you)? to|let's|help me|(?:if|once|when) [^,]{1,40},)[, ]+)*`
+	courtesy = `(?:(?:please|pls|ok|okay|now|also|just|first|next|finally|lastly|then|and|so|hey|afterwards|after that|go ahead and|(?:can|could|would|will) (?:you|u|we)|(?:i|we) (?:want|need|would like|'d like)(?: you)? to|i'd like(?: you)? to|let's|help me|(?:if|once|when|after) [^,]{1,40}?,?)[, ]+)*`
 )
 
 func pattern(p string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + p) }
@@ -41,15 +41,17 @@ var (
 		{Change, pattern(`^` + courtesy + `(?:` + alters + `|get .*\b(?:back|out of|onto|into))\b`)},
 		{Run, pattern(`^` + courtesy + `(?:` + runs + `)\b`)},
 	}
-	wish        = pattern(`\b(?:should|needs? to|has to|must|ought to|(?:i|we) (?:want|need)|i'd like)\b`)
-	broken      = pattern(`\b(?:fail\w*|broken?|breaks|crash\w*|red|bug\w*|errors? out|traceback|(?:does|do|wo|is|are)(?:n.t| not) (?:build|compil|pass|work|run|link)\w*)\b|실패|깨[져졌지]|안 ?[돼되됩]|에러가|오류가|버그|죽어`)
-	checked     = pattern(`\b(?:tests?|suite|build\w*|compil\w+|code|function|script|program|lint\w*|returns?|prints?|output|work\w*|pass\w*)\b|\w\.(?:py|go|js|c|ts|rs|sh)\b|테스트|빌드|컴파일|코드|함수|스크립트`)
+	wish        = pattern(`\b(?:goes? (?:in|into|to)|no longer need\w*|don.t need|can go|instead|should|needs? to|has to|must|ought to|(?:i|we) (?:want|need)|i'd like)\b`)
+	broken      = pattern(`\b(?:fail\w*|broken?|breaks|crash\w*|red|bug\w*|errors? out|traceback|[a-z]+(?:Error|Exception)|segfault\w*|panic\w*|wrong (?:result|answer|value|total|output)|off by one|(?:does|do|wo|is|are)(?:n.t| not) (?:build|compil|pass|work|run|link)\w*)\b|실패|깨[져졌지]|안 ?[돼되됩]|에러가|오류가|버그|죽어`)
+	checked     = pattern(`\b(?:tests?|suite|module|ci|[a-z]+error|build\w*|compil\w+|code|function|script|program|lint\w*|returns?|prints?|output|work\w*|pass\w*)\b|\w\.(?:py|go|js|c|ts|rs|sh)\b|테스트|빌드|컴파일|코드|함수|스크립트`)
 	onlyWording = pattern(`\b(?:typo|spelling|misspel\w+|message|link)\b|오타|메시지`)
 	proviso     = pattern(`^(?:but |and |please )*(?:keep|leave|don.t|do not|never|without|only|except|make sure (?:not|nothing|you don)|if it (?:asks|offers|prompts)|say |answer |confirm when)`)
 
+	koreanEnding = regexp.MustCompile(`^\p{Hangul}{0,3}(?: ?(?:좀|해|놔|둬|봐|두|놓|보|버려)\p{Hangul}?)* ?(?:줘|주세요|줄래|주라|주고|줬으면\S* \S+|주실\S* ?\S*|줄 수 \S+|싶\S+|부탁\S*|다음\S*|뒤\S*|후\S*|나서|해야 \S+)?(?:요)?[^\p{Hangul}]*$`)
+	statement    = regexp.MustCompile(`(?:같아|같은데|는데|거든|더라|[었았했됐졌렸웠]어|안 ?돼)요?[.!, ]*$`)
 	koreanMend   = regexp.MustCompile(`고[쳐치칠]|통과하(?:게|도록)|(?:되|돌아가)(?:게|도록)|해결|디버[깅그]해`)
 	koreanAsk    = regexp.MustCompile(`알려|보여|말해|설명|요약|찾아|찾고|세어|세고|세 ?[줘봐]|구해|계산|확인|뭐|무엇|무슨|몇|어디|누가|누구|언제|왜|얼마|어떤|어느|어때|[나까니야어요돼지]\?`)
-	koreanRun    = regexp.MustCompile(`실행[해하시한]|돌[려리린]|빌드 ?[해하한]|띄[워우운]|시작[해하한]|호출|요청을? 보내|테스트 ?[해하]`)
+	koreanRun    = regexp.MustCompile(`실행[해하시한]|돌[려리린]|빌드 ?[해하한]|띄[워우운]|시작[해하한]|호출 ?[해하]|요청을? 보내|테스트 ?[해하]`)
 	koreanChange = regexp.MustCompile(`바[꿔꾸꾼]|변경 ?[해하한]|수정 ?[해하한]|지[워우운]|삭제 ?[해하한]|제거|없애|옮[겨기긴]|이동|복사|만[들든]|생성|추가 ?[해하한]|넣|저장|압축|묶|풀[어고]|푼|커밋 ?(?:좀 )?[해하한]|되돌|복[구원]|취소|정리|정렬|[올내늘][려리린]|줄[여이인]|합[쳐치친]|병합|머지|전환|설정 ?[해하한]|[켜꺼] ?[줘주]|[켜끄]고|종료|중지|멈[춰추]|죽[여이]|백업|치워|보관|살[려리]|[적써]어? ?[줘주]|붙[여이]|달[아고]|무시|모[아으]|버려|빼 ?[줘주]|로 해|게 해`)
 )
 
@@ -88,6 +90,9 @@ func classify(text, whole string) Kind {
 	if kind == Mend && (!broken.MatchString(whole) && !checked.MatchString(whole) || onlyWording.MatchString(text) && !broken.MatchString(whole)) {
 		return Change
 	}
+	if kind == Question && strings.Contains(text, "통과하는지") && koreanMend.MatchString(whole) {
+		return Mend
+	}
 	if kind == Change && strings.Contains(text, "수정") && broken.MatchString(whole) && checked.MatchString(whole) {
 		return Mend
 	}
@@ -95,7 +100,7 @@ func classify(text, whole string) Kind {
 }
 
 func leading(text string) Kind {
-	if proviso.MatchString(text) {
+	if proviso.MatchString(text) || statement.MatchString(text) {
 		return Unclear
 	}
 	// In Korean the verb that counts comes last.
@@ -105,12 +110,15 @@ func leading(text string) Kind {
 			continue
 		}
 		for _, at := range verbs.FindAllStringIndex(text, -1) {
-			if at[1] >= last {
+			// A verb that is not near the end only describes: "the total seems to ignore it".
+			if at[1] >= last && (Kind(k) == Question || koreanEnding.MatchString(text[at[1]:])) {
 				kind, last = Kind(k), at[1]
 			}
 		}
 	}
-	if last >= 0 {
+	if kind == Run && strings.Contains(text, "원래") {
+		return Change // 돌리다 is both to run and to put back
+	} else if last >= 0 {
 		return kind
 	}
 	for _, lead := range leads {
@@ -124,6 +132,17 @@ func leading(text string) Kind {
 	return Unclear
 }
 
+var (
+	confirming = pattern(`\b(?:tests?|suite|build|pass\w*|green|works?|compiles?)\b|테스트|빌드|통과`)
+	generic    = stems("time happen occur total count number appear exactly altogether result went wrong say said print reply")
+)
+
+// followsUp reports whether a question only asks for more of what the step before it gives: "and how many were there?"
+func followsUp(text string) bool {
+	s := newStep(text, Question)
+	return len(s.Paths)+len(s.Quoted) == 0 && !slices.ContainsFunc(s.Topics(), func(topic string) bool { return !strings.Contains(generic, " "+topic+" ") })
+}
+
 // join makes steps of clauses. One that asks for nothing belongs to its neighbour,
 // and looking for a fault is part of mending it.
 func join(clauses []clause) (steps []clause) {
@@ -134,6 +153,9 @@ func join(clauses []clause) (steps []clause) {
 		case c.kind == Unclear && n == 0:
 			before += c.text
 		case c.kind == Unclear:
+			steps[n-1].text += c.text
+		case c.kind == Question && n > 0 && followsUp(c.text):
+		case n > 0 && steps[n-1].kind == Mend && c.kind <= Run && confirming.MatchString(c.text):
 			steps[n-1].text += c.text
 		case c.kind == Mend && n > 0 && steps[n-1].kind != Change:
 			steps[n-1] = clause{steps[n-1].text + c.text, Mend}

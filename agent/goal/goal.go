@@ -33,6 +33,7 @@ const (
 type Goal struct {
 	Step
 	Steps []Step
+	Asks  bool // it wants to be told something, whatever else it wants
 }
 
 // Step is one thing that a goal asks for.
@@ -47,10 +48,12 @@ type Step struct {
 func Parse(text string) Goal {
 	if len(text) > maxText {
 		whole := newStep(strings.ToValidUTF8(text[:maxText], ""), Unclear)
-		return Goal{whole, []Step{whole}}
+		return Goal{Step: whole, Steps: []Step{whole}}
 	}
 	g := Goal{Step: newStep(text, Question)}
-	for _, c := range join(clauses(text)) {
+	all := clauses(text)
+	g.Asks = slices.ContainsFunc(all, func(c clause) bool { return c.kind <= Run && c.kind != Unclear })
+	for _, c := range join(all) {
 		g.Steps = append(g.Steps, newStep(c.text, c.kind))
 		g.Kind = max(g.Kind, c.kind)
 	}
@@ -62,7 +65,11 @@ func Parse(text string) Goal {
 }
 
 func newStep(text string, kind Kind) Step {
-	return Step{Text: strings.Trim(text, " ,;\r\n\t"), Kind: kind, Mentions: mentions(text), stems: stems(text)}
+	s := Step{Text: strings.Trim(text, " ,;\r\n\t"), Kind: kind, Mentions: mentions(text), stems: stems(text)}
+	if kind == Question {
+		s.Targets = nil
+	}
+	return s
 }
 
 // Has reports whether the step has one of some words or phrases, which commas
@@ -85,7 +92,11 @@ func (s Step) Count(cues string) (n int) {
 
 // Topics are the stems of the words that say what the step is about.
 func (s Step) Topics() (topics []string) {
-	for word := range strings.FieldsSeq(s.stems) {
+	text := s.stems
+	if len(s.Spared) > 0 && s.Kind >= Change {
+		text = stems(sparing.ReplaceAllString(blankQuotes(s.Text), " "))
+	}
+	for word := range strings.FieldsSeq(text) {
 		if len(word) > 1 && !strings.Contains(filler, " "+word+" ") && !slices.Contains(topics, word) {
 			topics = append(topics, word)
 		}
@@ -96,7 +107,7 @@ func (s Step) Topics() (topics []string) {
 var filler = stems(`a an the this that these those it its they them their there here i me my we us our you your he she is are was were be been am
 do does did done has have had can could will would should shall may might must not no don t s of in on at to for from by with into as and or but if so than then
 what which who whom whose when where why how many much please just also now all any some every each one only too very about up out over again currently right
-tell show give get let know want need like make set change use used using file folder directory project repo line value thing find check see look say`)
+yes ok okay actually really still yet anymore hey pls thank tell show give get let know want need like make set change use used using file folder directory project repo line value thing find check see look say`)
 
 // Stem cuts an English word's inflection off, roughly but alike for all its forms.
 func Stem(word string) string {

@@ -25,10 +25,10 @@ const glossary = `
 깃=git; 저장소=repository; 커밋=commit; 커밋 안,커밋하지 않,커밋되지 않=uncommitted; 브랜치=branch; 태그=tag; 병합,머지=merge; 전환,체크아웃=switch; 돌아가=go back; 메시지,메세지=message; 작성자=author; 이력,히스토리=history; 스테이징,스테이지=stage
 스태시,치워,보관,임시 저장,임시로 저장,넣어 둔,넣어둔=stash aside; 되돌,취소=undo; 원래대로,버려,버리=discard; 복구,복원,되살,살려,꺼내=restore back; 무시=ignore; 추적=track; 남겨,남기,유지,그대로=keep; 푸시=push; 원격=remote
 테스트=test; 빌드=build; 컴파일=compile; 실패,깨져,깨졌,깨지=fail; 통과=pass; 버그=bug; 에러,오류=error; 경고=warning; 고쳐,고치=fix; 실행,돌려,돌리=run; 띄워,띄우,시작=start; 종료,중지,멈춰,죽여=stop; 백그라운드=background
-서버=server; 포트=port; 프로세스=process; 요청=request; 응답=response; 상태=status; 주소=address; 아이피=ip; 경로=path; 접속=request connection; 호스트=host; 버전=version; 타임아웃,제한 시간,시간 제한=timeout; 재시도=retry retries; 디버그=debug; 레벨,수준=level
+떠 있,돌고 있,실행 중,쓰고 있,사용 중=running listening; 서버=server; 포트=port; 프로세스=process; 요청=request; 응답=response; 상태=status; 주소=address; 아이피=ip; 경로=path; 접속=request connection; 호스트=host; 버전=version; 타임아웃,제한 시간,시간 제한=timeout; 재시도=retry retries; 디버그=debug; 레벨,수준=level
 데이터베이스,디비=database db; 사용자,유저=user; 비밀번호=password; 워커=workers; 연결=connection; 언어=language; 테마=theme; 의존성,패키지=dependency package; 라이선스=license; 운영,프로덕션=production prod; 개발=development dev
 금액=amount; 가격,단가=price; 수량=quantity qty; 매출,판매=sales revenue; 주문=order; 고객=customer; 상품,제품,품목=product item; 지역=region; 도시=city; 부서=department; 직원=employee; 급여,연봉,월급=salary; 점수,성적=score; 학생=student
-나이=age; 날짜=date; 시간=time; 재고=stock inventory; 분류,카테고리=category; 지출,비용=expense cost; 이메일,메일=email; 결제=payment; 보고서=report; 메모=notes; 할 일=todo; 제목=title`
+나이=age; 날짜=date; 시간=time; 재고=stock inventory; 분류,카테고리=category; 지출,비용=expense cost; 이메일,메일=email; 결제=payment; 보고서=report; 메모=notes; 할 일=todo; 제목=title; 기능=feature; 메서드,메소드=method; 예시,예제=example`
 
 // english puts the English of each known Korean word in its place. The longest match wins.
 func english(text string) string { return translator().Replace(text + " ") }

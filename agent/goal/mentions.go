@@ -12,6 +12,7 @@ type Mentions struct {
 	Quoted  []string // without their quotes
 	Paths   []string // what looks like a file's name, or a glob
 	Names   []string // identifiers, versions, addresses: whatever is no plain word
+	Proper  []string // plain words with a capital, where no sentence starts
 	Numbers []string
 	Tokens  []string // all of those, and the plain words
 	Targets []string // tokens that say where something goes, or what it is to be called
@@ -21,18 +22,20 @@ type Mentions struct {
 var (
 	quoted = regexp.MustCompile("\"([^\"]+)\"|`([^`]+)`|“([^”]+)”|‘([^’]+)’|(?:^|[^A-Za-z0-9])'((?:[^']|'[a-z])+)'(?:$|[^A-Za-z0-9])")
 	// A Korean name counts as a file's only with an extension, since a particle follows it without a space.
-	token  = regexp.MustCompile(`[\w./-]*\p{Hangul}[\p{Hangul}\w/-]*\.[A-Za-z]\w*|[\w.*~/@#+][\w.*~/@+:=-]*`)
-	number = regexp.MustCompile(`^\d+(\.\d+)?$`)
-	plain  = regexp.MustCompile(`^[A-Z]?[a-z]+$|^[A-Z]$|^[^\w]*$`)
+	token       = regexp.MustCompile(`[\w./-]*\p{Hangul}[\p{Hangul}\w/-]*\.[A-Za-z]\w*|[\w.*~/@#+][\w.*~/@+:=-]*`)
+	capitalised = regexp.MustCompile(`(?:[^.?!\s]\s+|^)\b([A-Z][a-z]{2,})(?:\b(?:[^\w./-]|\.\s|\.?$))`)
+	number      = regexp.MustCompile(`^\d+(\.\d+)?$`)
+	plain       = regexp.MustCompile(`^[A-Z]?[a-z]+$|^[A-Z]$|^[^\w]*$`)
 
 	extensions = strings.Fields(`txt md rst log csv tsv json jsonl ndjson yaml yml toml ini cfg conf env xml html htm css scss js mjs cjs jsx ts tsx vue py pyc go mod sum
 		c h cc cpp hpp o a so rs java class kt rb php sh bash ps1 bat sql db sqlite lock tmp temp bak old orig swp zip tar gz tgz bz2 xz 7z
 		png jpg jpeg gif svg webp ico pdf doc docx xls xlsx ppt pptx hwp mp3 mp4 wav mov bin dat out pid properties example sample pem key crt patch diff`)
 	bareNames = []string{"makefile", "dockerfile", "readme", "license", "changelog"}
 
-	beforeTarget = regexp.MustCompile(`(?i)\b(to|into|as|called|named|call it|name it|under|inside)\s+((a|an|the|my|new|folder|directory|dir|subfolder|file|branch|archive)\s+)*["'` + "`" + `]?$`)
-	afterTarget  = regexp.MustCompile(`^["'` + "`" + `]?\s?((폴더|파일|디렉터리|디렉토리|브랜치)\s?)?(으로|로|에\s|안에|안으로|아래에|이?라는)`)
-	sparing      = regexp.MustCompile(`(?i)\b(?:except(?: for)?|but not|other than|apart from|excluding|leaving out|keep(?:ing)?|leav(?:e|ing)|skip(?:ping)?|without|(?:do not|don.t|never) \w+)\s+((?:[^,;.]|\.\S)+)` +
+	beforeTarget = regexp.MustCompile(`(?i)\b(to|into|as|called|named|call it|name it|under|inside|(?:go|goes|them|it|files) in|own file,?|new file,?)\s+((a|an|the|my|new|folder|directory|dir|subfolder|file|branch|archive)\s+)*["'` + "`" + `]?$`)
+	afterTarget  = regexp.MustCompile(`^["'` + "`" + `]?\s?((폴더|파일|디렉터리|디렉토리|브랜치)\s?)?(으로|로|에\s[^있]|안에\s[^있]|안으로|아래에|이?라는|[을를]? ?(하나 |새로 )?만들)`)
+	sparing      = regexp.MustCompile(`(?i)\b(?:except(?: for)?|but not|other than|apart from|excluding|leaving out|keep(?:ing)?|leav(?:e|ing)|skip(?:ping)?|without|(?:do not|don.t|never) \w+|, not)\s+((?:[^,;.]|\.\S)+)` +
+		`|(?:[^,;.]|\.\S)+ (?:(?:has|have|needs?) to|should|must|can) (?:stay|remain|be kept|be left)` +
 		`|((?:\S+(?:[랑와과]|하고|,) )*\S+(?: 폴더| 파일)?\S*)\s(?:빼고|말고|제외|남기|남겨|그대로|놔두|건드리지|지우지)`)
 )
 
@@ -106,6 +109,11 @@ func mentions(text string) (m Mentions) {
 			add(&m.Targets, word)
 		}
 	}
+	for _, found := range capitalised.FindAllStringSubmatch(blankQuotes(text), -1) {
+		if !IsFiller(found[1]) && (!strings.HasPrefix(text, found[1]) || strings.ContainsFunc(text, func(r rune) bool { return r >= '가' })) {
+			add(&m.Proper, found[1])
+		}
+	}
 	// A quoted name may have spaces in it.
 	for _, phrase := range m.Quoted {
 		if strings.Contains(phrase, " ") && IsExtension(path.Ext(phrase)) && strings.Count(phrase, " ") < 3 {
@@ -120,5 +128,18 @@ func IsFiller(word string) bool { return strings.Contains(filler, " "+Stem(word)
 
 // Literals are what a step that was really done must have made use of.
 func (m Mentions) Literals() []string {
-	return slices.DeleteFunc(slices.Concat(m.Quoted, m.Paths, m.Names, m.Numbers), func(word string) bool { return slices.Contains(m.Spared, word) })
+	return slices.DeleteFunc(slices.Concat(m.Quoted, m.Paths, m.Names, m.Numbers), func(word string) bool {
+		return slices.Contains(m.Spared, word) || IsAcronym(word)
+	})
 }
+
+// IsAcronym reports whether a word is only a way of writing a plain one, as CSV, IPs and 3rd are.
+func IsAcronym(word string) bool {
+	lower := strings.ToLower(strings.TrimSuffix(word, "s"))
+	return word[0] != '.' && (IsExtension(lower) || IsExtension(word)) || strings.Contains(" ip url http api db ci id ok pr pid cli os utc e.g i.e head mb kb gb am pm js top-level one-line e-mail ", " "+lower+" ")
+}
+
+// IsIdentifier reports whether a word can only be a name in code, as get_user and getUser can.
+func IsIdentifier(word string) bool { return identifier.MatchString(word) }
+
+var identifier = regexp.MustCompile(`^[A-Za-z]+(?:_\w+|[a-z][A-Z]\w*)$`)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentzero/agent/files"
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 	"agentzero/agent/ledger"
@@ -17,11 +18,8 @@ import (
 	"agentzero/bridge"
 )
 
-// A step has this many calls that fail or find nothing, and a mend this many edits.
-const (
-	maxTries = 3
-	maxEdits = 4
-)
+// maxTries is how many calls of a step may fail or find nothing. It may have twice as many in all.
+const maxTries = 3
 
 // Check is the project's own test or build, if it is due: before anything else where the goal is
 // about it, and after each change in a mend. A model that is not led has it only before its answer.
@@ -59,8 +57,9 @@ func Menu(m prompt.Memory, offer tools.Offer, f tools.Facts) prompt.Menu {
 	for _, d := range folder.Keep(l.Tried(), ledger.Deed.OK) {
 		f.Made = append(f.Made, d.Call)
 	}
+	f.Missed = len(folder.Keep(l.Tried(), func(d ledger.Deed) bool { return !d.OK() && !d.Check || l.Step().Kind == goal.Mend && !d.Check })) > 0
 	if check, _ := l.LastCheck(); check != nil && check.Failed {
-		f.Failure = check.Output
+		f.Failure = f.Terse(check.Output)
 	}
 	r := round{m, f, l.Tried(), prompt.Menu{}}
 	withPeer := slices.ContainsFunc(f.Tabs, func(t bridge.TabInfo) bool {
@@ -75,6 +74,8 @@ func Menu(m prompt.Memory, offer tools.Offer, f tools.Facts) prompt.Menu {
 		return all
 	case l.Done():
 		r.answerOnly()
+	case l.Futile():
+		r.Proposal = []tools.Call{tools.NewCall(tools.PutBack, struct{}{})}
 	case len(r.absent()) > 0:
 		r.giveUp(fmt.Sprintf("There is no %s here.", strings.Join(r.absent(), " or ")))
 	default:
@@ -94,20 +95,31 @@ type round struct {
 // from, a model would do the step to another file.
 func (r *round) absent() []string {
 	s := r.Step
-	missing := folder.Keep(r.Absent(s), func(name string) bool { return !slices.Contains(s.Targets, name) && !slices.Contains(s.Spared, name) })
-	makes := s.Has("create, make, new, write, save, add, generate, touch, start a, put, export, ignore, pack, zip, tar, compress, back up, backup") && s.Kind == goal.Change
+	missing := folder.Keep(r.Absent(s), func(name string) bool {
+		_, member := r.Archived(name)
+		return !slices.Contains(s.Targets, name) && !slices.Contains(s.Spared, name) && member == ""
+	})
+	changesIt := s.Has("delete, remove, rename, move, change, set, edit, update, fix, replace, unpack, unzip, extract, sort, out of, bump, raise, lower, turn") &&
+		!s.Has("create, make, new, write, save, put, ignore, pack, zip up, compress, own file")
 	switch {
-	case makes, s.Has(folder.AboutGit + ", restore, recover, back, deleted, server, page, extract"), len(r.NamedFiles(s)) > 0, len(r.tried) > 0:
+	case len(r.tried) > 0, s.Kind == goal.Change && !changesIt, s.Kind == goal.Unclear, r.Repository().Found && s.Has(folder.AboutGit+", restore, recover, back, deleted"), s.Has("server, page"):
 		return nil
-	case len(missing) > 0 && r.Occurrences(missing[0], "").Total > 0 && s.Has("replace, mention, reference, link, where, which, point"):
+	case len(missing) > 0 && len(folder.Keep(r.NamedFiles(s), func(name string) bool { return !folder.IsArchive(name) })) == 0:
+		return folder.Keep(missing, func(name string) bool {
+			return r.Occurrences(name, "").Total == 0 || !s.Has("replace, mention, reference, link, where, which, point")
+		})
+	case s.Kind != goal.Change || r.Cut || !r.MayRead(r.Root.Dir) || s.Has("add, create, set, write, branch, tag, commit, name it, call it") || len(r.Named(s)) > len(r.NamedFiles(s)):
 		return nil
 	}
-	return missing
+	// So is a name in code, if it is the first that the step gives.
+	return folder.Keep(folder.First(folder.Keep(s.Names, goal.IsIdentifier), 1), func(name string) bool {
+		return !slices.Contains(s.Targets, name) && r.Occurrences(name, "").Total == 0 && !slices.ContainsFunc(r.Entries, func(e files.Entry) bool { return strings.Contains(e.Path, name) })
+	})
 }
 
 func (r *round) answerOnly() {
 	r.Answer, r.Task = true, "All is done. Tell the user in one sentence what was done"
-	if slices.ContainsFunc(r.Goal.Steps, func(s goal.Step) bool { return s.Kind <= goal.Run }) {
+	if r.Goal.Asks || r.Goal.Kind == goal.Unclear {
 		r.Task = "Answer the user from the results above, with their exact names and figures"
 	}
 	r.say(r.Goal.Step)
@@ -142,13 +154,13 @@ func (r *round) step() {
 	altered := slices.ContainsFunc(worked, ledger.Deed.Altered)
 	last := r.Ledger.At == len(r.Goal.Steps)-1
 	switch {
-	case s.Kind == goal.Mend && r.Failure != "" && own >= maxEdits:
+	case s.Kind == goal.Mend && r.Failure != "" && (own >= 2*maxTries || len(failed) >= maxTries):
 		r.giveUp("The check still fails.")
 		return
 	case len(failed) >= maxTries && !altered, s.Kind == goal.Change && own > maxTries && !altered:
 		r.giveUp("")
 		return
-	case s.Kind <= goal.Question && own >= maxTries && last, own > 2*maxTries:
+	case s.Kind == goal.Question && last && len(r.tried) > 0 && (r.tried[0].IsCheck() || r.tried[0].Name.Tool().Cues != nil && r.tried[0].OK() && r.tried[0].Command != ""), s.Kind <= goal.Question && own >= maxTries && last, own > 2*maxTries:
 		r.answerOnly()
 		return
 	}
@@ -156,7 +168,7 @@ func (r *round) step() {
 	// A recipe that has failed would be filled in the same way again.
 	for _, fit := range recipe.Fitting(r.Facts) {
 		spent := slices.ContainsFunc(r.tried, func(d ledger.Deed) bool {
-			return d.Name == fit.Name && (!fit.Writes || !d.OK() && fit.Name != recipe.ReplaceLine)
+			return d.Name == fit.Name && (!fit.Writes || !d.OK() && fit.Name != recipe.ReplaceLine && fit.Name != recipe.RewriteCode)
 		})
 		if !spent && (s.Kind != goal.Mend || slices.Contains(recipe.Mending, fit.Name)) {
 			r.Choices = append(r.Choices, prompt.Choice{Tool: fit.Tool, Forms: fit.Forms})
@@ -168,11 +180,15 @@ func (r *round) step() {
 			r.offer(tools.FileWrite)
 		}
 	}
-	if !fitting && s.Kind != goal.Run && !s.Has(folder.AboutGit) {
+	if !fitting && s.Kind != goal.Run && !(s.Has(folder.AboutGit) && r.Repository().Found) {
 		r.offer(tools.FileRead, tools.FileSearch)
 	}
-	if !fitting || own > 0 || s.Kind <= goal.Run {
+	// Offered a command beside a recipe, a small model takes the command, and gets it wrong.
+	if !fitting || own > 0 && s.Kind != goal.Mend {
 		r.offer(tools.TermSend)
+	}
+	if call, sure := r.lookUp(); sure && own == 0 {
+		r.Proposal = []tools.Call{call}
 	}
 	r.Serve = s.Kind != goal.Question && s.Has("server, serve, background, daemon, service, watch, worker, leave it running, keep it running, api") && !s.Has("stop, kill")
 
@@ -183,9 +199,29 @@ func (r *round) step() {
 			r.offer(tools.NextStep)
 		}
 	default:
-		r.Cannot = s.Kind != goal.Mend || own > 0 || !fitting
+		r.Cannot = s.Kind != goal.Mend || !fitting
+		r.Vary = s.Kind == goal.Mend && len(failed) > 0
 	}
 	r.Task = r.task(altered)
+}
+
+// lookUp is the round's one choice, if that only reads and leaves nothing to fill in. The model would spend ten seconds to say it.
+func (r *round) lookUp() (call tools.Call, sure bool) {
+	if len(r.Choices) != 1 || r.Choices[0].Writes || r.Choices[0].Cues == nil || len(r.Choices[0].Forms) != 1 || r.Step.Kind != goal.Question {
+		return call, false
+	}
+	c, values := r.Choices[0], tools.Values{}
+	for _, slot := range c.Forms[0] {
+		switch {
+		case c.IsList(slot) && (slot.All || len(slot.Values) == 1):
+			values[slot.Name] = tools.JSON(slot.Values)
+		case len(slot.Values) == 1:
+			values[slot.Name] = tools.JSON(slot.Values[0])
+		default:
+			return call, false
+		}
+	}
+	return tools.NewCall(c.Name, values), true
 }
 
 func (r *round) onlyQuestionsLeft() bool {

@@ -80,6 +80,14 @@ func (l Ledger) Tried() []Deed {
 // Add notes a deed, and goes on to the next step if it settles this one.
 func (l *Ledger) Add(d Deed) {
 	d.step = l.At
+	if n := len(l.Deeds); d.Name == tools.PutBack && d.OK() && n > 1 {
+		// The edit and its check are as if they had never been, but for the try that they used up.
+		d, l.Deeds, l.Files = l.Deeds[n-2], l.Deeds[:n-2], nil
+		d.Refused, d.Changes, d.Finding = true, Changes{}, tools.Finding{}
+		for _, kept := range l.Deeds {
+			l.Note(kept.Files)
+		}
+	}
 	l.Deeds = append(slices.Clip(l.Deeds), d)
 	if !l.Done() && l.settles(d) {
 		l.At++
@@ -140,9 +148,7 @@ func (l Ledger) unused(words []string) []string {
 	}
 	all := strings.ToLower(strings.NewReplacer(`\"`, `"`, " ", "").Replace(used.String()))
 	return folder.Keep(words, func(word string) bool {
-		// Capitals alone, as in CSV, are a way of writing a plain word.
-		return strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZs") != "" &&
-			!strings.Contains(all, strings.ToLower(strings.ReplaceAll(strings.Trim(strings.TrimPrefix(word, "./"), "*/"), " ", "")))
+		return !strings.Contains(all, strings.ToLower(strings.ReplaceAll(strings.Trim(strings.TrimPrefix(word, "./"), "*/"), " ", "")))
 	})
 }
 
@@ -170,6 +176,32 @@ func (l Ledger) Found() tools.Finding {
 		}
 	}
 	return tools.Finding{}
+}
+
+var (
+	failing   = regexp.MustCompile(`(?m)^\W*(?:FAIL|ERROR|not ok|✖)|\berror\b`)
+	unbuilt   = regexp.MustCompile(`\.(?:go|c|h|cc|cpp|rs):\d+:\d+: |undefined reference|(?:Syntax|Indentation|Import|ModuleNotFound|Name|Reference|Attribute)Error|Cannot find module`)
+	faultLine = regexp.MustCompile(`(?:\.(?:go|c|h|cc|cpp|rs):|[Tt]est[\w./-]*(?::|", line ))(\d+)`)
+)
+
+// Futile reports whether the last deeds were an edit and a check that is no better for it: it has no fewer
+// failures, gets no further, and has not just begun to build.
+func (l Ledger) Futile() bool {
+	n := len(l.Deeds)
+	if n < 3 || !l.Deeds[n-1].IsCheck() || !l.Deeds[n-1].Failed || l.Deeds[n-2].After == "" || l.Step().Kind != goal.Mend {
+		return false
+	}
+	before, _ := Ledger{Deeds: l.Deeds[:n-2]}.LastCheck()
+	if before == nil {
+		return false
+	}
+	was, is := before.Output, l.Deeds[n-1].Output
+	if unbuilt.MatchString(was) != unbuilt.MatchString(is) {
+		return unbuilt.MatchString(is)
+	}
+	reached := func(output string) float64 { return number(append(faultLine.FindStringSubmatch(output), "0", "0")[1]) }
+	fewer := len(failing.FindAllString(was, -1)) - len(failing.FindAllString(is, -1))
+	return before.Failed && (fewer < 0 || fewer == 0 && reached(is) <= reached(was)) || !before.Failed
 }
 
 // Repeats reports whether the last two deeds were one command, with one result.

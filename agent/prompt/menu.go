@@ -16,6 +16,9 @@ type Menu struct {
 	Several bool // sends to several tabs may be listed
 	// Answer lets the model end the run, and Cannot lets it end the run only by saying that it failed.
 	Answer, Cannot bool
+	Vary           bool // the model's best guess has been tried
+	// Proposal is the one call that fits, if the model need not be asked.
+	Proposal []tools.Call
 	// Task is what to do now. Without one, the session memory says it.
 	Task string
 }
@@ -87,9 +90,9 @@ func (c Choice) call(form tools.Form) schema {
 				value.MaxLength = slot.Most
 			}
 		}
-		if c.isList(slot) && slot.All {
+		if c.IsList(slot) && slot.All {
 			value = schema{Const: slot.Values}
-		} else if c.isList(slot) {
+		} else if c.IsList(slot) {
 			value = schema{Type: "array", Items: new(value), MinItems: 1, MaxItems: max(len(slot.Values), 1)}
 		}
 		if slot.Name == c.First() {
@@ -101,7 +104,8 @@ func (c Choice) call(form tools.Form) schema {
 	return closed(ps...)
 }
 
-func (c Choice) isList(slot tools.Slot) bool { return c.Schema().Properties[slot.Name].Type == "array" }
+// IsList reports whether a slot takes several values.
+func (c Choice) IsList(slot tools.Slot) bool { return c.Schema().Properties[slot.Name].Type == "array" }
 
 // words tell the model its choices, since a server does not show it the grammar.
 func (m Menu) words(offer tools.Offer) string {
@@ -137,13 +141,13 @@ func (c Choice) template() string {
 			quoted[i] = quote(v)
 		}
 		value := strings.Join(quoted, " or ")
-		if c.isList(slot) {
+		if c.IsList(slot) {
 			value = strings.Join(quoted, ", ")
 		}
 		if len(quoted) == 0 || len(quoted) > few || len(value) > short {
 			value = `"…"`
 		}
-		if c.isList(slot) {
+		if c.IsList(slot) {
 			value = "[" + value + "]"
 		}
 		if slot.Name == c.First() {

@@ -35,7 +35,7 @@ type Scene struct {
 }
 
 // temperature is 0 since a model that picks has one best choice, and a task that failed can be run again to see why.
-const temperature = 0
+const temperature, varied = 0, 0.7
 
 // Fit returns the history folded, or nil if it fits as it is. Squeeze says
 // that the server has found the request too long all the same.
@@ -89,6 +89,9 @@ func (s Scene) Request(history []Turn, memory Memory, menu Menu, nudge string) l
 	}
 	if last = strings.TrimSpace(last + "\n" + nudge); last != "" {
 		req.Messages = append(req.Messages, llm.Message{Role: llm.User, Text: tools.Defuse(last)})
+	}
+	if menu.Vary {
+		req.Temperature = varied
 	}
 	if s.Dialect == Grammar {
 		req.Format = menu.grammar(s.PromptCalls).json()

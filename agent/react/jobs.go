@@ -54,16 +54,17 @@ func (j *job) String() string {
 func (j *job) event(state event.JobState) event.Event {
 	return event.Event{
 		Type: event.Job, Run: j.run, State: state, Job: int64(j.Job), Tab: j.Tab, Text: j.Text,
-		Peer: j.Peer, Background: j.step.Args.Background,
+		Peer: j.Peer, Background: j.Background,
 	}
 }
 
 func (m *Machine) open(o Opening) {
+	o.Background = o.Background || m.current.Args.Background
 	j := &job{Opening: o, step: m.current, run: m.id, role: holding}
 	switch {
 	case m.limits.NoReAct:
 		j.role = background
-	case j.step.Args.Background:
+	case o.Background:
 		j.role = settling
 	default:
 		m.awaits = true

@@ -46,9 +46,10 @@ type Reply struct {
 
 // Opening is a job that is about to be sent. The Act then goes on.
 type Opening struct {
-	Job       bridge.JobID
-	Tab, Text string
-	Peer      bool
+	Job        bridge.JobID
+	Tab, Text  string
+	Peer       bool
+	Background bool
 }
 
 // Outcome is what an Act gave: a tool's result, or why it did not run.

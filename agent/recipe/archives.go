@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -33,11 +34,41 @@ const packing = "zip, pack, tar, tarball, compress, gzip, archive, bundle, packa
 
 var _ = tools.Define(writes("unpack", "unpacks an archive into a folder", func(f facts) forms {
 	archives := back(f, func(s goal.Step) []string { return f.Meant(s, folder.IsArchive) })
-	member := folder.Keep(f.Absent(f.Step), func(name string) bool { return !folder.IsArchive(name) && path.Ext(name) != "" })
-	return tools.If(len(member) == 0, tools.One(tools.Pick("archive", archives...), tools.Pick("to", or(destinations(f), []string{"."})...)))
+	return tools.If(len(members(f)) == 0, tools.One(tools.Pick("archive", archives...), tools.Pick("to", or(destinations(f), []string{"."})...)))
 }, "unpack, unzip, extract, untar, decompress, uncompress, expand, open, restore"), func(w *world, a struct {
 	Archive string `json:"archive"`
 	To      string `json:"to"`
 }) (intent, error) {
 	return w.Changing([]string{a.Archive}, func() (*files.Change, error) { return w.Root.Unpack(a.Archive, a.To) })
+})
+
+// members are the files that a step names, and that could only be inside an archive.
+func members(f facts) []string {
+	return folder.Keep(without(f.Absent(f.Step), f.Step.Targets), func(name string) bool { return !folder.IsArchive(name) && path.Ext(name) != "" })
+}
+
+type member struct {
+	File string `json:"file"`
+	In   string `json:"in"`
+}
+
+func archived(f facts) forms {
+	return each(members(f), func(name string) forms {
+		archive, member := f.Archived(name)
+		return tools.One(tools.Pick("file", member), tools.Pick("in", archive))
+	})
+}
+
+var _ = tools.Define(reads("read_archived", "shows a file that is inside an archive", archived, always), func(w *world, a member) (intent, error) {
+	if path.Ext(a.In) == ".zip" && runtime.GOOS != "windows" { // there tar reads a zip too
+		return w.Run(tools.Words("unzip", "-p", "./"+a.In, a.File))
+	}
+	return w.Run(tools.Words("tar", "-xOf", "./"+a.In, "--", a.File))
+})
+
+var _ = tools.Define(writes("unpack_one", "takes one file out of an archive", archived, always), func(w *world, a member) (intent, error) {
+	if path.Ext(a.In) == ".zip" && runtime.GOOS != "windows" {
+		return w.Run(tools.Words("unzip", "-n", "./"+a.In, a.File))
+	}
+	return w.Run(tools.Words("tar", "-xkf", "./"+a.In, "--", a.File))
 })

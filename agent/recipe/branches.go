@@ -60,7 +60,7 @@ func (b branch) run(w *world, lines ...tools.Line) (intent, error) {
 var _ = tools.Define(writes("git_new_branch", "creates a branch and switches to it", inRepository(func(f facts, r *folder.Repository) forms {
 	s := f.Step
 	from := folder.Keep(slices.Concat(r.Branches, r.Tags), func(b string) bool { return b != r.Branch && slices.Contains(s.Tokens, b) })
-	return tools.If(!s.Has("delete, remove, rename, merge") && (s.Has("new, create, make, start, cut, open") || s.Has("branch off") || len(from) == 0 && !s.Has("switch, check out, checkout, go")),
+	return tools.If(!s.Has("delete, remove, rename, merge, rid") && s.Has("new, create, make, start, cut, open, branch off, own branch, branch called, branch named, fresh, separate"),
 		tools.One(tools.Prefer("branch", without(refNames(f, s), r.Branches, r.Tags)...), tools.Given("from", from...)))
 }), "branch"), func(w *world, a struct {
 	branch
@@ -74,7 +74,7 @@ var _ = tools.Define(writes("git_new_branch", "creates a branch and switches to 
 
 var _ = tools.Define(writes("git_switch", "switches to a branch that exists", inRepository(func(f facts, r *folder.Repository) forms {
 	s := f.Step
-	names := or(when(slices.Contains(s.Tokens, r.Branch) && !s.Has("from"), r.Branch), branches(f, r))
+	names := or(when(slices.Contains(s.Tokens, r.Branch) && !s.Has("from"), r.Branch), branches(f, r), folder.Keep(without(r.Branches, []string{r.Branch}), func(string) bool { return s.Has("branch") }))
 	return tools.If(!s.Has("new, create") && (s.Has("branch") || slices.ContainsFunc(names, func(name string) bool { return slices.Contains(r.Branches, name) })), tools.One(tools.Pick("branch", names...)))
 }), "switch, check out, checkout, go to, go back, move to, move over, change to, get on, back to, return to, hop, jump, branch move"), func(w *world, a branch) (intent, error) {
 	return a.run(w, git("switch", a.Branch))

@@ -30,6 +30,13 @@ func likeness(t *table.Table, s goal.Step, column string) int {
 
 // figures are the columns that a step may want computed: those that it names, or else all that hold figures.
 func figures(t *table.Table, s goal.Step, where tools.Slot) []string {
+	// A column that is spelt out and is not there is offered, so that the model hears so and takes no other for it.
+	spelt := slices.Concat(folder.Keep(s.Names, goal.IsIdentifier), columnName.FindStringSubmatch(s.Text))
+	if n := len(spelt); n > 0 && !t.Log && !goal.IsFiller(spelt[n-1]) && !slices.ContainsFunc(t.Columns, func(c string) bool {
+		return folder.Likeness(goal.Parse(spelt[n-1]).Step, c) >= len(goal.Parts(spelt[n-1]))
+	}) && len(where.Values) == 0 {
+		return spelt[n-1:]
+	}
 	all := folder.Keep(t.Columns, func(name string) bool {
 		column, _ := t.Column(name)
 		return t.Numeric(column) && !folder.IsID(name)
@@ -49,7 +56,7 @@ func figures(t *table.Table, s goal.Step, where tools.Slot) []string {
 			return []string{units[0] + " * " + prices[0]}
 		}
 	}
-	return or(named, when(s.Has("expensive, cheapest, priciest") && len(prices) > 0, append(prices, "")[0]), when(s.Has("how many") && len(units) > 0, append(units, "")[0]), all)
+	return or(named, when(s.Has("expensive, cheapest, priciest") || strings.Contains(s.Text, "싼"), append(prices, "")[0]), when(s.Has("how many") && len(units) > 0, append(units, "")[0]), all)
 }
 
 // groupings are the columns by which a step may want rows grouped: those that it names, and unless it must name one, any whose values repeat.
@@ -99,7 +106,7 @@ func groups(t *table.Table, kept []table.Row, by string) ([]table.Group, error) 
 var _ = tools.Define(reads("count_by", "counts the rows for each value of a column", func(f facts) forms {
 	s := f.Step
 	return perTable(f, func(t *table.Table, in, where tools.Slot) forms {
-		if named := folder.Keep(figures(t, s, where), func(name string) bool { return likeness(t, s, name) > 0 }); len(named) > 0 && !s.Has(distinct+", common, often, frequent") || s.Has("average, mean, most recent") {
+		if named := folder.Keep(figures(t, s, where), func(name string) bool { return likeness(t, s, name) > 0 }); len(named) > 0 && !s.Has(distinct+", common, often, frequent") || s.Has("average, mean, most recent, total, sum, revenue") && !s.Has("how many") {
 			return nil
 		}
 		find := or(when(s.Has(distinct), "how many differ"), when(s.Has("least, fewest, rarest"), "the rarest"), when(s.Has("per, each, breakdown") && !s.Has("most"), "each count"), []string{"the commonest"})
@@ -122,7 +129,7 @@ var _ = tools.Define(reads("count_by", "counts the rows for each value of a colu
 		for _, g := range all {
 			// A message is grouped by its shape, in which figures are blanks.
 			if strings.ContainsAny(g.Value, "#…") && t.Log {
-				g.Value = strings.TrimSpace(g.Rows[0].Text[max(strings.Index(g.Rows[0].Text, g.Value[:strings.IndexAny(g.Value, "#…")]), 0):])
+				g.Value = cmp.Or(strings.TrimSpace(blanks.ReplaceAllString(g.Value, "")), g.Value)
 			}
 			lines, values = append(lines, fmt.Sprintf("%s: %d", g.Value, len(g.Rows))), append(values, g.Value)
 		}
@@ -256,6 +263,8 @@ var _ = tools.Define(reads("extreme_row", "finds the one row with the highest or
 })
 
 var (
+	columnName  = regexp.MustCompile(`(\w+)["']? ?(?:column|열|컬럼|칼럼)`)
+	blanks      = regexp.MustCompile(` ?\S*[#…]\S*`)
 	yearMonth   = regexp.MustCompile(`\b\d{4}-\d\d\b`)
 	wordPattern = regexp.MustCompile(`[\pL\d']+`)
 )

@@ -20,7 +20,7 @@ const inFiles = "line, row, entry, function, import, comment, whitespace, column
 // destinations are the folders, old or new, into which a step puts things.
 func destinations(f facts) []string {
 	dirs := back(f, func(s goal.Step) (dirs []string) {
-		for _, word := range or(s.Targets, when(s.Has("folder, directory") && s.Text != f.Step.Text, newFolder(f, s))) {
+		for _, word := range or(s.Targets, when(s.Text != f.Step.Text, namedFolder(s)), folder.Keep(s.Tokens, func(t string) bool { return strings.Contains(t, "/") && f.Resolve(t) == nil }), when(f.Resolve(namedFolder(s)) == nil, namedFolder(s))) {
 			if real := f.Resolve(word); len(real) == 1 && f.IsDir(real[0]) {
 				dirs = append(dirs, real[0])
 			} else if path.Ext(word) == "" && len(real) == 0 {
@@ -32,20 +32,22 @@ func destinations(f facts) []string {
 	return or(dirs, when(f.Step.Has("here, top level, root, current folder, this folder"), "."))
 }
 
-var folderName = regexp.MustCompile(`(?i)\b(?:folder|directory|dir)s? (?:called |named )?["'` + "`" + `]?([\w./-]*[\w/])|([\w./-]*[\w/])["'` + "`" + `]?(?:이?라는)? ?(?:sub)?(?:folder|directory|폴더|디렉)`)
+var folderName = regexp.MustCompile(`(?i)\b(?:folder|directory|dir) (?:called|named) ["'` + "`" + `]?([\w./-]*[\w/])|([\w./-]*[\w/])["'` + "`" + `]?(?:이?라는)? ?(?:(?:sub)?(?:folder|directory|dir)\b|폴더|디렉)`)
 
-func newFolder(f facts, s goal.Step) string {
-	for at := 0; at < len(s.Text); at++ {
+// namedFolder is the word that a step calls a folder.
+func namedFolder(s goal.Step) string {
+	for at := 0; at < len(s.Text); {
 		m := folderName.FindStringSubmatchIndex(s.Text[at:])
 		if m == nil {
 			break
 		}
-		if name := s.Text[at+max(m[2], m[4]) : at+max(m[3], m[5])]; !goal.IsFiller(name) && !goal.Parse(name).Has("new, empty, called, named, create") {
-			return strings.TrimSuffix(name, "/")
+		name := strings.TrimSuffix(s.Text[at+max(m[2], m[4]):at+max(m[3], m[5])], "/")
+		if !goal.IsFiller(name) && !goal.Parse(name).Has("new, empty, called, named, create, original, old, whole, entire, current, same, other, own, separate, biggest, largest, top, root, parent, too, counting, including, take, under, inside") {
+			return name
 		}
-		at += max(m[3], m[5]) - 1
+		at += max(m[3], m[5])
 	}
-	return append(f.Absent(s), "")[0]
+	return ""
 }
 
 type transfer struct {
@@ -58,7 +60,20 @@ func transferring(f facts) forms {
 	if f.Step.Has("backup, back up") {
 		dirs = or(dirs, when(len(outputs(f)) == 0, "backup"))
 	}
-	return tools.If(!f.Step.Has(inFiles), tools.One(append(selecting(f, false), tools.Pick("to", dirs...))...))
+	if f.Step.Has(inFiles) {
+		return nil
+	}
+	if len(dirs) < 2 {
+		return tools.One(append(selecting(f, false), tools.Pick("to", dirs...))...)
+	}
+	// "The images go in a, the rest in b": each folder is for the words before it, in the folder that the step starts with.
+	text, scope := f.Step.Text, folder.First(without(folder.Keep(f.Named(f.Step), f.IsDir), dirs), 1)
+	return each(dirs, func(dir string) forms {
+		before, after, _ := strings.Cut(text, path.Base(dir))
+		part := f
+		part.Step, text = goal.Parse(strings.Join(scope, "")+" "+strings.TrimSuffix(before, path.Dir(dir)+"/")).Step, after
+		return tools.If(!f.Used(dir), tools.One(append(selecting(part, false), tools.Pick("to", dir))...))
+	})
 }
 
 // moves leaves out what is in the folder already, and the folder itself.
@@ -76,7 +91,7 @@ var _ = tools.Define(writes("move_files", "moves files into a folder", transferr
 		return a.change(w, false, func(paths []string) (*files.Change, error) { return w.Root.Move(a.moves(paths)) })
 	})
 
-var _ = tools.Define(writes("copy_files", "copies files into a folder", transferring, "copy, duplicate, backup, back up"),
+var _ = tools.Define(writes("copy_files", "copies files into a folder", transferring, "copy, backup, back up"),
 	func(w *world, a transfer) (intent, error) {
 		return a.change(w, false, func(paths []string) (*files.Change, error) { return w.Root.Copy(a.moves(paths)) })
 	})
@@ -110,11 +125,19 @@ var _ = tools.Define(writes("rename_file", "gives one file or folder a new name"
 		return w.Changing([]string{a.File}, func() (*files.Change, error) { return w.Root.Move([]files.Move{{From: a.File, To: a.To}}) })
 	})
 
-var _ = tools.Define(writes("copy_file", "copies one file or folder under a new name", func(f facts) forms { return namings(f, ".bak") },
-	"copy, duplicate, backup, back up, based on, from the example, from the template"),
+var _ = tools.Define(writes("copy_file", "copies one file or folder under a new name", func(f facts) forms {
+	for _, name := range f.Absent(f.Step) {
+		if templates := folder.Keep(f.Files(), func(t string) bool { return template.ReplaceAllString(t, "") == name }); len(templates) > 0 {
+			return tools.One(tools.Pick("file", templates...), tools.Pick("to", name))
+		}
+	}
+	return tools.If(f.Step.Has("copy, backup, back up, based on, from the template, duplicate it, duplicate the") || strings.HasPrefix(strings.ToLower(f.Step.Text), "duplicate"), namings(f, ".bak"))
+}, "copy, duplicate, backup, back up, based on, example, sample, template"),
 	func(w *world, a naming) (intent, error) {
 		return w.Changing([]string{a.File}, func() (*files.Change, error) { return w.Root.Copy([]files.Move{{From: a.File, To: a.To}}) })
 	})
+
+var template = regexp.MustCompile(`[._-](?:example|sample|template|dist|default)`)
 
 const lowerCase = "lower case"
 
@@ -196,7 +219,9 @@ var _ = tools.Define(writes("sort_into_folders", "moves each file into a folder 
 })
 
 var _ = tools.Define(writes("delete_files", "deletes files or folders", func(f facts) forms {
-	return tools.If(!f.Step.Has(inFiles+", changes, edits"), tools.One(selecting(f, true)...))
+	slots := selecting(f, true)
+	slots[0].All = !slices.ContainsFunc(slots[0].Values, func(name string) bool { return !strings.Contains(name, "*") })
+	return tools.If(!f.Step.Has(inFiles+", changes, edits"), tools.One(slots...))
 }, "delete, remove, erase, clean, clear, wipe, purge, get rid, throw away, trash, drop, empty the, empty out"), func(w *world, a selection) (intent, error) {
 	if slices.Contains(a.Files, "*") && a.Only == "" && a.Except == nil {
 		return intent{}, errors.New("that would delete everything here: name the files")
@@ -206,7 +231,7 @@ var _ = tools.Define(writes("delete_files", "deletes files or folders", func(f f
 
 var _ = tools.Define(writes("make_folder", "makes a folder", func(f facts) forms {
 	return tools.If(!f.Step.Has("move, copy, unpack, extract, branch") && len(outputs(f)) == 0,
-		tools.One(tools.Prefer("path", folder.Unique([]string{newFolder(f, f.Step)}, f.Step.Targets, folder.Keep(f.Step.Tokens, func(t string) bool { return strings.Contains(t, "/") }))...)))
+		tools.One(tools.Prefer("path", folder.Unique([]string{namedFolder(f.Step)}, f.Step.Targets, folder.Keep(f.Step.Tokens, func(t string) bool { return strings.Contains(t, "/") }))...)))
 }, "create, make, add, new, set up", "folder, directory, dir, subfolder"), func(w *world, a struct {
 	Path string `json:"path"`
 }) (intent, error) {

@@ -152,7 +152,7 @@ var (
 )
 
 var _ = tools.Define(writes("git_unstash", "brings back the changes that were put aside", inRepository(func(f facts, r *folder.Repository) forms {
-	return tools.If(len(r.Stashes) > 0 || !r.Known || len(r.Changes) == 0, tools.One(tools.Pick("stash", or(folder.Best(r.Stashes, func(s string) int { return folder.Likeness(f.Step, s) }), r.Stashes, []string{"latest"})...)))
+	return tools.If((len(r.Stashes) > 0 || f.Step.Has(aside) && len(r.Changes) == 0) && !f.Step.Has(lastCommit+", later"), tools.One(tools.Pick("stash", or(folder.Best(r.Stashes, func(s string) int { return folder.Likeness(f.Step, s) }), r.Stashes, []string{"latest"})...)))
 }), aside+", changes, work, edits, them", bringing), func(w *world, a struct {
 	Stash string `json:"stash"`
 }) (intent, error) {

@@ -29,8 +29,8 @@ var _ = tools.Define(writes("add_lines", "adds text at the end or the top of a f
 		for _, e := range editable(f) {
 			names = append(names, e.File)
 		}
-		at = or(when(s.Has("implement, add, missing") && !lacksImport.MatchString(f.Failure), "end"), when(lacksImport.MatchString(f.Failure), "top"), when(lacksName.MatchString(f.Failure), "end"))
-	} else if !s.Has("add, append, prepend, insert, put, write, note") || s.Has("ignore, gitignore") || strings.Contains(s.Text, ".gitignore") {
+		at = when(lacksImport.MatchString(f.Failure), "top")
+	} else if !s.Has("add, append, prepend, insert, put, write, note") || s.Has("ignore, gitignore, function, method") || strings.Contains(s.Text, ".gitignore") {
 		return nil
 	}
 	return tools.One(tools.Pick("file", names...), tools.Pick("at", at...), tools.Free("text"))
@@ -57,8 +57,7 @@ var _ = tools.Define(writes("add_lines", "adds text at the end or the top of a f
 })
 
 var (
-	lacksImport = regexp.MustCompile(`is not defined|undefined: [a-z]+\n|implicit declaration|undeclared|unknown type name`)
-	lacksName   = regexp.MustCompile(`cannot import name|has no attribute|undefined: |is not a function|undefined reference`)
+	lacksImport = regexp.MustCompile(`is not defined|(?m:undefined: [a-z]+$)|implicit declaration|undeclared|unknown type name`)
 )
 
 func ended(text string) string {
@@ -92,7 +91,7 @@ var _ = tools.Define(writes("save_rows", "copies the matching rows or lines to a
 	return perTable(f, func(_ *table.Table, in, where tools.Slot) forms {
 		return tools.If(len(where.Values) > 0 && !f.Step.Has(folder.Counting), tools.One(in, where, tools.Pick("to", outputs(f)...)))
 	})
-}, "save, write, put, extract, export, copy, pull, filter, collect, make, create, dump, only"), func(w *world, a filtering) (intent, error) {
+}, "save, write, put, extract, export, copy, pull, filter, collect, make, create, dump, only, need, want, file, split"), func(w *world, a filtering) (intent, error) {
 	return save(w, strings.Split(a.In, ", "), a.To, func() (string, error) {
 		t, kept, err := a.load(w)
 		if err != nil || len(kept) == 0 {

@@ -40,7 +40,7 @@ var _ = tools.Define(reads("measure_files", "finds files by name, and counts or 
 	i := slices.IndexFunc(measures, func(m [2]string) bool { return s.Has(m[1]) })
 	slots := selecting(f, true)
 	patterned := strings.Contains(strings.Join(selectors(f, s, true), ""), "*") || restriction(s) != nil
-	aboutFiles := s.Has("file, folder, directory, subfolder, space, disk, how big, lines of code") || patterned && len(f.Subjects(s)) == 0
+	aboutFiles := s.Has("file, folder, directory, subfolder, space, disk, lines of code") || s.Has("how big, how large") && len(f.Named(s)) > 0 || patterned && len(f.Subjects(s)) == 0
 	switch {
 	case i < 0, s.Has(folder.AboutGit), s.Has("contain, mention, use, import, define, call, say, have the word"):
 		return nil

@@ -84,10 +84,10 @@ var _ = tools.Define(reads("list_ports", "shows which programs listen on which p
 	return w.Run(tools.Words("lsof", "-nP", "-iTCP", "-sTCP:LISTEN"))
 })
 
-const stopping = "stop, kill, shut, terminate, free, end, take down, close"
+const stopping = "stop, kill, shut, terminate, free, take down, close"
 
 var _ = tools.Define(writes("stop_port", "stops the program that listens on a port", func(f facts) forms {
-	return tools.One(tools.Pick("port", ports(f)...))
+	return tools.One(tools.Pick("port", without(ports(f), f.Step.Spared)...))
 }, stopping, "port, server, service, it, listening, whatever"), func(w *world, a port) (intent, error) {
 	ids, err := a.listeners(w)
 	if err != nil {
@@ -96,7 +96,7 @@ var _ = tools.Define(writes("stop_port", "stops the program that listens on a po
 	if runtime.GOOS == "windows" {
 		return w.Run(ids.Pipe(tools.Words("Select-Object", "-Property").Raw("@{n='Id';e={$_}}")).Pipe(tools.Words("Stop-Process")))
 	}
-	return w.Run(ids.Pipe(tools.Words("xargs", "kill")))
+	return w.Run(ids.Pipe(tools.Words("grep", ".")), ids.Pipe(tools.Words("xargs", "kill"))) // the first fails if nothing listens
 })
 
 type process struct {
@@ -113,7 +113,9 @@ func processes(f facts) forms {
 	return tools.If(!f.Step.Has("port, tracking"), tools.One(tools.Pick("name", names...)))
 }
 
-var _ = tools.Define(reads("find_process", "tells whether a program is running", processes, "still running, is running, running right, running now, process, pid, alive, running"), func(w *world, a process) (intent, error) {
+var _ = tools.Define(reads("find_process", "tells whether a program is running", func(f facts) forms {
+	return tools.If(f.Step.Kind == goal.Question && (strings.Contains(f.Step.Text, "running") || f.Step.Has("process, pid, alive, listening")), processes(f))
+}, "process, pid, alive, running"), func(w *world, a process) (intent, error) {
 	if runtime.GOOS == "windows" {
 		return w.Run(tools.Words("Get-Process", "-Name", strings.TrimSuffix(a.Name, ".exe")))
 	}
@@ -126,4 +128,15 @@ var _ = tools.Define(writes("stop_process", "stops a program by its name", proce
 	}
 	// An editor that has the script open is no run of it.
 	return w.Run(tools.Words("pkill", "-f", "--", `^(\S*(sh|python[0-9.]*|node|ruby|perl) (-\S+ )*)?(\S*/)?`+regexp.QuoteMeta(a.Name)+`( |$)`))
+})
+
+var _ = tools.Define(reads("serve_folder", "serves a folder's files, in the background", func(f facts) forms {
+	dirs := or(folder.Keep(f.Named(f.Step), f.IsDir), when(f.Step.Has("this folder, this directory, current, static, these files"), "."))
+	return tools.If(f.Step.Kind != goal.Question && len(f.NamedFiles(f.Step)) == 0, tools.One(tools.Pick("folder", dirs...), tools.Pick("port", or(portsIn(f.Step.Text), []string{"8000"})...)))
+}, "serve, server, host, browser, preview, http"), func(w *world, a struct {
+	Folder string `json:"folder"`
+	port
+}) (intent, error) {
+	python := or(when(runtime.GOOS == "windows", "python"), []string{"python3"})[0]
+	return w.Start(tools.Words(python, "-m", "http.server", "--bind", "127.0.0.1", "--directory="+a.Folder, "--", a.Port))
 })

@@ -43,13 +43,19 @@ func Fitting(f facts) (fits []Fit) {
 			}
 			score += 1 + 2*min(n, 3)
 		}
+		if t.Writes == (f.Step.Kind >= goal.Change) && score > 0 {
+			score += 100
+		}
 		return score
 	})
 	for _, t := range cued {
-		if t.Writes && (f.Step.Kind == goal.Question || len(fits) == most) {
+		// A change needs facts only to save them, and a catch-all only where nothing else fits.
+		needless := !t.Writes && f.Step.Kind >= goal.Change && (len(outputs(f)) == 0 || !f.Step.Has(folder.Counting+", list")) ||
+			t.Name == ReplaceLine && f.Step.Kind != goal.Mend && len(fits) > 0 && !f.Missed
+		if t.Writes && (f.Step.Kind == goal.Question || f.Step.Kind == goal.Run) || needless || len(fits) == most {
 			continue
 		}
-		if legal := t.Forms(f); len(legal) > 0 && len(fits) < most {
+		if legal := t.Forms(f); len(legal) > 0 {
 			fits = append(fits, Fit{t, legal})
 		}
 	}

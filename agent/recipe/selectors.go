@@ -16,7 +16,7 @@ import (
 
 // kinds are the names by which people know families of files.
 var kinds = [][2]string{
-	{"images, pictures, photos, screenshots", "*.png *.jpg *.jpeg *.gif *.svg *.webp"},
+	{"images, pictures, photos", "*.png *.jpg *.jpeg *.gif *.svg *.webp"},
 	{"temporary, temp files, scratch files", "*.tmp *.temp"},
 	{"backup files, editor backups, backups", "*.bak *~ *.orig"},
 	{"swap files", "*.swp"},
@@ -28,8 +28,8 @@ var kinds = [][2]string{
 
 // selecting is the slots of a selection. Deep says that a pattern reaches into folders unless the step says otherwise.
 func selecting(f facts, deep bool) []tools.Slot {
-	picked := or(selectors(f, f.Step, deep), when(f.Step.Has("everything, all files, whole project, all the files, every file"), "*"), f.Found.Paths,
-		back(f, func(s goal.Step) []string { return selectors(f, s, deep) }))
+	picked := or(selectors(f, f.Step, deep), when(f.Step.Has("everything, all files, whole project, all the files, every file"), "*"), folder.Keep(f.Found.Paths, func(string) bool { return f.Found.Data != "" }),
+		back(f, func(s goal.Step) []string { return selectors(f, s, deep) }), f.Found.Paths)
 	if len(picked) == 0 && (restriction(f.Step) != nil || f.Step.Kind == goal.Question) {
 		picked = []string{"*"}
 	}
@@ -63,6 +63,10 @@ func selectors(f facts, s goal.Step, deep bool) []string {
 		}
 	}
 	names = folder.Unique(names, folder.Keep(without(f.NamedFiles(s), s.Targets, s.Spared), func(name string) bool { return strings.ContainsAny(name, " ") || name[0] > 127 }))
+	// A folder that is not there is not to be taken for files of a kind.
+	if name := namedFolder(s); name != "" && len(dirs) == 0 && !slices.Contains(s.Targets, name) && f.Resolve(name) == nil && !s.Has("cache, pycache") {
+		return []string{name + "/"}
+	}
 	for _, kind := range kinds {
 		if globs == nil && names == nil && s.Has(kind[0]) && !slices.ContainsFunc(slices.Concat(dirs, s.Targets), func(d string) bool { return len(dirs) < 2 && goal.Parse(d).Has(kind[0]) && slices.Contains(dirs, d) }) {
 			globs = folder.Keep(strings.Fields(kind[1]), func(glob string) bool { return matches(f, glob) })

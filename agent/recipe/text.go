@@ -4,12 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"go/parser"
-	"go/token"
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"agentzero/agent/files"
@@ -20,31 +17,30 @@ import (
 
 // rewrite is the intent of an edit to one file, which is refused if it breaks a file that could be parsed.
 func rewrite(w *world, name, added string, edit func(text string) (string, error)) (intent, error) {
-	return w.Changing([]string{name}, func() (*files.Change, error) {
+	var was, is string
+	step, err := w.Changing([]string{name}, func() (*files.Change, error) {
 		if err := w.Unaltered(name, added); err != nil {
 			return nil, err
 		}
 		return w.Root.Rewrite([]string{name}, func(_, before string) (string, error) {
 			after, err := edit(before)
-			if broken := syntax(name, after); err == nil && broken != nil && syntax(name, before) == nil {
+			if broken := folder.Syntax(name, after); err == nil && broken != nil && (folder.Syntax(name, before) == nil || path.Ext(name) == ".json") {
 				return "", fmt.Errorf("that would break the file, so it was not changed: %w", broken)
 			}
+			was, is = before, after
 			return after, err
 		})
 	})
-}
-
-func syntax(name, text string) (err error) {
-	switch path.Ext(name) {
-	case ".json":
-		return json.Unmarshal([]byte(text), new(json.RawMessage))
-	case ".go":
-		_, err = parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution)
+	run := step.Run
+	step.Run = func(text string) (tools.Result, error) {
+		result, err := run(text)
+		result.Before, result.After = was, is
+		return result, err
 	}
-	return err
+	return step, err
 }
 
-const setting = "set, change, update, bump, raise, increase, lower, decrease, reduce, turn, enable, disable, switch, point, use, should, make, double, modify, edit, add, put, listen, need, want"
+const setting = "set, change, update, bump, raise, increase, lower, decrease, reduce, turn, enable, disable, switch, point, use, should, make, double, modify, edit, put, listen, need, want, give, allow, limit"
 
 var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a new value", func(f facts) forms {
 	s := f.Step
@@ -56,7 +52,7 @@ var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a ne
 			keys = folder.First(folder.Keys(named[0], f.Text(named[0])), 30)
 		}
 	}
-	if s.Kind == goal.Mend || s.Has("rename, branch, line") && !s.Has("set") {
+	if s.Kind == goal.Mend || s.Has("rename, branch, line, invalid, everywhere, wherever") && !s.Has("set") || len(f.Absent(s)) > 0 && len(f.NamedFiles(s)) == 0 {
 		return nil
 	}
 	keys = folder.Keep(keys, func(k folder.Key) bool { return !f.Used(k.File, k.Name) })
@@ -154,7 +150,12 @@ var _ = tools.Define(blank(writes("replace_text", "replaces a name or text where
 	})
 	spelt := without(folder.Unique(s.Quoted, s.Names, s.Numbers, f.Absent(s)), f.Named(s))
 	there := func(word string) bool { return f.Occurrences(word, "").Total > 0 && f.Resolve(word) == nil }
-	old := or(folder.Keep(without(spelt, s.Targets), there), when(len(spelt) > 1, append(spelt, "")[0]), folder.Keep(folder.First(without(plain, s.Targets), 8), there))
+	if s.Has("rename, replace, everywhere, wherever, typo, spell, all, every") || len(s.Numbers) == 0 {
+		plain = or(folder.Keep(s.Proper, there), folder.First(without(plain, s.Targets), 8))
+	} else {
+		return nil // a figure is changed in its place, and not wherever it occurs
+	}
+	old := or(folder.Keep(without(spelt, s.Targets), there), when(len(spelt) > 1, append(spelt, "")[0]), folder.Keep(plain, there))
 	in := []string{"."}
 	named := without(f.Named(s), s.Spared)
 	if len(named) > 0 && (s.Has("only, just") || !s.Has("everywhere, rename, caller, usage, reference, across, throughout, project, every file, all files")) {
@@ -164,7 +165,7 @@ var _ = tools.Define(blank(writes("replace_text", "replaces a name or text where
 	if len(s.Quoted) > 0 && !with.Free {
 		with = tools.Pick("new", or(without(s.Quoted, folder.First(old, 1)), with.Values)...)
 	}
-	return tools.If(s.Kind != goal.Mend && !s.Has("branch, file names, filenames, extension, commit"), tools.One(tools.Pick("old", old...), with, tools.Pick("in", in...)))
+	return tools.If(s.Kind != goal.Mend && !s.Has("branch, file names, filenames, extension, commit, end in, invalid") && (!with.Free || s.Has("typo, spell, replace")), tools.One(tools.Pick("old", old...), with, tools.Pick("in", in...)))
 }, replacing), "new"), func(w *world, a struct {
 	Old string `json:"old"`
 	New string `json:"new"`
@@ -204,87 +205,33 @@ const (
 
 var wordEdge = regexp.MustCompile(`\w`)
 
-// editable are the files, in part, whose lines a step may want changed.
-func editable(f facts) []folder.Excerpt {
-	if f.Failure != "" || f.Step.Kind == goal.Mend {
-		suspects, _ := f.Suspects(f.Step, f.Failure)
-		return suspects
-	}
-	var excerpts []folder.Excerpt
-	for _, name := range or(back(f, func(s goal.Step) []string { return sources(f, s) }), f.Mentioning(f.Step)) {
-		if text := f.Text(name); text != "" && !folder.IsData(name) {
-			excerpts = append(excerpts, folder.Excerpt{File: name, Lines: folder.First(strings.Split(text, "\n"), 150)})
-		}
-	}
-	return excerpts
-}
-
-var numbered = regexp.MustCompile(`^(.*) \(line (\d+)\)$`)
-
-// ReplaceLine is how code is mended: the model picks a line that is really there, and writes only what takes its place.
-var ReplaceLine = tools.Define(blank(writes("replace_line", "replaces one line of a file", func(f facts) forms {
-	if f.Step.Kind != goal.Mend && !f.Step.Has(setting+", "+replacing+", comment, uncomment, remove, delete") || f.Step.Has("everywhere, rename, every, all") && f.Step.Kind != goal.Mend {
-		return nil
-	}
-	return each(editable(f), func(e folder.Excerpt) forms {
-		var lines []string
-		all := strings.Split(f.Text(e.File), "\n")
-		for n, line := range all {
-			text := strings.TrimSpace(line)
-			if len(text) < 3 || len(text) > 200 || !slices.Contains(e.Lines, line) {
-				continue
-			}
-			if len(folder.Keep(all, func(other string) bool { return strings.TrimSpace(other) == text })) > 1 {
-				text += fmt.Sprintf(" (line %d)", n+1)
-			}
-			lines = append(lines, text)
-		}
-		slots := []tools.Slot{tools.Pick("file", e.File), tools.Pick("line", lines...), {Name: "with", Free: true, Most: 600}}
-		if f.Step.Kind == goal.Mend {
-			slots = slices.Insert(slots, 1, tools.Slot{Name: "bug", Free: true, Most: 200})
-		}
-		return tools.One(slots...)
-	})
-}, always), "with"), func(w *world, a struct {
+var _ = tools.Define(writes("repair_json", "puts the commas of a JSON file right", func(f facts) forms {
+	return tools.One(tools.Pick("file", folder.Keep(or(f.NamedFiles(f.Step), folder.First(f.Files(), 50)), func(name string) bool {
+		_, mended := commas(f.Text(name))
+		return path.Ext(name) == ".json" && folder.Syntax(name, f.Text(name)) != nil && mended
+	})...))
+}, "fix, repair, invalid, broken, parse, valid"), func(w *world, a struct {
 	File string `json:"file"`
-	Bug  string `json:"bug,omitempty"`
-	Line string `json:"line"`
-	With string `json:"with"`
 }) (intent, error) {
-	return rewrite(w, a.File, a.With, func(text string) (string, error) {
-		lines := strings.Split(text, "\n")
-		i := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == a.Line })
-		if m := numbered.FindStringSubmatch(a.Line); m != nil && i < 0 {
-			if n, _ := strconv.Atoi(m[2]); n > 0 && n <= len(lines) && strings.TrimSpace(lines[n-1]) == m[1] {
-				i = n - 1
-			}
-		}
-		if i < 0 {
-			return "", fmt.Errorf("%s has no such line: read it again", a.File)
-		}
-		return strings.Join(slices.Replace(lines, i, i+1, indented(lines[i], a.With)...), "\n"), nil
+	return rewrite(w, a.File, "", func(text string) (string, error) {
+		text, _ = commas(text)
+		return text, nil
 	})
 })
 
-// Mending are the recipes that are offered while a check fails.
-var Mending = []tools.Name{ReplaceLine, "add_lines", "make_executable"}
-
-// indented gives new lines the indentation of the one that they replace, whether or not the model wrote it.
-func indented(old, text string) []string {
-	if strings.TrimSpace(text) == "" {
-		return nil
-	}
-	margin := func(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
-	indent, lines := margin(old), strings.Split(strings.Trim(text, "\n"), "\n")
-	own := margin(lines[0])
-	if own == "" && !slices.ContainsFunc(lines[1:], func(line string) bool { return line != "" && !strings.HasPrefix(line, indent) }) &&
-		(len(lines) == 1 || !strings.HasSuffix(lines[0], ":") || len(margin(lines[1])) > len(indent)) {
-		own = indent // all but the first line have it already
-	}
-	for i, line := range lines {
-		if line != "" {
-			lines[i] = indent + strings.TrimPrefix(line, own)
+// commas adds each comma that a JSON text lacks, and drops each that it has too many.
+func commas(text string) (mended string, valid bool) {
+	for range 20 {
+		fault, broken := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage)))
+		if !broken || fault.Offset == 0 {
+			return text, !broken
+		}
+		before := strings.TrimRight(text[:fault.Offset-1], " \t\n")
+		if shorter, extra := strings.CutSuffix(before, ","); extra {
+			text = shorter + text[len(before):]
+		} else {
+			text = before + "," + text[len(before):]
 		}
 	}
-	return lines
+	return text, false
 }

@@ -41,7 +41,12 @@ var ErrNoShell = errors.New("every shell is busy: open another with stage_open")
 
 // Run is the intent of a recipe that is made of commands, each of which runs if the one before it
 // worked. They run in Root, in the shell that the user is looking at or else in one that is free.
-func (w *World) Run(lines ...Line) (Intent, error) {
+func (w *World) Run(lines ...Line) (Intent, error) { return w.run(lines, false) }
+
+// Start is Run for a command that keeps running.
+func (w *World) Start(line Line) (Intent, error) { return w.run([]Line{line}, true) }
+
+func (w *World) run(lines []Line, background bool) (Intent, error) {
 	free := folder.Ranked(w.Workspace().Tabs, func(t bridge.TabInfo) int {
 		switch {
 		case !Legal(TermSend, t) || !t.OwnPrompt && t.State != bridge.TabStarting && t.Running != "":
@@ -62,7 +67,7 @@ func (w *World) Run(lines ...Line) (Intent, error) {
 	if w.Root.Locate(facts.Dir).Real != w.Root.Locate("").Real {
 		lines = slices.Insert(lines, 0, Words("cd", w.Root.Dir))
 	}
-	return w.command(tab, spell(facts.Shell, lines), false), nil
+	return w.command(tab, spell(facts.Shell, lines), background), nil
 }
 
 // bare needs no quotes in any shell.

@@ -7,3 +7,6 @@ var NextStep = Define(Spec{
 }, func(*World, struct{}) (Intent, error) {
 	return unguarded(func() (Result, error) { return Result{Text: "On to the next step."}, nil })
 })
+
+// PutBack is the recipe that takes back an edit after which a check is no better.
+const PutBack Name = "put_back"
