@@ -28,4 +28,23 @@ func TestARunDeletedFromTheCommandLineLeavesTheWindow(t *testing.T) {
 	if got := u.await(goal).Text; got != "kept goalkept answer" {
 		t.Errorf("the window still offers %q", got)
 	}
+	u.await(runEnd)
+	if got := u.model.Requests()[2].Text(); strings.Contains(got, "marmalade") {
+		t.Errorf("the model is still told:\n%s", got)
+	}
+}
+
+func TestAScriptsSendIsInTheHistoryUntilItIsDeleted(t *testing.T) {
+	u, program := sit(t).launch(), testkit.Binary(t)
+	u.run(program, "send", "shell", "echo marmalade")
+	u.await(jobEnd)
+	for !strings.Contains(u.run(program, "history", "--search", "marmalade"), "complete") {
+		if !strings.Contains(u.run(program, "history"), "running") && !strings.Contains(u.run(program, "history"), "complete") {
+			t.Fatal("the send is not in the history")
+		}
+	}
+	u.run(program, "history", "delete", "last")
+	if got := u.run(program, "history"); strings.Contains(got, "marmalade") {
+		t.Errorf("the history still has %s", got)
+	}
 }
