@@ -109,6 +109,12 @@ func (a *asking) look() {
 		edit := a.History[len(a.History)-attemptTurns+1]
 		a.History = a.History[:len(a.History)-attemptTurns+1]
 		turn = prompt.Turn{Kind: prompt.Note, Text: "This edit was wrong, and was taken back. The fault is elsewhere, or needs another change:", Body: edit.Body}
+	case turn.Kind == prompt.Result && turn.Calls[0].Name == tools.Restate:
+		more = a.news(a.looked().Contents(l.Step()))
+	case turn.Kind == prompt.Result && turn.Calls[0].Name == tools.FileRead && a.scene.Led && l.Deeds[len(l.Deeds)-1].OK():
+		// It would count a table by eye, and take minutes to read a long file.
+		turn.Body = cmp.Or(a.looked().Mask(a.looked().Show(strings.Trim(string(turn.Calls[0].Values()["path"]), `"`), l.Step())), turn.Body)
+		turn.Text = "Read"
 	case turn.Kind == prompt.Result && len(l.Deeds) > 0 && !a.scene.NoMemory:
 		if more = a.lesson(); a.scene.Led && l.Deeds[len(l.Deeds)-1].IsCheck() {
 			turn.Body = prompt.ClipOutput(a.looked().Terse(turn.Body), a.scene.Context/12)
@@ -119,6 +125,14 @@ func (a *asking) look() {
 		a.History = append(slices.Clone(a.History[:len(a.History)-1]), turn)
 		a.rewritten = true
 	}
+}
+
+// news are those of some facts that the conversation does not hold yet.
+func (a *asking) news(facts []string) string {
+	fresh := folder.Keep(facts, func(fact string) bool {
+		return !slices.ContainsFunc(a.History, func(t prompt.Turn) bool { return strings.Contains(t.Body, fact) })
+	})
+	return prompt.Clip(a.looked().Mask(strings.Join(fresh, "\n")), a.scene.Context/5)
 }
 
 func (a *asking) describeTab() string {

@@ -142,3 +142,51 @@ func (v *View) testCommand() string {
 	}
 	return v.Invocation(tests[0])
 }
+
+// Program is the command that starts the project itself, or "".
+func (v *View) Program() string {
+	if offered := v.offered("npm run start", "make run", "npm run dev", "make serve"); offered != "" {
+		return offered
+	} else if v.has("go.mod") && v.has("main.go") {
+		return "go run ."
+	}
+	mains := Best(Keep(v.Files(), func(name string) bool {
+		return !strings.Contains(name, "/") && !IsTest(name) && v.Invocation(name) != ""
+	}), func(name string) (n int) {
+		if strings.Contains(" main app server serve index start run ", " "+strings.TrimSuffix(name, path.Ext(name))+" ") || path.Ext(name) == "" {
+			n++
+		}
+		if serving.MatchString(v.Text(name)) {
+			n += 2
+		}
+		return n
+	})
+	return v.Invocation(append(mains, "")[0])
+}
+
+var serving = regexp.MustCompile(`serve_forever|\.listen\(|ListenAndServe|app\.run\(|http\.server`)
+
+// Serves reports whether a step starts a program that listens, and so would never end.
+func (v *View) Serves(s goal.Step) bool {
+	names := Keep(v.NamedFiles(s), IsCode)
+	if len(names) == 0 && s.Has("start, restart, launch, fire up, spin up, bring up, going, running, get it up, serve") {
+		names = First(Keep(v.Files(), IsCode), maxScanned)
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return !IsTest(name) && serving.MatchString(v.Text(name)) })
+}
+
+var route = regexp.MustCompile(`(?:["'` + "`" + `]|\s)(/[a-z][\w/-]*)(?:["'` + "`" + `]|[\s.,]|$)`)
+
+// Pages are the paths that the project's servers answer at, those that a step's words point at first.
+func (v *View) Pages(s goal.Step) (pages []string) {
+	var lines []string
+	for _, name := range First(Keep(v.Files(), IsCode), maxScanned) {
+		if text := v.Text(name); serving.MatchString(text) {
+			lines = append(lines, strings.FieldsFunc(strings.ReplaceAll(text, `, "/`, "\n\"/"), func(r rune) bool { return r == '\n' })...)
+		}
+	}
+	for _, line := range Best(Keep(lines, route.MatchString), func(line string) int { return 1 + Likeness(s, line) }) {
+		pages = append(pages, route.FindStringSubmatch(line)[1])
+	}
+	return First(Unique(pages), 4)
+}

@@ -12,6 +12,7 @@ import (
 
 var (
 	months    = strings.Fields("january february march april may june july august september october november december")
+	clock     = regexp.MustCompile(`\b\d{1,2}:\d\d\b`)
 	isoDate   = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
 	datePart  = regexp.MustCompile(`^(?:19|20)\d\d(?:-\d\d){0,2}$`)
 	family    = regexp.MustCompile(`(?i)\b([1-5])(?:xx|00s|00번대|00대)`)
@@ -28,6 +29,10 @@ func Conditions(t *table.Table, s goal.Step) (found []string) {
 		text = strings.ReplaceAll(text, name, " ")
 	}
 	text, found = comparisons(t, s, text)
+	if times := clock.FindAllString(text, 2); len(times) > 0 && slices.Contains(t.Columns, "time") {
+		found = append(found, span(times, s)...)
+		s.Names = Keep(s.Names, func(name string) bool { return !clock.MatchString(name) })
+	}
 	if m := family.FindStringSubmatch(text); m != nil && slices.Contains(t.Columns, "status") {
 		return append(found, "status starts with "+m[1])
 	}
@@ -37,7 +42,7 @@ func Conditions(t *table.Table, s goal.Step) (found []string) {
 	for _, name := range Ranked(t.Columns, func(c string) int { return 1 + Likeness(s, c) }) {
 		column, _ := t.Column(name)
 		groups := table.GroupBy(t.Rows, func(r table.Row) string { return r.Cell(column) })
-		if name == "message" && t.Log || t.Numeric(column) && Likeness(s, name) == 0 && !strings.Contains("status code year", strings.ToLower(name)) {
+		if (name == "message" || name == "time") && t.Log || t.Numeric(column) && Likeness(s, name) == 0 && !strings.Contains("status code year", strings.ToLower(name)) {
 			continue
 		}
 		for _, g := range First(groups, maxEntries) {
@@ -59,11 +64,34 @@ func Conditions(t *table.Table, s goal.Step) (found []string) {
 		if len(groups) > 0 && isoDate.MatchString(groups[0].Value) && !slices.ContainsFunc(found, func(c string) bool { return strings.HasPrefix(c, name+" ") }) {
 			found = append(found, period(name, groups[0].Value[:4], s, text)...)
 		}
+		if len(groups) > 0 && (groups[0].Value == "true" || groups[0].Value == "false") && (Likeness(s, name) > 0 || s.Has("in"+name+", un"+name)) {
+			found = append(found, fmt.Sprint(name, " is ", !s.Has("in"+name+", un"+name+", not "+name+", t "+name+", no longer "+name)))
+		}
 		if Likeness(s, name) > 0 && s.Has("missing, empty, blank, without, no "+name) && !t.Log {
 			found = append(found, name+" is "+table.Empty)
 		}
 	}
 	return Unique(found, phrases(t, s, found))
+}
+
+// span is the conditions of "between 9:00 and 9:30", "after 9:00" or "at 9:00".
+func span(times []string, s goal.Step) []string {
+	for i, t := range times {
+		times[i] = strings.Repeat("0", 2-strings.IndexByte(t, ':')) + t
+	}
+	switch {
+	case len(times) == 2 && strings.HasSuffix(times[1], "9"):
+		return []string{"time >= " + times[0], "time <= " + times[1] + ":59"}
+	case len(times) == 2:
+		return []string{"time >= " + times[0], "time < " + times[1]}
+	case s.Has("after, since"):
+		return []string{"time >= " + times[0]}
+	case s.Has("before, until"):
+		return []string{"time < " + times[0]}
+	case s.Has("hour"):
+		return []string{"time starts with " + times[0][:3]}
+	}
+	return []string{"time starts with " + times[0]}
 }
 
 // comparisons takes "over 100" out of the text, for the column that it is likeliest to be about.
@@ -73,7 +101,7 @@ func comparisons(t *table.Table, s goal.Step, text string) (rest string, found [
 		relation := []string{">", "<", ">=", "<="}[slices.IndexFunc(words, func(w string) bool { return w != "" })%4]
 		fitting := Keep(t.Columns, func(name string) bool {
 			column, _ := t.Column(name)
-			return isoDate.MatchString(limit) == isoDate.MatchString(t.Rows[0].Cell(column)) && (isoDate.MatchString(limit) || t.Numeric(column) && !IsID(name))
+			return isoDate.MatchString(limit) == isoDate.MatchString(t.Rows[0].Cell(column)) && (isoDate.MatchString(limit) || t.Numeric(column) && !IsID(t, name))
 		})
 		// The nearest words decide: "total amount of orders with quantity over 5".
 		at := strings.Index(text, m[0])
@@ -86,7 +114,13 @@ func comparisons(t *table.Table, s goal.Step, text string) (rest string, found [
 }
 
 // IsID reports whether a column's figures only name things, so that nobody would add them up.
-func IsID(column string) bool {
+func IsID(t *table.Table, column string) bool {
+	if i, _ := t.Column(column); len(t.Rows) > 4 {
+		first, _ := table.Number(t.Rows[0].Cell(i))
+		if t.Rows[3].Cell(i) == table.Format(first+3) && t.Rows[len(t.Rows)-1].Cell(i) == table.Format(first+float64(len(t.Rows)-1)) {
+			return true
+		}
+	}
 	return slices.ContainsFunc(goal.Parts(column), func(part string) bool {
 		return slices.Contains([]string{"id", "no", "zip", "year", "hour", "status", "phon", "번호"}, part)
 	})
@@ -118,7 +152,7 @@ func phrases(t *table.Table, s goal.Step, found []string) (more []string) {
 	known := strings.ToLower(strings.Join(slices.Concat(found, t.Columns, s.Paths, s.Targets), "\n"))
 	for _, phrase := range Unique(s.Quoted, s.Names) {
 		lower := strings.ToLower(phrase)
-		if !strings.Contains(known, strings.TrimSuffix(lower, "s")) && (slices.Contains(s.Quoted, phrase) || goal.IsIdentifier(phrase) && t.Log || !goal.IsAcronym(phrase) && occurs(t, lower) > 0) {
+		if !strings.Contains(known, strings.TrimSuffix(lower, "s")) && (slices.Contains(s.Quoted, phrase) || goal.IsIdentifier(phrase) && t.Log || serial.MatchString(phrase) || !goal.IsAcronym(phrase) && occurs(t, lower) > 0) {
 			more = append(more, table.Line+" has "+phrase)
 		}
 	}
@@ -139,6 +173,8 @@ func phrases(t *table.Table, s goal.Step, found []string) (more []string) {
 	}
 	return more
 }
+
+var serial = regexp.MustCompile(`^(?:[A-Za-z]{1,4}-?\d{2,}|\d+(?:\.\d+){3})$`)
 
 var proper = regexp.MustCompile(`[a-z,] ([A-Z][a-z]+)\b|\b([A-Z]{4,})\b|\b([45]\d\d)s?\b|\b(fatal|critical)\b`)
 

@@ -24,14 +24,14 @@ const (
 // Describe says in words what the folder is, and what the goal points at in it.
 func (v *View) Describe(g goal.Goal) string {
 	lines := []string{v.tree(g)}
-	aboutGit := g.Has(AboutGit) && v.Repository().Found
+	aboutGit := v.AboutGit(g.Step)
 	if r := v.Repository(); r.Found || g.Has("git, commit, branch") {
 		lines = append(lines, r.State())
 	}
 	if aboutGit {
 		lines = append(lines, v.history(g)...)
 	}
-	if commands := Unique([]string{v.testCommand()}, Ranked(v.Commands(), func(c string) int { return 1 + Likeness(g.Step, c) })); len(commands) > 0 && (g.Kind == goal.Unclear || g.Has("run, test, build, start, lint, compile, how do, how to, command")) && g.Kind != goal.Mend {
+	if commands := Unique([]string{v.testCommand(), v.Program()}, Ranked(v.Commands(), func(c string) int { return 1 + Likeness(g.Step, c) })); len(commands) > 0 && (g.Kind == goal.Unclear || g.Has("run, test, build, start, lint, compile, how do, how to, command, print, output, launch, up")) && g.Kind != goal.Mend {
 		lines = append(lines, fmt.Sprintf("This project's commands: %s.", List(commands, 5)))
 	}
 	if notes := v.Text("AGENTS.md"); notes != "" {
@@ -48,7 +48,7 @@ func (v *View) Describe(g goal.Goal) string {
 	}
 	// A failed check will point at the code better than the goal does.
 	if g.Steps[0].Kind != goal.Mend || v.Check(g.Steps[0]) == "" {
-		lines = append(lines, v.contents(g, aboutGit)...)
+		lines = append(lines, v.contents(g)...)
 	}
 	return v.Mask(strings.Join(lines, "\n"))
 }
@@ -71,7 +71,7 @@ func (v *View) tree(g goal.Goal) string {
 		}
 	}
 	if len(all) > maxNames || v.Cut {
-		all = Unique(Keep(v.NamedFiles(g.Step), func(name string) bool { return strings.Contains(name, "/") }), top)
+		all = Unique(Keep(Unique(v.NamedFiles(g.Step), First(v.Described(g.Step), maxHits)), func(name string) bool { return strings.Contains(name, "/") }), top)
 	}
 	return fmt.Sprintf("Files here: %s.", List(all, maxNames))
 }
@@ -82,53 +82,84 @@ const Checking = "test pass, test fail, tests still, the tests, the test suite, 
 // handling is what is done to a file without regard to what it holds.
 const handling = "move, copy, delete, remove, zip, pack, archive, compress, backup, back up, executable, largest file, biggest file, commit, stage, stash"
 
-func (v *View) contents(g goal.Goal, aboutGit bool) (parts []string) {
-	var shown []string
+func (v *View) contents(g goal.Goal) (parts []string) {
 	for _, s := range g.Steps {
-		names := v.NamedFiles(s)
-		inside := s.Has("line, row, word, text, entry, function, column, comment") || s.Kind <= goal.Question
-		byName := slices.ContainsFunc(s.Tokens, func(t string) bool {
-			return goal.IsAcronym(t) && s.Has("files, pictures, photos") || t[0] == '*' || t[0] == '.' && goal.IsExtension(t)
-		})
-		switch {
-		case s.Kind == goal.Run && !s.Has("server, serve, app"), s.Has(handling) && !inside, aboutGit && s.Has(AboutGit), len(names) == 0 && (byName && !inside || s.Has(Checking)):
-			continue
-		case len(names) == 0 && s.Kind == goal.Change && len(v.Settings(s)) > 0 && !s.Has("row, line, entry"):
-		case len(names) == 0 && len(v.Absent(s)) <= len(s.Targets):
-			names = v.Subjects(s)
-		}
-		if len(names) == 0 && s.Kind == goal.Change && s.Has("add, write, implement") {
-			names = First(v.Defining(s), 1)
-		}
-		for _, name := range names {
-			if !slices.Contains(shown, name) && len(shown) < maxShown {
-				shown, parts = append(shown, name), append(parts, v.Show(name, s))
-			}
-		}
-		if len(names) == 0 || s.Has("rename, everywhere") {
-			parts = append(parts, v.hits(s, shown)...)
-		}
+		parts = Unique(parts, v.Contents(s))
 	}
-	return Unique(parts)
+	return parts
 }
+
+// Contents is what a step points at inside files.
+func (v *View) Contents(s goal.Step) (parts []string) {
+	names := v.NamedFiles(s)
+	inside := s.Has("line, row, word, text, entry, function, column, comment") || s.Kind <= goal.Question
+	byName := slices.ContainsFunc(s.Tokens, func(t string) bool {
+		return goal.IsAcronym(t) && s.Has("files, pictures, photos") || t[0] == '*' || t[0] == '.' && goal.IsExtension(t)
+	})
+	switch settings := v.Settings(s); {
+	case s.Kind == goal.Run && len(names) > 0, s.Has(handling) && !inside, v.AboutGit(s), len(names) == 0 && (byName && !inside || s.Has(Checking)):
+		return nil
+	case s.Kind == goal.Run:
+		names = Keep(v.Resolve("readme"), func(name string) bool {
+			return s.Has("start, serve, launch, up, going") && len(v.Text(name)) < shortFile/2
+		})
+	case len(names) > 0:
+	case s.Kind == goal.Change && s.Has("add, write, implement, function, method, return") && len(v.Defining(s)) > 0:
+		names = First(v.Defining(s), 1)
+	case s.Kind == goal.Change && len(settings) > 0 && !s.Has("row, line, entry, rename, everywhere"):
+		if names = First(settingsFiles(settings), 2); Spelt(s, settings[0]) {
+			names = nil
+		}
+	case len(v.Absent(s)) <= len(s.Targets):
+		names = v.Subjects(s)
+	}
+	for _, name := range First(names, maxShown) {
+		parts = append(parts, v.Show(name, s))
+	}
+	if len(names) == 0 && s.Kind != goal.Run || s.Has("rename, everywhere") {
+		parts = append(parts, v.hits(s, names)...)
+	}
+	return parts
+}
+
+func settingsFiles(keys []Key) (names []string) {
+	for _, k := range keys {
+		names = Unique(names, []string{k.File})
+	}
+	return names
+}
+
+// Packed are the words of a step that is about an archive.
+const Packed = "archive, zip, zipped, tarball, unpack, extract, unzip, compressed, backup"
+
+// IsTable reports whether a file is a table, a log, or a list of records in JSON.
+func (v *View) IsTable(name string) bool {
+	return IsData(name) || ending(name, ".json") && strings.HasPrefix(strings.TrimSpace(v.Text(name)), "[")
+}
+
+// Small reports whether a log is shown whole, so that only counting needs a recipe.
+func (v *View) Small(name string) bool { return v.Text(name) != "" && len(v.Text(name)) <= shortFile/2 }
 
 // Subjects are the tables, logs or archives that a step is about, though it names none.
 func (v *View) Subjects(s goal.Step) []string {
-	if s.Has("archive, zip, tarball, unpack, extract, unzip") {
-		return v.Meant(s, IsArchive)
+	if archives := v.Meant(s, IsArchive); s.Has(Packed) && len(archives) > 0 {
+		return archives
 	}
-	data := First(Keep(v.Files(), IsData), 4*maxShown)
+	data := First(Keep(v.Files(), v.IsTable), 4*maxShown)
 	if data = Unique(v.Meant(s, IsData), data); len(v.NamedFiles(s)) > 0 {
-		data = Keep(v.NamedFiles(s), IsData)
+		data = Keep(v.NamedFiles(s), v.IsTable)
 	}
 	if s.Has("files") && s.Has("largest, biggest, smallest, newest, oldest, size, how many files") {
 		return nil
 	}
 	return First(Best(data, func(name string) int {
 		score := 3 * Likeness(s, strings.TrimSuffix(path.Base(name), path.Ext(name)))
-		if t := v.Table(name); t != nil && len(t.Rows) > 0 && (!t.Log || score > 0 || s.Has("log, request, error, warning, ip, crash")) {
+		if t := v.Table(name); t != nil && len(t.Rows) > 0 && (!t.Log || score > 0 || s.Has("log, request, error, warning, ip, crash, hit, visit, visitor, traffic") || len(s.Names) > 0) {
 			rows, _ := t.Where(Conditions(t, s))
-			if score += Likeness(s, strings.Join(t.Columns, " ")+path.Ext(name)); len(rows) > 0 && len(rows) < len(t.Rows) {
+			if score += Likeness(s, strings.Join(t.Columns, " ")); len(rows) > 0 && len(rows) < len(t.Rows) {
+				score += 3
+			}
+			if score += 2 * Likeness(s, path.Ext(name)); s.Has("table, spreadsheet, sheet") && !t.Log || s.Has("hit, visit, visitor, traffic, web") && slices.Contains(t.Columns, "ip") {
 				score += 2
 			}
 		}
@@ -151,11 +182,11 @@ func (v *View) Show(name string, s goal.Step) string {
 	}
 	text := strings.TrimRight(v.Text(name), "\n")
 	var t *table.Table
-	if IsData(name) || len(text) > shortFile && ending(name, ".json") {
+	if v.IsTable(name) && (IsData(name) || len(text) > shortFile/2) {
 		t = v.Table(name)
 	}
 	switch {
-	case t != nil && !t.Log && len(t.Rows) > 0:
+	case t != nil && !t.Log && len(t.Rows) > 0 && (len(text) > shortFile/4 || text == ""):
 		return fmt.Sprintf("%s is a table with the columns %s. Its first row: %s", name, List(t.Columns, 20), shorten(t.Rows[0].Text, longLine))
 	case t != nil && len(t.Rows) > 0 && IsData(name) && (len(text) > shortFile/2 || text == ""):
 		return skim(name, t, s)
@@ -175,7 +206,7 @@ func (v *View) Show(name string, s goal.Step) string {
 }
 
 // Counting are the words of a question that is answered by computing, and never by eye.
-const Counting = "how many, how much, count, number of, total, sum, add up, average, mean, median, most, least, fewest, highest, lowest, largest, biggest, smallest, " +
+const Counting = "together, how many, how much, count, number of, total, sum, add up, average, mean, median, most, least, fewest, highest, lowest, largest, biggest, smallest, " +
 	"top, slowest, fastest, longest, cheapest, maximum, minimum, max, min, best, worst, unique, distinct, different, busiest, newest, oldest, per"
 
 // skim gives a long log's first line and its rare ones, in which a fault would be.
@@ -213,6 +244,9 @@ func (v *View) hits(s goal.Step, shown []string) (parts []string) {
 	for _, word := range First(Keep(Unique(s.Quoted, s.Names, s.Proper), func(w string) bool {
 		return v.Resolve(w) == nil && !slices.Contains(s.Targets, w) && !goal.IsAcronym(w)
 	}), 2) {
+		if single := strings.TrimSuffix(word, "s"); single == strings.ToUpper(single) {
+			word = single
+		}
 		if found := v.Occurrences(word, ""); found.Total > 0 {
 			lines := []string{fmt.Sprintf("%s is on %s in %s:", word, count(found.Total, "line"), count(found.Files, "file"))}
 			for _, m := range found.Matches {
@@ -229,7 +263,7 @@ func (v *View) hits(s goal.Step, shown []string) (parts []string) {
 	for _, k := range First(v.Settings(s), maxHits-2) {
 		parts = append(parts, fmt.Sprintf("In %s, %s is %s", k.File, k.Name, shorten(k.Value, longLine)))
 	}
-	if len(parts) > 0 && !s.Has("start, serve") || s.Has(Counting) || len(shown) > 0 {
+	if len(parts) > 0 || s.Has(Counting) && s.Has("file, folder, directory") && !s.Has("mention, say") || len(shown) > 0 {
 		return parts
 	}
 	return v.likeliest(s)

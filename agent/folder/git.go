@@ -126,3 +126,14 @@ func (v *View) ask(args ...string) string {
 	out, _ := cmd.Output()
 	return string(out)
 }
+
+// Deleted are the files that commits have removed and that are still gone, each with that commit's message.
+func (v *View) Deleted() (gone []Commit) {
+	v.Repository()
+	for _, c := range v.commits("-20", "--diff-filter=D") {
+		for _, name := range Keep(First(c.Files, 20), func(name string) bool { return !v.has(name) }) {
+			gone = append(gone, Commit{Subject: c.Subject, Files: []string{name}})
+		}
+	}
+	return gone
+}

@@ -9,9 +9,13 @@ import (
 	"agentzero/agent/table"
 )
 
-// AboutGit are the words of a goal that is about a repository.
-const AboutGit = "git, commit, uncommitted, branch, tag, stash, stage, unstage, untracked, tracked, author, history, blame, merged, checkout, " +
-	"my changes, local changes, my edits, i change, i changed, i modified, been changed, been modified, last changed, last touched, last edited, who, pushed, release"
+// AboutGit reports whether a step is about the repository, and not about what its files hold.
+func (v *View) AboutGit(s goal.Step) bool {
+	return (s.Has(gitWords) || s.Has("who") && len(v.Subjects(s)) == 0) && v.Repository().Found
+}
+
+const gitWords = "git, commit, uncommitted, branch, tag, stash, stage, unstage, untracked, tracked, author, history, blame, merged, " +
+	"my changes, local changes, my edits, i change, i changed, i modified, been changed, been modified, last changed, last touched, last edited, pushed, last release, latest release, repo, remote"
 
 func (c Commit) String() string {
 	return fmt.Sprintf("%s by %s on %s: %q (%s)", c.ID, c.Author, c.Date, c.Subject, List(c.Files, 5))

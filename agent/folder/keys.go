@@ -134,3 +134,9 @@ func (v *View) Settings(s goal.Step) []Key {
 	ranked := Ranked(keys, score)
 	return Keep(ranked, func(k Key) bool { return 2*score(k) > score(ranked[0]) || slices.Contains(s.Tokens, k.Name) })
 }
+
+// Spelt reports whether a step has every word of a key's own name, so that no other can be meant.
+func Spelt(s goal.Step, k Key) bool {
+	own := goal.Parts(k.Name[strings.LastIndexByte(k.Name, '.')+1:])
+	return overlap(own, s.Topics()) >= len(own) && (slices.ContainsFunc(s.Tokens, func(t string) bool { return strings.EqualFold(t, k.Name) }) || len(own) > 1 || len(s.Numbers)+len(s.Names) > 0)
+}

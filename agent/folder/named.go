@@ -172,3 +172,12 @@ func Syntax(name, text string) (err error) {
 	}
 	return err
 }
+
+// Described are the files whose names have most of a step's words, as "the Lee contract" has of clients/lee/contract.txt.
+func (v *View) Described(s goal.Step) []string {
+	s.Quoted = nil
+	return Best(Keep(v.Files(), func(name string) bool { return !slices.Contains(s.Targets, name) }), func(name string) int {
+		stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+		return min(Likeness(s, stem), 1) * Likeness(s, path.Dir(name)+" "+stem)
+	})
+}

@@ -48,7 +48,7 @@ func pointedAt(output, name string) (lines []int) {
 // it names, and by the names in it, in the failed test and in the step. Tests are left out,
 // since a model that may edit a test makes it pass the easy way. The notes say what else is known.
 func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes []string) {
-	var failed []string
+	var failed, callees []string
 	code := First(Keep(v.Files(), func(name string) bool { return IsCode(name) || path.Base(name) == "Makefile" || IsSettings(name) }), maxScanned)
 	var defined []string
 	for _, name := range Keep(code, func(name string) bool { return IsCode(name) && !IsTest(name) }) {
@@ -91,7 +91,10 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 		if slices.Contains(named, name) || strings.Contains(output, "undefined reference") && path.Base(name) == "Makefile" {
 			n += 3
 		}
-		if IsCode(name) && slices.ContainsFunc(Blocks(strings.Split(text, "\n")), func(b Block) bool { return clued(b.Name) }) {
+		if m := noModule.FindStringSubmatch(output); m != nil && strings.Contains(text, strings.TrimLeft(m[1], "./")+`"`) {
+			n += 4
+		}
+		if IsCode(name) && !ending(name, ".h .hpp") && slices.ContainsFunc(Blocks(strings.Split(text, "\n")), func(b Block) bool { return clued(b.Name) }) {
 			n += 3
 		}
 		if base := path.Base(name); strings.Contains(output, base) && base != "Makefile" || IsCode(name) && clued(strings.TrimSuffix(base, path.Ext(base))) {
@@ -99,21 +102,35 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 		}
 		return n
 	}
+	// The fault may be in what the function under test calls.
+	for _, name := range Keep(code, IsCode) {
+		lines := strings.Split(v.Text(name), "\n")
+		for _, b := range Keep(Blocks(lines), func(b Block) bool {
+			return clued(b.Name) && !strings.Contains(lines[b.Start], "class ") && !compiled.MatchString(output)
+		}) {
+			callees = append(callees, identifier.FindAllString(strings.Join(lines[b.Start:b.End], " "), -1)...)
+		}
+	}
+	names = append(names, callees...)
 	likely := Ranked(code, score)
 	if len(likely) > 1 && score(likely[1]) < 3 && score(likely[0]) >= 3 {
 		likely = likely[:1]
 	} else if len(likely) == 0 {
-		likely = Keep(code, IsCode)
+		likely = Ranked(Keep(code, func(name string) bool { return IsCode(name) && !ending(name, ".h .hpp") }), func(name string) int {
+			return 2 + Likeness(s, v.Text(name)) - min(strings.Count(name, "main."), 1)
+		})
 	}
 	if slices.Contains(likely, "Makefile") && strings.Contains(output, "undefined reference") {
 		for _, name := range likely {
-			if ending(name, ".c .cc .cpp") && !strings.Contains(v.Text("Makefile"), strings.TrimSuffix(path.Base(name), path.Ext(name))+".o") && !strings.Contains(output, path.Base(name)) {
+			if ending(name, ".c .cc .cpp") && !strings.Contains(output, strings.TrimSuffix(path.Base(name), path.Ext(name))+".") {
 				likely, notes = []string{"Makefile"}, []string{fmt.Sprintf("That is defined in %s, which the Makefile does not build.", name)}
 			}
 		}
 	}
 	for _, name := range First(likely, maxSuspects) {
-		suspects = append(suspects, excerpt(name, v.Text(name), pointedAt(output, name), clued))
+		suspects = append(suspects, excerpt(name, v.Text(name), pointedAt(output, name), func(name string) bool {
+			return clued(name) && !strings.Contains(output, "is not a function") // what exports it is elsewhere in the file
+		}))
 	}
 	for _, line := range First(Unique(failed), 2) {
 		if !strings.Contains(output, line) {
@@ -131,6 +148,11 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 	}
 	return suspects, notes
 }
+
+var (
+	noModule = regexp.MustCompile(`Cannot find module '([^']+)'`)
+	compiled = regexp.MustCompile(`\.(?:go|c|h|cc|cpp|rs):\d+:\d+: |undefined reference|SyntaxError|IndentationError`)
+)
 
 var undefined = regexp.MustCompile(`undefined: (?:\w+\.)?(\w+)|\.(\w+) undefined|name '(\w+)'|no attribute '(\w+)'|(\w+) is not (?:defined|a function)|‘(\w+)’ undeclared|reference to .(\w+)'|declaration of function ‘(\w+)’`)
 

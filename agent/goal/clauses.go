@@ -7,13 +7,13 @@ import (
 )
 
 const (
-	asks   = `what|whats|which|who|whose|when|where|why|how|is|are|was|were|does|did|do(?: i| we| the| all| any| they)|has|have|any|tell|show|list|print|count|find|search|look|check|see|report|give|display|read|explain|describe|summari[sz]e|compare|calculate|compute|work out|figure out|sum|total|add up|let me know|verify|confirm that|grep`
+	asks   = `what|whats|which|who|whose|when|where|why|how|is|are|was|were|does|did|do(?: i| we| the| all| any| they)|has|have|any|tell|show|list|print|count|find|search|look|check|see|report|give (?:me|us)|display|read|explain|describe|summari[sz]e|compare|calculate|compute|work out|figure out|sum|total|add up|let me know|verify|confirm that|grep`
 	runs   = `run|rerun|re-run|execute|start|launch|build|rebuild|compile|test|lint|serve|call|hit|fetch|request|query|ping|try|install|spin up|bring up|fire up`
-	mends  = `fix|mend|repair|debug|correct|resolve|sort (?:it |this |that )?out|make sure|ensure|implement`
+	mends  = `fix|mend|repair|debug|correct|resolve|sort (?:it |this |that )?out|make sure|be sure|ensure|implement`
 	alters = `add|append|insert|prepend|create|make|write|save|put|store|export|dump|generate|set|change|update|edit|modify|bump|raise|increase|lower|decrease|reduce|double|turn|enable|disable|switch|point|use|` +
 		`rename|replace|swap|move|copy|duplicate|back up|backup|delete|remove|erase|drop|clean|clear|wipe|purge|empty|get rid|throw|discard|strip|trim|sort|dedupe|deduplicate|merge|combine|join|concatenate|split|convert|` +
 		`zip|unzip|pack|unpack|tar|untar|gzip|compress|decompress|archive|extract|bundle|commit|stage|unstage|stash|unstash|shelve|park|tag|branch|check out|checkout|go back|go to|push|pull|rebase|revert|undo|restore|` +
-		`bring|recover|reset|amend|reword|cherry-pick|apply|ignore|untrack|track|init|initiali[sz]e|stop|kill|shut|terminate|restart|free|comment|uncomment|organi[sz]e|tidy|collect|gather|take|roll back|mark|truncate|bring back`
+		`bring|recover|reset|amend|reword|cherry-pick|apply|ignore|untrack|track|init|initiali[sz]e|stop|kill|shut|terminate|restart|free|comment|uncomment|organi[sz]e|tidy|collect|gather|take|roll back|mark|truncate|bring back|record|give|keep a (?:copy|backup)|allow|let (?:it|them)`
 	courtesy = `(?:(?:please|pls|ok|okay|now|also|just|first|next|finally|lastly|then|and|so|hey|afterwards|after that|go ahead and|(?:can|could|would|will) (?:you|u|we)|(?:i|we) (?:want|need|would like|'d like)(?: you)? to|i'd like(?: you)? to|let's|help me|(?:if|once|when|after) [^,]{1,40}?,?)[, ]+)*`
 )
 
@@ -29,27 +29,32 @@ var (
 	object      = pattern(`^\S+\s+(?:(?:the|a|an|it|them|that|this|all|my|me|up|out|every|everything|how|what|which|whether|if|there)\b|\S*[._/"'` + "`" + `\d]\S|\S+ to\b)`)
 	unquoted    = pattern(`\b(?:message|saying|says|reads)\b[^_,]*$`)
 	koreanJoint = regexp.MustCompile(`(?:\p{Hangul}하|만들|바꾸|지우|옮기|고치|넣|풀|묶|돌리|[아어여려해] ?보|찾|세|주|쓰|적|켜|끄|달|붙이|띄우|올리|내리|늘리|줄이|합치|살리|모으|뽑|읽|가|시키)고(?: 나서)?,?\s+` +
-		`|\p{Hangul} (?:다음|뒤|후)에?,?\s+|(?:만들어|찾아|세어|뽑아|풀어|돌려|실행해|계산해|복사해|압축해|고쳐|바꿔)서,?\s+|\s그리고\s`)
+		`|\p{Hangul} (?:다음|뒤|후)에?,?\s+|(?:만들어|찾아|세어|뽑아|풀어|돌려|\p{Hangul}{2}해|고쳐|바꿔|올려|넣어|옮겨|지워|띄워)서,?\s+|\s그리고\s`)
 
 	leads = []struct {
 		kind Kind
 		*regexp.Regexp
 	}{
-		{Mend, pattern(`^` + courtesy + `(?:(?:` + mends + `)\b|(?:make|get) .*\b(?:pass|passing|green|work|working|build|building|compile|compiling|run|running)\b(?: again)?\W*$)`)},
-		{Change, pattern(`^` + courtesy + `(?:check out|start (?:a |an )?(?:new |fresh )?(?:git )?(?:branch|repo)|give .* (?:permission|extension|name|prefix)|find and (?:replace|delete|remove))`)},
+		{Mend, pattern(`^` + courtesy + `(?:(?:` + mends + `)\b|(?:make|get) .*\b(?:pass|passing|green|work|working|build|building|compile|compiling)\b(?: again)?(?:\W*$|,? (?:without|but|please|for me)))`)},
+		{Change, pattern(`^` + courtesy + `(?:check out|start (?:a |an )?(?:new |fresh )?(?:git )?(?:branch|repo)|give .* (?:permission|extension|name|prefix)|find and (?:replace|delete|remove)|call (?:it|them|the .* instead)|(?:on|in) a new branch)`)},
+		{Question, pattern(`\b(?:need|want|like) (?:to know|the (?:number|total|count|sum|average) of)\b|^(?:the )?(?:number|total|count|sum|average) of\b`)},
+		{Run, pattern(`^` + courtesy + `get .* (?:going|running|started|up)(?: and |\W*$)`)},
 		{Question, pattern(`^` + courtesy + `(?:` + asks + `)\b`)},
 		{Change, pattern(`^` + courtesy + `(?:` + alters + `|get .*\b(?:back|out of|onto|into))\b`)},
 		{Run, pattern(`^` + courtesy + `(?:` + runs + `)\b`)},
 	}
 	wish        = pattern(`\b(?:goes? (?:in|into|to)|no longer need\w*|don.t need|can go|instead|should|needs? to|has to|must|ought to|(?:i|we) (?:want|need)|i'd like)\b`)
-	broken      = pattern(`\b(?:fail\w*|broken?|breaks|crash\w*|red|bug\w*|errors? out|traceback|[a-z]+(?:Error|Exception)|segfault\w*|panic\w*|wrong (?:result|answer|value|total|output)|off by one|(?:does|do|wo|is|are)(?:n.t| not) (?:build|compil|pass|work|run|link)\w*)\b|실패|깨[져졌지]|안 ?[돼되됩]|에러가|오류가|버그|죽어`)
+	broken      = pattern(`\b(?:fail\w*|broken?|breaks|crash\w*|red|bug\w*|errors? out|traceback|[a-z]+(?:Error|Exception)|segfault\w*|panic\w*|wrong (?:result|answer|value|total|output)|off by one|(?:does|do|wo|is|are)(?:n.?t| not) (?:build|compil|pass|work|run|link)\w*)\b|실패|깨[져졌지]|안 ?[돼되됩]|에러가|오류가|버그|죽어`)
 	checked     = pattern(`\b(?:tests?|suite|module|ci|[a-z]+error|build\w*|compil\w+|code|function|script|program|lint\w*|returns?|prints?|output|work\w*|pass\w*)\b|\w\.(?:py|go|js|c|ts|rs|sh)\b|테스트|빌드|컴파일|코드|함수|스크립트`)
-	onlyWording = pattern(`\b(?:typo|spelling|misspel\w+|message|link)\b|오타|메시지`)
-	proviso     = pattern(`^(?:but |and |please )*(?:keep|leave|don.t|do not|never|without|only|except|make sure (?:not|nothing|you don)|if it (?:asks|offers|prompts)|say |answer |confirm when)`)
+	onlyWording = pattern(`\b(?:typo|spelling|misspel\w+|message|link|readme|docs?|invalid json|valid json)\b|\.(?:md|txt|csv|json|ya?ml|ini|toml)\b|오타|메시지`)
+	assuring    = pattern(`\b(?:make sure|ensure|be sure)\b`)
+	troubled    = pattern(`\b(?:help|cannot find|undefined|errors?)\b`)
+	asksNicely  = regexp.MustCompile(` ?(?:주실|줄) ?(?:수 (?:있|없)\S*|래요?)\??`)
+	proviso     = pattern(`^(?:but |and |please )*(?:keep(?: [^a]| a[^ ])|leave|don.t|do not|never|without|only|except|make sure (?:not|nothing|you don)|if it (?:asks|offers|prompts)|say |answer |confirm when)`)
 
 	koreanEnding = regexp.MustCompile(`^\p{Hangul}{0,3}(?: ?(?:좀|해|놔|둬|봐|두|놓|보|버려)\p{Hangul}?)* ?(?:줘|주세요|줄래|주라|주고|줬으면\S* \S+|주실\S* ?\S*|줄 수 \S+|싶\S+|부탁\S*|다음\S*|뒤\S*|후\S*|나서|해야 \S+)?(?:요)?[^\p{Hangul}]*$`)
 	statement    = regexp.MustCompile(`(?:같아|같은데|는데|거든|더라|[었았했됐졌렸웠]어|안 ?돼)요?[.!, ]*$`)
-	koreanMend   = regexp.MustCompile(`고[쳐치칠]|통과하(?:게|도록)|(?:되|돌아가)(?:게|도록)|해결|디버[깅그]해`)
+	koreanMend   = regexp.MustCompile(`고[쳐치칠]|통과하(?:게|도록)(?: 해| 만들)?|(?:되|돌아가)(?:게|도록)(?: 해| 만들)?|해결|디버[깅그]해`)
 	koreanAsk    = regexp.MustCompile(`알려|보여|말해|설명|요약|찾아|찾고|세어|세고|세 ?[줘봐]|구해|계산|확인|뭐|무엇|무슨|몇|어디|누가|누구|언제|왜|얼마|어떤|어느|어때|[나까니야어요돼지]\?`)
 	koreanRun    = regexp.MustCompile(`실행[해하시한]|돌[려리린]|빌드 ?[해하한]|띄[워우운]|시작[해하한]|호출 ?[해하]|요청을? 보내|테스트 ?[해하]`)
 	koreanChange = regexp.MustCompile(`바[꿔꾸꾼]|변경 ?[해하한]|수정 ?[해하한]|지[워우운]|삭제 ?[해하한]|제거|없애|옮[겨기긴]|이동|복사|만[들든]|생성|추가 ?[해하한]|넣|저장|압축|묶|풀[어고]|푼|커밋 ?(?:좀 )?[해하한]|되돌|복[구원]|취소|정리|정렬|[올내늘][려리린]|줄[여이인]|합[쳐치친]|병합|머지|전환|설정 ?[해하한]|[켜꺼] ?[줘주]|[켜끄]고|종료|중지|멈[춰추]|죽[여이]|백업|치워|보관|살[려리]|[적써]어? ?[줘주]|붙[여이]|달[아고]|무시|모[아으]|버려|빼 ?[줘주]|로 해|게 해`)
@@ -86,8 +91,11 @@ func clauses(text string) (found []clause) {
 
 func classify(text, whole string) Kind {
 	kind := leading(text)
-	// Only code can be checked: "fix the typo" is an ordinary change.
-	if kind == Mend && (!broken.MatchString(whole) && !checked.MatchString(whole) || onlyWording.MatchString(text) && !broken.MatchString(whole)) {
+	// Only code can be checked: "fix the typo" is an ordinary change, and "make sure it is there" no step at all.
+	switch code := broken.MatchString(whole) && checked.MatchString(whole); {
+	case kind == Mend && assuring.MatchString(text) && !confirming.MatchString(text):
+		return Unclear
+	case kind == Mend && !code && onlyWording.MatchString(whole):
 		return Change
 	}
 	if kind == Question && strings.Contains(text, "통과하는지") && koreanMend.MatchString(whole) {
@@ -100,6 +108,7 @@ func classify(text, whole string) Kind {
 }
 
 func leading(text string) Kind {
+	text = asksNicely.ReplaceAllString(text, " 줘")
 	if proviso.MatchString(text) || statement.MatchString(text) {
 		return Unclear
 	}
@@ -134,7 +143,8 @@ func leading(text string) Kind {
 
 var (
 	confirming = pattern(`\b(?:tests?|suite|build|pass\w*|green|works?|compiles?)\b|테스트|빌드|통과`)
-	generic    = stems("time happen occur total count number appear exactly altogether result went wrong say said print reply")
+	sequel     = pattern(`^,? (?:and )?then `)
+	generic    = stems("time happen occur total count number appear exactly altogether result went wrong")
 )
 
 // followsUp reports whether a question only asks for more of what the step before it gives: "and how many were there?"
@@ -147,9 +157,11 @@ func followsUp(text string) bool {
 // and looking for a fault is part of mending it.
 func join(clauses []clause) (steps []clause) {
 	before := ""
-	for _, c := range clauses {
+	for i, c := range clauses {
 		n := len(steps)
 		switch {
+		case c.kind == Unclear && n == 0 && i+1 < len(clauses) && sequel.MatchString(clauses[i+1].text) && clauses[i+1].kind != Mend && !broken.MatchString(c.text):
+			steps, before = append(steps, clause{before + c.text, Unclear}), ""
 		case c.kind == Unclear && n == 0:
 			before += c.text
 		case c.kind == Unclear:
@@ -166,7 +178,7 @@ func join(clauses []clause) (steps []clause) {
 	switch {
 	case before == "":
 		return steps
-	case broken.MatchString(before) && checked.MatchString(before):
+	case (broken.MatchString(before) || troubled.MatchString(before)) && checked.MatchString(before):
 		return []clause{{before, Mend}}
 	case wish.MatchString(before):
 		return []clause{{before, Change}}

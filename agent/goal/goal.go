@@ -6,6 +6,7 @@
 package goal
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,8 +39,9 @@ type Goal struct {
 
 // Step is one thing that a goal asks for.
 type Step struct {
-	Text string
-	Kind Kind
+	Text     string
+	Kind     Kind
+	Original string // the user's words, if Text is a model's
 	Mentions
 	stems string // of its words in English, with a space around each
 }
@@ -57,7 +59,7 @@ func Parse(text string) Goal {
 		g.Steps = append(g.Steps, newStep(c.text, c.kind))
 		g.Kind = max(g.Kind, c.kind)
 	}
-	if len(g.Steps) == 0 || len(g.Steps) > maxSteps || g.Steps[0].Kind == Unclear {
+	if len(g.Steps) == 0 || len(g.Steps) > maxSteps {
 		g.Kind = Unclear
 		g.Steps = []Step{g.Step}
 	}
@@ -68,6 +70,30 @@ func newStep(text string, kind Kind) Step {
 	s := Step{Text: strings.Trim(text, " ,;\r\n\t"), Kind: kind, Mentions: mentions(text), stems: stems(text)}
 	if kind == Question {
 		s.Targets = nil
+	}
+	return s
+}
+
+// Restated is the goal with one step in a model's plainer words, which may be several steps, about a file if it names one.
+// What the user wanted left alone stays so.
+func (g Goal) Restated(at int, text, file string) Goal {
+	old, plain := g.Steps[at], Parse(text).Steps
+	for i, s := range plain {
+		if s.Kind == Unclear || old.Kind == Question || old.Kind == Change && s.Kind == Question && len(plain) == 1 {
+			s.Kind = cmp.Or(old.Kind, Change)
+		}
+		s.Spared, s.Original = slices.Concat(old.Spared, s.Spared), old.Text
+		plain[i] = s.About(file)
+		g.Kind, g.Asks = max(g.Kind, s.Kind), g.Asks || s.Kind <= Run
+	}
+	g.Steps = slices.Concat(g.Steps[:at], plain, g.Steps[at+1:])
+	return g
+}
+
+// About is the step as if it named a file too.
+func (s Step) About(file string) Step {
+	if file != "" {
+		s.Tokens = append(slices.Clip(s.Tokens), file)
 	}
 	return s
 }
@@ -131,8 +157,9 @@ func Stem(word string) string {
 }
 
 var (
-	letters = regexp.MustCompile(`[A-Za-z0-9]+|\p{Hangul}+`)
-	hump    = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	letters     = regexp.MustCompile(`[A-Za-z0-9]+|\p{Hangul}+`)
+	superlative = regexp.MustCompile(`^(?:heavi|tall|rich|deep|wid|pric|dear|hott|warm|strong|great)(?:i?est)$`)
+	hump        = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 )
 
 // Parts are the stems of the words in a name such as maxRetries or db.host.
@@ -155,7 +182,9 @@ func stems(text string) string {
 	})
 	var words []string
 	for _, word := range letters.FindAllString(english(text), -1) {
-		words = append(words, Stem(word))
+		if words = append(words, Stem(word)); superlative.MatchString(word) {
+			words = append(words, "highest")
+		}
 	}
 	return " " + strings.Join(words, " ") + " "
 }

@@ -30,12 +30,13 @@ var (
 	extensions = strings.Fields(`txt md rst log csv tsv json jsonl ndjson yaml yml toml ini cfg conf env xml html htm css scss js mjs cjs jsx ts tsx vue py pyc go mod sum
 		c h cc cpp hpp o a so rs java class kt rb php sh bash ps1 bat sql db sqlite lock tmp temp bak old orig swp zip tar gz tgz bz2 xz 7z
 		png jpg jpeg gif svg webp ico pdf doc docx xls xlsx ppt pptx hwp mp3 mp4 wav mov bin dat out pid properties example sample pem key crt patch diff`)
-	bareNames = []string{"makefile", "dockerfile", "readme", "license", "changelog"}
+	bareNames = []string{"Makefile", "Dockerfile", "README", "readme", "LICENSE", "CHANGELOG"}
 
-	beforeTarget = regexp.MustCompile(`(?i)\b(to|into|as|called|named|call it|name it|under|inside|(?:go|goes|them|it|files) in|own file,?|new file,?)\s+((a|an|the|my|new|folder|directory|dir|subfolder|file|branch|archive)\s+)*["'` + "`" + `]?$`)
+	beforeTarget = regexp.MustCompile(`(?i)\b(to|into|as|called|named|call it|name it|under|inside|(?:go|goes|them|it|files) in|own file,?|new file,?)\s+((a|an|the|my|new|own|single|separate|called|named|folder|directory|dir|subfolder|file|branch|archive)\s+)*["'` + "`" + `]?$`)
+	keepsCopy    = regexp.MustCompile(`(?i)keep(?:ing)? (?:a (?:copy|backup)|only)|leav(?:e|ing) it (?:running|up)`)
 	afterTarget  = regexp.MustCompile(`^["'` + "`" + `]?\s?((폴더|파일|디렉터리|디렉토리|브랜치)\s?)?(으로|로|에\s[^있]|안에\s[^있]|안으로|아래에|이?라는|[을를]? ?(하나 |새로 )?만들)`)
-	sparing      = regexp.MustCompile(`(?i)\b(?:except(?: for)?|but not|other than|apart from|excluding|leaving out|keep(?:ing)?|leav(?:e|ing)|skip(?:ping)?|without|(?:do not|don.t|never) \w+|, not)\s+((?:[^,;.]|\.\S)+)` +
-		`|(?:[^,;.]|\.\S)+ (?:(?:has|have|needs?) to|should|must|can) (?:stay|remain|be kept|be left)` +
+	sparing      = regexp.MustCompile(`(?i)\b(?:except(?: for)?|but not|other than|apart from|excluding|leaving out|keep(?:ing)?(?: only)?|leav(?:e|ing)|skip(?:ping)?|without|(?:do not|don.t|never) \w+|, not)\s+((?:[^,;.]|\.\S)+)` +
+		`|(?:[^,;.]|\.\S)+ (?:(?:has|have|needs?) to|should|must|can) (?:stay|remain|survive|be kept|be left)|(?:[^,;.]|\.\S)+ (?:stays|is fine)\b` +
 		`|((?:\S+(?:[랑와과]|하고|,) )*\S+(?: 폴더| 파일)?\S*)\s(?:빼고|말고|제외|남기|남겨|그대로|놔두|건드리지|지우지)`)
 )
 
@@ -53,7 +54,7 @@ func isPath(word string) bool {
 	case word[0] == '.':
 		return word[1] > '9'
 	default:
-		return IsExtension(path.Ext(word)) || slices.Contains(bareNames, lower)
+		return IsExtension(path.Ext(word)) || slices.Contains(bareNames, word)
 	}
 }
 
@@ -88,7 +89,7 @@ func mentions(text string) (m Mentions) {
 	for _, span := range spans {
 		add(&m.Quoted, text[span[0]:span[1]])
 	}
-	spared := sparing.FindAllStringIndex(blankQuotes(text), -1)
+	spared := sparing.FindAllStringIndex(keepsCopy.ReplaceAllStringFunc(blankQuotes(text), func(s string) string { return strings.Repeat("_", len(s)) }), -1)
 	for _, at := range token.FindAllStringIndex(text, -1) {
 		word := strings.TrimRight(text[at[0]:at[1]], ".:-")
 		inPhrase := slices.ContainsFunc(spans, func(s [2]int) bool { return s[0] <= at[0] && at[0] < s[1] && strings.Contains(text[s[0]:s[1]], " ") })
@@ -105,7 +106,7 @@ func mentions(text string) (m Mentions) {
 		add(&m.Tokens, word)
 		if slices.ContainsFunc(spared, func(s []int) bool { return s[0] <= at[0] && at[0] < s[1] }) {
 			add(&m.Spared, word)
-		} else if !IsFiller(word) && (beforeTarget.MatchString(text[:at[0]]) || afterTarget.MatchString(text[at[1]:])) {
+		} else if !IsFiller(word) && !strings.Contains(" new called named subfolder dir branch archive own single separate ", " "+strings.ToLower(word)+" ") && (beforeTarget.MatchString(text[:at[0]]) || afterTarget.MatchString(text[at[1]:])) {
 			add(&m.Targets, word)
 		}
 	}

@@ -102,7 +102,7 @@ func (r *round) absent() []string {
 	changesIt := s.Has("delete, remove, rename, move, change, set, edit, update, fix, replace, unpack, unzip, extract, sort, out of, bump, raise, lower, turn") &&
 		!s.Has("create, make, new, write, save, put, ignore, pack, zip up, compress, own file")
 	switch {
-	case len(r.tried) > 0, s.Kind == goal.Change && !changesIt, s.Kind == goal.Unclear, r.Repository().Found && s.Has(folder.AboutGit+", restore, recover, back, deleted"), s.Has("server, page"):
+	case len(r.tried) > 0, s.Original != "", s.Kind == goal.Change && !changesIt, s.Kind == goal.Unclear, r.AboutGit(s), r.Repository().Found && s.Has("restore, recover, back, deleted"), s.Has("server, page"):
 		return nil
 	case len(missing) > 0 && len(folder.Keep(r.NamedFiles(s), func(name string) bool { return !folder.IsArchive(name) })) == 0:
 		return folder.Keep(missing, func(name string) bool {
@@ -168,7 +168,7 @@ func (r *round) step() {
 	// A recipe that has failed would be filled in the same way again.
 	for _, fit := range recipe.Fitting(r.Facts) {
 		spent := slices.ContainsFunc(r.tried, func(d ledger.Deed) bool {
-			return d.Name == fit.Name && (!fit.Writes || !d.OK() && fit.Name != recipe.ReplaceLine && fit.Name != recipe.RewriteCode)
+			return d.Name == fit.Name && (!fit.Writes || d.Command != "" || d.Name == "rename_file" || !d.OK() && fit.Name != recipe.ReplaceLine && fit.Name != recipe.RewriteCode)
 		})
 		if !spent && (s.Kind != goal.Mend || slices.Contains(recipe.Mending, fit.Name)) {
 			r.Choices = append(r.Choices, prompt.Choice{Tool: fit.Tool, Forms: fit.Forms})
@@ -180,7 +180,16 @@ func (r *round) step() {
 			r.offer(tools.FileWrite)
 		}
 	}
-	if !fitting && s.Kind != goal.Run && !(s.Has(folder.AboutGit) && r.Repository().Found) {
+	// Where rules make nothing of the words, the model may.
+	vague := s.Kind == goal.Unclear || s.Kind == goal.Change && !slices.ContainsFunc(r.Choices, func(c prompt.Choice) bool { return c.Name != recipe.ReplaceLine || len(r.NamedFiles(s)) > 0 }) && !r.AboutGit(s) ||
+		s.Kind == goal.Mend && r.Check(s) == "" && !fitting
+	if vague && s.Original == "" && own == 0 {
+		r.Choices = nil
+		r.offer(tools.Restate)
+		r.Answer, r.Task = s.Kind == goal.Unclear && len(r.Goal.Steps) == 1, "Request: "+s.Text
+		return
+	}
+	if !fitting && s.Kind != goal.Run && !r.AboutGit(s) {
 		r.offer(tools.FileRead, tools.FileSearch)
 	}
 	// Offered a command beside a recipe, a small model takes the command, and gets it wrong.
@@ -190,10 +199,11 @@ func (r *round) step() {
 	if call, sure := r.lookUp(); sure && own == 0 {
 		r.Proposal = []tools.Call{call}
 	}
-	r.Serve = s.Kind != goal.Question && s.Has("server, serve, background, daemon, service, watch, worker, leave it running, keep it running, api") && !s.Has("stop, kill")
+	r.OnlyServe = s.Kind == goal.Run && r.Serves(s)
+	r.Serve = r.OnlyServe || s.Kind != goal.Question && s.Has("server, serve, background, daemon, service, watch, worker, leave it running, keep it running, api") && !s.Has("stop, kill")
 
 	switch {
-	case s.Kind == goal.Unclear, s.Kind == goal.Question && (own > 0 || !fitting || !s.Has(folder.Counting) && r.Choices[0].Name != "http_get"), len(worked) > 0 && (altered || s.Kind == goal.Run),
+	case s.Kind == goal.Unclear, s.Kind == goal.Question && (own > 0 || !fitting || len(r.Choices) > 2 && !s.Has(folder.Counting)), len(worked) > 0 && (altered && r.Found.Left == "" || s.Kind == goal.Run),
 		s.Kind == goal.Mend && r.Failure == "" && len(r.tried) > 0, s.Kind == goal.Run && own > 0:
 		if r.Answer = last || len(failed) > 0 && len(worked) == 0 || r.onlyQuestionsLeft(); !r.Answer {
 			r.offer(tools.NextStep)
@@ -213,6 +223,8 @@ func (r *round) lookUp() (call tools.Call, sure bool) {
 	c, values := r.Choices[0], tools.Values{}
 	for _, slot := range c.Forms[0] {
 		switch {
+		case slot.Guess:
+			return call, false
 		case c.IsList(slot) && (slot.All || len(slot.Values) == 1):
 			values[slot.Name] = tools.JSON(slot.Values)
 		case len(slot.Values) == 1:
@@ -231,6 +243,9 @@ func (r *round) onlyQuestionsLeft() bool {
 func (r *round) task(altered bool) (task string) {
 	if unused := r.Ledger.Unused(); altered && len(unused) > 0 && r.Step.Kind == goal.Change {
 		task = fmt.Sprintf("Nothing has been done about %s yet.\n", strings.Join(unused, " or "))
+	}
+	if r.Found.Left != "" {
+		task += r.Found.Left + "\n"
 	}
 	if r.Answer && r.Goal.Korean() {
 		task += "An answer must be in Korean.\n"

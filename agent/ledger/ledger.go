@@ -3,6 +3,7 @@
 package ledger
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -88,6 +89,16 @@ func (l *Ledger) Add(d Deed) {
 			l.Note(kept.Files)
 		}
 	}
+	var said tools.Restatement
+	switch _ = json.Unmarshal(d.JSON, &said); { // any other call leaves it empty
+	case l.Done() || !d.OK():
+	case d.Name == tools.Restate:
+		l.Goal = l.Goal.Restated(l.At, said.Plain, strings.TrimPrefix(said.File, tools.NoFile))
+		return
+	case d.Name == tools.FileRead:
+		l.Goal.Steps = slices.Clone(l.Goal.Steps)
+		l.Goal.Steps[l.At] = l.Step().About(strings.Trim(string(d.Values()["path"]), `"`))
+	}
 	l.Deeds = append(slices.Clip(l.Deeds), d)
 	if !l.Done() && l.settles(d) {
 		l.At++
@@ -117,7 +128,7 @@ func (l Ledger) settles(d Deed) bool {
 		ran := d.Command != "" && (d.Status == nil || *d.Status != 126 && *d.Status != 127)
 		return ran && len(l.unused(step.Paths)) == 0 && (d.OK() || d.IsCheck() && (last || l.Goal.Steps[l.At+1].Kind == goal.Question))
 	case goal.Change:
-		return d.OK() && d.Altered() && len(l.Unused()) == 0 && !l.Listing()
+		return d.OK() && d.Altered() && len(l.Unused()) == 0 && !l.Listing() && d.Left == ""
 	case goal.Mend:
 		return d.IsCheck() && d.OK() && slices.ContainsFunc(l.Deeds, Deed.Altered)
 	}
@@ -134,7 +145,27 @@ func (l Ledger) Listing() bool {
 }
 
 // Unused is what the step spells out, and nothing that worked for it has made use of.
-func (l Ledger) Unused() []string { return l.unused(l.Step().Literals()) }
+func (l Ledger) Unused() []string {
+	step := l.Step()
+	unused := l.unused(step.Literals())
+	for _, demand := range demands {
+		met := func(d Deed) bool { return d.OK() && demand.met.MatchString(string(d.Name)+" "+d.Command) }
+		if step.Has(demand.words) && !step.Has(demand.unless) && !slices.ContainsFunc(l.Tried(), met) && slices.ContainsFunc(l.Tried(), func(d Deed) bool { return d.Name.Tool().Cues != nil }) {
+			unused = append(unused, demand.what)
+		}
+	}
+	return unused
+}
+
+// demands are what a step often asks for beside something else, with no joint between them: "commit this on a new branch".
+var demands = []struct {
+	what, words, unless string
+	met                 *regexp.Regexp
+}{
+	{"the commit", "commit", "last commit, latest commit, that commit, the commit, a commit, t commit, not commit, before commit, was committed, got committed, commit undo, my commit, recent commit, previous commit, next commit, without commit", regexp.MustCompile(`git (?:commit|revert|cherry-pick|merge|reset)`)},
+	{"the new branch", "new branch", "", regexp.MustCompile(`git (?:switch|checkout|branch)`)},
+	{"the deleting", "and delete, and remove, and drop, then delete, then remove, and get rid", "", regexp.MustCompile(`delete|\brm |branch -[dD]|sort_lines|replace_`)},
+}
 
 func (l Ledger) unused(words []string) []string {
 	var used strings.Builder
@@ -217,6 +248,9 @@ func (l Ledger) Repeats() bool {
 // Progress reports whether the last deed got the run further: it changed something,
 // checked a change, or read a file in a way that no earlier deed had.
 func (l Ledger) Progress() bool {
+	if len(l.Deeds) == 0 {
+		return false
+	}
 	d, before := l.Deeds[len(l.Deeds)-1], Ledger{Deeds: l.Deeds[:len(l.Deeds)-1]}
 	if d.IsCheck() {
 		_, current := before.LastCheck()

@@ -11,9 +11,10 @@ import (
 
 // Menu is what a reply may be in one round. The grammar holds the model to it.
 type Menu struct {
-	Choices []Choice
-	Serve   bool // a command may be started in the background
-	Several bool // sends to several tabs may be listed
+	Choices   []Choice
+	Serve     bool // a command may be started in the background
+	OnlyServe bool // and only there, since it would never end
+	Several   bool // sends to several tabs may be listed
 	// Answer lets the model end the run, and Cannot lets it end the run only by saying that it failed.
 	Answer, Cannot bool
 	Vary           bool // the model's best guess has been tried
@@ -53,7 +54,9 @@ func (m Menu) grammar(most int) schema {
 	for _, c := range m.Choices {
 		for _, form := range c.Forms {
 			call := c.call(form)
-			replies = append(replies, call)
+			if c.Name != tools.TermSend || !m.OnlyServe {
+				replies = append(replies, call)
+			}
 			if c.Name == tools.TermSend && m.Serve {
 				server := slices.Clone(call.Properties)
 				server[0].name = backgroundVerb
@@ -112,7 +115,9 @@ func (m Menu) words(offer tools.Offer) string {
 	var lines []string
 	for _, c := range m.Choices {
 		about, _, _ := strings.Cut(offer.About(c.Tool), ". Waits")
-		lines = append(lines, c.template()+" "+strings.TrimSuffix(about, "."))
+		if c.Name != tools.TermSend || !m.OnlyServe {
+			lines = append(lines, c.template()+" "+strings.TrimSuffix(about, "."))
+		}
 		if c.Name == tools.TermSend && m.Serve {
 			lines = append(lines, `{"`+backgroundVerb+`": "…"} Start a command that keeps running, such as a server`)
 		}

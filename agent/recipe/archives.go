@@ -26,7 +26,7 @@ var _ = tools.Define(writes("pack", "packs files or folders into an archive", fu
 	}
 	return tools.If(!f.Step.Has("unpack, extract, unzip") && (f.Step.Has(packing) || len(folder.Keep(f.Absent(f.Step), folder.IsArchive)) > 0),
 		tools.One(append(slots, tools.Pick("to", names...))...))
-}, packing+", backup, back up, put, make, create, save, collect"), func(w *world, a transfer) (intent, error) {
+}, packing+", backup, back up, put, make, create, save, collect, want, need, send"), func(w *world, a transfer) (intent, error) {
 	return a.change(w, a.Except != nil || a.Only != "" || slices.Contains(a.Files, "*"), func(paths []string) (*files.Change, error) { return w.Root.Pack(paths, a.To) })
 })
 
@@ -34,7 +34,7 @@ const packing = "zip, pack, tar, tarball, compress, gzip, archive, bundle, packa
 
 var _ = tools.Define(writes("unpack", "unpacks an archive into a folder", func(f facts) forms {
 	archives := back(f, func(s goal.Step) []string { return f.Meant(s, folder.IsArchive) })
-	return tools.If(len(members(f)) == 0, tools.One(tools.Pick("archive", archives...), tools.Pick("to", or(destinations(f), []string{"."})...)))
+	return tools.If(len(members(f)) == 0 && len(outputs(f)) == 0, tools.One(tools.Pick("archive", archives...), tools.Pick("to", or(destinations(f), []string{"."})...)))
 }, "unpack, unzip, extract, untar, decompress, uncompress, expand, open, restore"), func(w *world, a struct {
 	Archive string `json:"archive"`
 	To      string `json:"to"`
@@ -53,6 +53,12 @@ type member struct {
 }
 
 func archived(f facts) forms {
+	if len(members(f)) == 0 && f.Step.Kind == goal.Question && f.Step.Has(folder.Packed) && !f.Step.Has("what files, which files, list, how many files, inside, contents, what s in, what is in, is there") {
+		return each(f.Meant(f.Step, folder.IsArchive), func(archive string) forms {
+			entries, _ := f.Root.Contents(archive) // a damaged one offers nothing
+			return tools.One(tools.Pick("file", pathsOf(folder.First(folder.Keep(entries, func(e files.Entry) bool { return !e.IsDir }), 30))...), tools.Pick("in", archive))
+		})
+	}
 	return each(members(f), func(name string) forms {
 		archive, member := f.Archived(name)
 		return tools.One(tools.Pick("file", member), tools.Pick("in", archive))
@@ -60,7 +66,9 @@ func archived(f facts) forms {
 }
 
 var _ = tools.Define(reads("read_archived", "shows a file that is inside an archive", archived, always), func(w *world, a member) (intent, error) {
-	if path.Ext(a.In) == ".zip" && runtime.GOOS != "windows" { // there tar reads a zip too
+	if path.Ext(a.In) == ".gz" && !strings.HasSuffix(a.In, ".tar.gz") {
+		return w.Run(tools.Words("gzip", "-dc", "./"+a.In))
+	} else if path.Ext(a.In) == ".zip" && runtime.GOOS != "windows" { // there tar reads a zip too
 		return w.Run(tools.Words("unzip", "-p", "./"+a.In, a.File))
 	}
 	return w.Run(tools.Words("tar", "-xOf", "./"+a.In, "--", a.File))

@@ -26,7 +26,7 @@ func refNames(f facts, s goal.Step) []string {
 		at += max(m[3], m[5])
 	}
 	quoted := folder.Keep(s.Quoted, func(q string) bool { return !strings.Contains(q, " ") })
-	return without(or(folder.Unique(quoted, s.Names), folder.Unique(s.Targets, beside)), f.NamedFiles(s))
+	return without(or(folder.Keep(beside, func(name string) bool { return s.Has("branch called, branch named") }), folder.Unique(quoted, s.Names), folder.Unique(s.Targets, beside)), f.NamedFiles(s))
 }
 
 // branches are the real ones that a step names or describes, other than the present one. If it only spells
@@ -60,7 +60,7 @@ func (b branch) run(w *world, lines ...tools.Line) (intent, error) {
 var _ = tools.Define(writes("git_new_branch", "creates a branch and switches to it", inRepository(func(f facts, r *folder.Repository) forms {
 	s := f.Step
 	from := folder.Keep(slices.Concat(r.Branches, r.Tags), func(b string) bool { return b != r.Branch && slices.Contains(s.Tokens, b) })
-	return tools.If(!s.Has("delete, remove, rename, merge, rid") && s.Has("new, create, make, start, cut, open, branch off, own branch, branch called, branch named, fresh, separate"),
+	return tools.If(len(f.Made) == 0 && !s.Has("delete, remove, rename, merge, rid") && s.Has("new, create, make, start, cut, open, branch off, own branch, branch called, branch named, fresh, separate"),
 		tools.One(tools.Prefer("branch", without(refNames(f, s), r.Branches, r.Tags)...), tools.Given("from", from...)))
 }), "branch"), func(w *world, a struct {
 	branch

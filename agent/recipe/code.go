@@ -22,7 +22,7 @@ func editable(f facts) []folder.Excerpt {
 	}
 	var excerpts []folder.Excerpt
 	for _, name := range or(back(f, func(s goal.Step) []string { return sources(f, s) }), f.Mentioning(f.Step)) {
-		if text := f.Text(name); text != "" && !folder.IsData(name) {
+		if text := f.Text(name); text != "" && (!folder.IsData(name) || f.Small(name)) {
 			excerpts = append(excerpts, folder.Excerpt{File: name, Lines: folder.First(strings.Split(text, "\n"), 150)})
 		}
 	}
@@ -36,7 +36,7 @@ var (
 
 // ReplaceLine is how code is mended: the model picks a line that is really there, and writes only what takes its place.
 var ReplaceLine = tools.Define(blank(writes("replace_line", "replaces one line of a file", func(f facts) forms {
-	if f.Step.Kind != goal.Mend && !f.Step.Has(setting+", "+replacing+", comment, uncomment, remove, delete") || f.Step.Has("everywhere, rename, every, all") && f.Step.Kind != goal.Mend {
+	if f.Step.Kind != goal.Mend && !f.Step.Has(setting+", "+replacing+", comment, uncomment, remove, delete, take out") && f.Step.Original == "" || f.Step.Has("everywhere, rename, every, all") && f.Step.Kind != goal.Mend {
 		return nil
 	}
 	return each(editable(f), func(e folder.Excerpt) forms {
@@ -54,7 +54,11 @@ var ReplaceLine = tools.Define(blank(writes("replace_line", "replaces one line o
 			}
 			lines = append(lines, text)
 		}
-		return tools.If(f.Step.Kind != goal.Mend || !wrongResult(f, e), tools.One(tools.Pick("file", e.File), tools.Pick("line", lines...), tools.Slot{Name: "with", Free: true, Most: 600}))
+		with := tools.Slot{Name: "with", Free: true, Most: 600}
+		if m := unusedImport.FindStringSubmatch(f.Failure); m != nil && slices.Contains(lines, m[1]) {
+			lines, with = []string{m[1]}, tools.Slot{Name: "with", Values: []string{""}}
+		}
+		return tools.If(f.Step.Kind != goal.Mend || !wrongResult(f, e), tools.One(tools.Pick("file", e.File), tools.Pick("line", lines...), with))
 	})
 }, always), "with"), func(w *world, a struct {
 	File string `json:"file"`
@@ -98,7 +102,9 @@ func indented(old, text string) []string {
 	return lines
 }
 
-var unloadable = regexp.MustCompile(`Cannot find module|No module named|ImportError|imported and not used|No such file`)
+var unusedImport = regexp.MustCompile(`("[^"]+") imported and not used`)
+
+var unloadable = regexp.MustCompile(`is not a function|Cannot find module|No module named|ImportError|imported and not used|No such file`)
 
 // wrongResult reports whether a mend is of code that builds and loads, so that nothing points at one line.
 func wrongResult(f facts, e folder.Excerpt) bool {
@@ -114,7 +120,7 @@ var RewriteCode = tools.Define(writes("write_code", "replaces or adds whole func
 		for _, e := range editable(f) {
 			names = append(names, when(wrongResult(f, e), e.File)...)
 		}
-	} else if !s.Has("function, method, helper, return, func, test") && len(f.Defining(s)) == 0 || s.Has("rename, delete, remove, comment, docstring") {
+	} else if !s.Has("function, method, helper, return, func, test") && len(f.Defining(s)) == 0 && s.Original == "" || s.Has("rename, delete, remove, comment, docstring") {
 		return nil
 	}
 	return tools.One(tools.Pick("file", names...), tools.Free("code"))

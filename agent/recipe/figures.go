@@ -39,7 +39,7 @@ func figures(t *table.Table, s goal.Step, where tools.Slot) []string {
 	}
 	all := folder.Keep(t.Columns, func(name string) bool {
 		column, _ := t.Column(name)
-		return t.Numeric(column) && !folder.IsID(name)
+		return t.Numeric(column) && !folder.IsID(t, name)
 	})
 	like := func(words string) []string {
 		return folder.Keep(all, func(name string) bool { return folder.Likeness(goal.Parse(words).Step, name) > 0 })
@@ -63,7 +63,7 @@ func figures(t *table.Table, s goal.Step, where tools.Slot) []string {
 func groupings(t *table.Table, s goal.Step, where tools.Slot, named bool) []string {
 	free := folder.Keep(t.Columns, func(name string) bool {
 		column, _ := t.Column(name)
-		return !strings.Contains("; "+strings.Join(where.Values, "; "), "; "+name+" is") && (!t.Numeric(column) || folder.IsID(name))
+		return !strings.Contains("; "+strings.Join(where.Values, "; "), "; "+name+" is") && (!t.Numeric(column) || folder.IsID(t, name))
 	})
 	if best := folder.Best(free, func(name string) int { return likeness(t, s, name) }); len(best) > 0 || named {
 		return append(best, when(s.Has("month, monthly") && len(best) == 0, month)...)
@@ -164,7 +164,9 @@ func computed(name tools.Name, what string, reduce func([]float64) float64, cues
 			if what == "total" && (s.Has("average, mean, median") || s.Has(howMany) && !named || s.Has(ranking) && len(per) == 0 && !s.Has("total, sum") || t.Log && !named && len(t.Columns) > 1) {
 				return nil
 			}
-			return tools.One(tools.Pick("column", columns...), in, where, tools.Given("per", per...))
+			column := tools.Pick("column", columns...)
+			column.Guess = !named && len(t.Columns) > 1
+			return tools.One(column, in, where, tools.Given("per", per...))
 		})
 	}, cues), func(w *world, a computing) (intent, error) {
 		return a.query(w, "Take the "+what+" of "+a.Column, func(t *table.Table, kept []table.Row) (tools.Result, error) { return a.compute(t, kept, what, reduce) })
@@ -219,7 +221,7 @@ func sum(numbers []float64) (total float64) {
 }
 
 var (
-	_ = computed("sum_column", "total", sum, "total, sum, add up, how much, altogether, revenue, worth, spent, how many, "+ranking)
+	_ = computed("sum_column", "total", sum, "total, sum, add up, how much, altogether, together, combined, overall, revenue, worth, spent, how many, "+ranking)
 	_ = computed("average_column", "average", func(n []float64) float64 { return sum(n) / float64(len(n)) }, "average, mean, avg")
 	_ = computed("median_column", "median", func(n []float64) float64 {
 		slices.Sort(n)

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -29,6 +30,10 @@ func destinations(f facts) []string {
 		}
 		return dirs
 	})
+	named := folder.Keep(f.Named(f.Step), f.IsDir)
+	if n := len(named); n > 0 && len(dirs) == 0 && regexp.MustCompile(`\bin (?:the )?`+regexp.QuoteMeta(path.Base(named[n-1]))+`(?: folder)?/?(?:[,.]|$)`).MatchString(f.Step.Text) {
+		dirs = named[n-1:]
+	}
 	return or(dirs, when(f.Step.Has("here, top level, root, current folder, this folder"), "."))
 }
 
@@ -64,6 +69,7 @@ func transferring(f facts) forms {
 		return nil
 	}
 	if len(dirs) < 2 {
+		f.Step.Targets = slices.Concat(f.Step.Targets, dirs)
 		return tools.One(append(selecting(f, false), tools.Pick("to", dirs...))...)
 	}
 	// "The images go in a, the rest in b": each folder is for the words before it, in the folder that the step starts with.
@@ -103,7 +109,10 @@ type naming struct {
 
 // namings pair each thing that a step names with the new names that it gives. A bare name keeps the thing's folder.
 func namings(f facts, fallback string) forms {
-	named := back(f, func(s goal.Step) []string { return without(f.Named(s), s.Spared) })
+	named := back(f, func(s goal.Step) []string { return or(without(f.Named(s), s.Spared), f.Described(s)) })
+	if strings.Contains(strings.Join(selectors(f, f.Step, true), ""), "*") || len(outputs(f)) == 0 && len(folder.Keep(destinations(f), f.IsDir)) > 0 {
+		return nil
+	}
 	return each(named, func(from string) forms {
 		var names []string
 		for _, to := range folder.Keep(or(without(f.Absent(f.Step), []string{from}), f.Step.Targets), func(to string) bool { return !f.Root.Locate(to).Exists }) {
@@ -120,10 +129,52 @@ func namings(f facts, fallback string) forms {
 	})
 }
 
-var _ = tools.Define(writes("rename_file", "gives one file or folder a new name", func(f facts) forms { return namings(f, "") }, "rename, move, call, name"),
+var _ = tools.Define(writes("rename_file", "gives one file or folder a new name", func(f facts) forms { return namings(f, "") }, "rename, move, call, name, instead"),
 	func(w *world, a naming) (intent, error) {
-		return w.Changing([]string{a.File}, func() (*files.Change, error) { return w.Root.Move([]files.Move{{From: a.File, To: a.To}}) })
+		step, err := w.Changing([]string{a.File}, func() (*files.Change, error) { return w.Root.Move([]files.Move{{From: a.File, To: a.To}}) })
+		if _, users := a.references(w); len(users) > 0 {
+			step = noting(step, func(r *tools.Result) {
+				r.Left = "The old name is still used in " + folder.List(users, 5) + "."
+				r.Body = r.Left
+			})
+		}
+		return step, err
 	})
+
+// references finds the files that use a file by its old name, or import it.
+func (n naming) references(w *world) (pattern *regexp.Regexp, users []string) {
+	old, now := path.Base(n.File), path.Base(n.To)
+	stem := regexp.QuoteMeta(strings.TrimSuffix(old, path.Ext(old)))
+	use := `()\b` + stem + `(` + regexp.QuoteMeta(path.Ext(old)) + `)\b`
+	switch path.Ext(old) {
+	case ".py":
+		use = `(?m)((?:import|from) (?:[\w.]*\.|[\w, ]*, )?|(?:^|[^\w.]))` + stem + `(\.\w| import\b|,? *$)`
+	case ".js", ".ts", ".mjs":
+		use = `(/)` + stem + `((?:\.\w+)?["'\s]|\.\w+$)`
+	}
+	if old == now || !folder.IsCode(old) || path.Ext(old) != path.Ext(now) {
+		return nil, nil
+	}
+	found, _ := w.Root.Search(w.Ctx, files.Query{Text: use, Regex: true, Limit: maxReplaced}) // what cannot be searched has none
+	for _, m := range found.Matches {
+		users = folder.Unique(users, when(m.Path != n.File, m.Path))
+	}
+	return regexp.MustCompile(use), users
+}
+
+var _ = tools.Define(writes("update_references", "changes the imports and mentions of a file that was renamed", func(f facts) forms {
+	return each(folder.Keep(f.Made, func(c tools.Call) bool { return c.Name == "rename_file" && f.Found.Left != "" }), func(c tools.Call) forms {
+		var n naming
+		_ = json.Unmarshal(c.JSON, &n) // it was checked as one
+		return tools.One(tools.Pick("file", n.File), tools.Pick("to", n.To))
+	})
+}, always), func(w *world, a naming) (intent, error) {
+	pattern, users := a.references(w)
+	stem := strings.ReplaceAll(strings.TrimSuffix(path.Base(a.To), path.Ext(a.To)), "$", "$$")
+	return w.Changing(users, func() (*files.Change, error) {
+		return w.Root.Rewrite(users, func(_, text string) (string, error) { return pattern.ReplaceAllString(text, "${1}"+stem+"${2}"), nil })
+	})
+})
 
 var _ = tools.Define(writes("copy_file", "copies one file or folder under a new name", func(f facts) forms {
 	for _, name := range f.Absent(f.Step) {
@@ -153,7 +204,7 @@ var _ = tools.Define(blank(writes("rename_files", "replaces a part of many files
 		slots[0].Values = []string{"*"}
 	}
 	switch old, with := tools.Free("old"), tools.Free("new"); {
-	case s.Has("function, variable, class, method, branch"):
+	case s.Has("function, variable, class, method, branch, same name"), f.Found.Left != "":
 		return nil
 	case len(endings) > 1:
 		slots[0].Values = or(folder.Keep(slots[0].Values, func(v string) bool { return strings.HasSuffix(v, endings[0]) }), []string{"*" + endings[0]})

@@ -46,8 +46,11 @@ func changed(f facts, r *folder.Repository, which func(folder.Change) bool) tool
 	}
 	spared := among(s.Spared)
 	named := or(among(without(slices.Concat(s.Paths, f.Named(s)), s.Spared)), without(f.NamedFiles(s), s.Spared, spared))
-	if named = without(named, spared); len(named) == 0 && s.Has("only, just") {
-		named = folder.Best(without(all, spared), func(name string) int { return folder.Likeness(s, name) })
+	s.Quoted = nil // a message names no file
+	kept := goal.Parse(strings.Join(s.Spared, " ")).Step
+	spared = append(spared, folder.Best(all, func(name string) int { return folder.Likeness(kept, strings.TrimSuffix(name, path.Ext(name))) })...)
+	if named = without(named, spared); len(named) == 0 && !s.Has("everything, all, message") {
+		named = folder.Best(without(all, spared), func(name string) int { return folder.Likeness(s, strings.TrimSuffix(name, path.Ext(name))) })
 	}
 	if len(named) == 0 && len(spared) > 0 {
 		named = without(all, spared)
@@ -107,8 +110,11 @@ var _ = tools.Define(writes("git_commit", "commits changes", inRepository(func(f
 			return slices.ContainsFunc(r.Changes, func(c folder.Change) bool { return within(strings.TrimSuffix(c.Path, "/"), name) })
 		}), which.Values)
 	}
+	if s.Has("new branch") && !slices.ContainsFunc(refNames(f, s), func(name string) bool { return name == r.Branch }) && len(refNames(f, s)) > 0 {
+		return nil // the branch comes first
+	}
 	return tools.If(!s.Has("undo, revert, amend, reword, uncommit, take back, cherry, tag, stash, discard, throw, "+lastCommit) || s.Has("commit message") && !s.Has("last, change, fix, typo, amend"), tools.One(message(s), which))
-}), "commit, check in"), func(w *world, a struct {
+}), "commit, check in, in git, with the message"), func(w *world, a struct {
 	Message string `json:"message"`
 	fileList
 }) (intent, error) {
@@ -160,11 +166,14 @@ var _ = tools.Define(writes("git_unstash", "brings back the changes that were pu
 })
 
 var _ = tools.Define(writes("git_restore_file", "brings back a deleted file", inRepository(func(f facts, r *folder.Repository) forms {
-	var gone []string
+	var gone, history []string
+	for _, c := range folder.Best(f.Deleted(), func(c folder.Commit) int { return folder.Likeness(f.Step, c.Files[0]+" "+c.Subject) }) {
+		history = append(history, c.Files...)
+	}
 	for _, c := range r.Changes {
 		gone = append(gone, when(c.State == "deleted", c.Path)...)
 	}
-	return tools.One(tools.Pick("file", or(f.Absent(f.Step), folder.Best(gone, func(name string) int { return 1 + folder.Likeness(f.Step, name) }))...))
+	return tools.One(tools.Pick("file", or(f.Absent(f.Step), folder.Best(gone, func(name string) int { return 1 + folder.Likeness(f.Step, name) }), history)...))
 }), bringing), func(w *world, a struct {
 	File string `json:"file"`
 }) (intent, error) {
@@ -192,8 +201,8 @@ var _ = tools.Define(writes("git_ignore", "makes git ignore files", func(f facts
 	}
 	slot := tools.Prefer("patterns", patterns...)
 	slot.All = !slot.Free
-	return tools.If(s.Has("ignore, showing up, out of git") || strings.Contains(s.Text, "gitignore"), tools.One(slot))
-}, "ignore, add, put, keep, stop, make, create, gitignore"), func(w *world, a struct {
+	return tools.If(s.Has("ignore, show up, out of git, as untracked") || strings.Contains(s.Text, "gitignore"), tools.One(slot))
+}, "ignore, add, put, keep, stop, make, create, gitignore, show up"), func(w *world, a struct {
 	Patterns []string `json:"patterns"`
 }) (intent, error) {
 	return w.Changing([]string{".gitignore"}, func() (*files.Change, error) {
@@ -205,10 +214,13 @@ var _ = tools.Define(writes("git_ignore", "makes git ignore files", func(f facts
 	})
 })
 
-var _ = tools.Define(writes("git_untrack", "stops tracking files, and keeps them on disk", inRepository(func(f facts, _ *folder.Repository) forms {
-	return tools.One(tools.Slot{Name: "files", All: true, Values: without(back(f, func(s goal.Step) []string {
-		return or(selectors(f, s, true), f.NamedFiles(s))
-	}), []string{".gitignore"})})
+var _ = tools.Define(writes("git_untrack", "stops tracking files, and keeps them on disk", inRepository(func(f facts, r *folder.Repository) forms {
+	untracked := []string{".gitignore"}
+	for _, c := range r.Changes {
+		untracked = append(untracked, when(!tracked(c), strings.TrimSuffix(c.Path, "/"))...)
+	}
+	names := back(f, func(s goal.Step) []string { return or(selectors(f, s, true), f.NamedFiles(s)) })
+	return tools.One(tools.Slot{Name: "files", All: true, Values: without(names, untracked)})
 }), "untrack, stop tracking, from git, out of git, from the repo, out of the repo, from version control, not be tracked, track"), func(w *world, a fileList) (intent, error) {
 	return w.Run(git("rm", "-r", "--cached").Words(a.paths()...))
 })

@@ -42,7 +42,7 @@ var _ = tools.Define(reads("measure_files", "finds files by name, and counts or 
 	patterned := strings.Contains(strings.Join(selectors(f, s, true), ""), "*") || restriction(s) != nil
 	aboutFiles := s.Has("file, folder, directory, subfolder, space, disk, lines of code") || s.Has("how big, how large") && len(f.Named(s)) > 0 || patterned && len(f.Subjects(s)) == 0
 	switch {
-	case i < 0, s.Has(folder.AboutGit), s.Has("contain, mention, use, import, define, call, say, have the word"):
+	case i < 0, f.AboutGit(s), s.Has("contain, mention, use, import, define, call, say, have the word"):
 		return nil
 	case measures[i][0] == "list" && !patterned:
 		return nil
@@ -204,7 +204,7 @@ var _ = tools.Define(reads("find_text", "finds and counts the files and lines th
 	words := folder.Keep(or(s.Quoted, s.Names, folder.Keep(s.Tokens, func(t string) bool {
 		return len(t) > 3 && !goal.IsFiller(t) && !goal.Parse(t).Has(searching+", times, word, code, source")
 	})), func(word string) bool { return f.Resolve(word) == nil })
-	return tools.If(!s.Has(folder.AboutGit) && len(f.Subjects(s)) == 0 && !slices.ContainsFunc(f.NamedFiles(s), folder.IsData),
+	return tools.If(!f.AboutGit(s) && len(f.Subjects(s)) == 0 && !slices.ContainsFunc(f.NamedFiles(s), folder.IsData),
 		tools.One(tools.Pick("text", words...), tools.Pick("in", or(without(f.Named(s), s.Targets), []string{"."})...)))
 }, "how many, count, which files, what files, list, every, all the", searching), func(w *world, a struct {
 	Text string `json:"text"`

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,14 +38,14 @@ var _ = tools.Define(reads("http_get", "requests a page from a running server", 
 		return strings.Contains(t, "://") || strings.HasPrefix(t, "localhost:") || strings.HasPrefix(t, "127.0.0.1:")
 	})
 	pages := or(folder.Keep(s.Tokens, func(t string) bool { return t[0] == '/' }), when(s.Has("health, healthy"), "/health"), when(s.Has("status endpoint, status page"), "/status"),
-		when(s.Has("version endpoint"), "/version"), f.Absent(s), []string{"/"})
+		when(s.Has("version endpoint"), "/version"), f.Absent(s), f.Pages(s), []string{"/"})
 	for _, port := range folder.First(ports(f), 2) {
 		for _, page := range pages {
 			urls = append(urls, when(len(urls) == 0 || !strings.Contains(s.Text, ":"+port), "http://localhost:"+port+"/"+strings.TrimPrefix(page, "/"))...)
 		}
 	}
-	asks := s.Has("respond, response, reply, answer, return, say, endpoint, health, healthy, up, alive, fetch, request, hit, call, report, page, get") || len(pages[0]) > 1
-	return tools.If(asks && s.Kind <= goal.Run && (f.Goal.Has("server, service, api, port, endpoint, localhost, http, app, site") && len(f.Subjects(s)) == 0 || strings.Contains(s.Text, "://")) && !s.Has("start, launch"), tools.One(tools.Pick("url", urls...)))
+	asks := s.Has("respond, response, reply, answer, return, say, endpoint, health, healthy, up, alive, fetch, request, hit, call, report, page, get") || len(earlier(f)) > 0 || slices.Contains(s.Tokens, pages[0])
+	return tools.If(asks && s.Kind <= goal.Run && (f.Goal.Has("server, service, api, port, endpoint, localhost, http, app, site") && len(f.Subjects(s)) == 0 && (len(earlier(f)) > 0 || !s.Has("config, setting, code")) || strings.Contains(s.Text, "://")) && !s.Has("start, launch, fire up, spin up, bring up, going"), tools.One(tools.Pick("url", urls...)))
 }, always), func(w *world, a struct {
 	URL string `json:"url"`
 }) (intent, error) {
@@ -74,7 +75,7 @@ func (p port) listeners(w *world) (tools.Line, error) {
 
 var _ = tools.Define(reads("list_ports", "shows which programs listen on which ports", func(f facts) forms {
 	return tools.If(!f.Step.Has("config, configured, setting, set to, default") && len(f.NamedFiles(f.Step)) == 0, tools.One())
-}, "port", "listening, running, using, open, in use, busy, taken, free, process, occupy, hold, who, anything, hog"), func(w *world, _ struct{}) (intent, error) {
+}, "port", "started, listening, running, using, open, in use, busy, taken, free, process, occupy, hold, who, anything, hog"), func(w *world, _ struct{}) (intent, error) {
 	switch {
 	case runtime.GOOS == "windows":
 		return w.Run(tools.Words("netstat", "-ano", "-p", "tcp").Pipe(tools.Words("findstr", "LISTENING")))

@@ -59,6 +59,15 @@ func Fitting(f facts) (fits []Fit) {
 			fits = append(fits, Fit{t, legal})
 		}
 	}
+	// Of a table, a question in other words is still one of a few.
+	if len(fits) == 0 && f.Step.Kind == goal.Question && !f.Step.Has("why, reason, cause, explain, wrong, happen") && slices.ContainsFunc(f.Subjects(f.Step), func(name string) bool { return f.IsTable(name) && !f.Small(name) }) {
+		for _, name := range []tools.Name{"sum_column", "extreme_row", "count_by", "count_rows"} {
+			if legal := name.Tool().Forms(f); len(legal) > 0 {
+				legal[0][0].Guess = true
+				fits = append(fits, Fit{name.Tool(), legal})
+			}
+		}
+	}
 	return fits
 }
 
@@ -168,3 +177,14 @@ func listed(lines []string, most int) string {
 }
 
 func asFile(lines []string) string { return strings.Join(append(lines, ""), "\n") }
+
+// noting adds to the result of an intent.
+func noting(step intent, note func(*tools.Result)) intent {
+	run := step.Run
+	step.Run = func(text string) (tools.Result, error) {
+		result, err := run(text)
+		note(&result)
+		return result, err
+	}
+	return step
+}

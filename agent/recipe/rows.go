@@ -26,9 +26,9 @@ func perTable(f facts, build func(t *table.Table, in, where tools.Slot) forms) f
 		if named := folder.Keep(sources(f, s), func(name string) bool { return !folder.IsCode(name) && !folder.IsArchive(name) }); len(named) > 0 || len(sources(f, s)) > 0 {
 			return named
 		}
-		return f.Subjects(s)
+		return folder.Keep(f.Subjects(s), f.IsTable)
 	})
-	if f.Step.Has(folder.AboutGit) && !slices.ContainsFunc(names, folder.IsData) {
+	if f.AboutGit(f.Step) && !slices.ContainsFunc(names, folder.IsData) {
 		return nil
 	}
 	sets := [][]string{names}
@@ -162,8 +162,8 @@ var _ = tools.Define(reads("show_rows", "shows the rows or lines", func(f facts)
 	s := f.Step
 	which := or(when(s.Has("last, latest, most recent, newest, end, final"), "last"), when(s.Has("first, earliest, start, begin"), "first"), []string{"all"})
 	return perTable(f, func(t *table.Table, in, where tools.Slot) forms {
-		asked := !s.Has(folder.Counting) || s.Has("most recent")
-		return tools.If(asked && (!t.Log || which[0] != "all" || len(where.Values) > 0) && s.Kind != goal.Change, tools.One(in, where, tools.Pick("which", which...)))
+		asked := (!s.Has(folder.Counting) || s.Has("most recent")) && !s.Has("why, cause, reason") && !f.Small(in.Values[0]) && s.Kind == goal.Question
+		return tools.If(asked && (which[0] != "all" || len(where.Values) > 0 || len(t.Rows) < 13) && (f.IsTable(in.Values[0]) || len(where.Values) > 0), tools.One(in, where, tools.Pick("which", which...)))
 	})
 }, always), func(w *world, a struct {
 	rows

@@ -34,6 +34,10 @@ func selecting(f facts, deep bool) []tools.Slot {
 		picked = []string{"*"}
 	}
 	spared := goal.Parse(strings.Join(f.Step.Spared, " ")).Step
+	spared.Spared, spared.Targets = nil, nil
+	if len(picked) == 0 {
+		picked = folder.First(f.Described(f.Step), 4)
+	}
 	except := tools.Given("except", or(without(f.Named(spared), picked), selectors(f, spared, true))...)
 	except.All = true
 	return []tools.Slot{tools.Pick("files", picked...), tools.Given("only", restriction(f.Step)...), except}
@@ -57,7 +61,7 @@ func selectors(f facts, s goal.Step, deep bool) []string {
 			dirs = append(dirs, real[0])
 		case len(real) == 1 && !goal.IsFiller(word):
 			names = append(names, real[0])
-		case goal.IsExtension(ending) && (word[0] == '.' || len(ending) > 1 && matches(f, "*."+ending) && !slices.Contains([]string{"old", "out", "sum", "so", "example", "sample", "zip", "tar"}, ending) ||
+		case goal.IsExtension(ending) && (word[0] == '.' || word != ending && matches(f, "*."+ending) && len(ending) > 2 || len(ending) > 1 && matches(f, "*."+ending) && !slices.Contains([]string{"old", "out", "sum", "so", "example", "sample", "zip", "tar"}, ending) ||
 			len(ending) > 1 && s.Has(ending+" files") && !s.Has("old files, out files, temp files") || s.Has(ending+" files, "+ending+" source") && matches(f, "*."+ending)):
 			globs = append(globs, "*."+ending)
 		}
@@ -82,7 +86,9 @@ func selectors(f facts, s goal.Step, deep bool) []string {
 	if globs == nil && len(dirs) > 0 && (inside.MatchString(s.Text) || restriction(s) != nil) {
 		globs = []string{"*"}
 	}
-	if globs == nil {
+	if described := f.Described(s); globs == nil && names == nil && len(dirs) > 0 && len(described) == 1 && within(dirs[0], described[0]) && !s.Has("folder, directory") {
+		return described
+	} else if globs == nil {
 		return folder.Unique(names, dirs)
 	}
 	deep = (deep || s.Has("everywhere, subfolder, subdirectory, recursively, anywhere, all over, nested, throughout, scattered, wherever")) &&

@@ -31,13 +31,7 @@ func rewrite(w *world, name, added string, edit func(text string) (string, error
 			return after, err
 		})
 	})
-	run := step.Run
-	step.Run = func(text string) (tools.Result, error) {
-		result, err := run(text)
-		result.Before, result.After = was, is
-		return result, err
-	}
-	return step, err
+	return noting(step, func(r *tools.Result) { r.Before, r.After = was, is }), err
 }
 
 const setting = "set, change, update, bump, raise, increase, lower, decrease, reduce, turn, enable, disable, switch, point, use, should, make, double, modify, edit, put, listen, need, want, give, allow, limit"
@@ -48,12 +42,19 @@ var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a ne
 	if named := back(f, func(s goal.Step) []string { return f.NamedFiles(s) }); len(named) > 0 {
 		keys = folder.Keep(keys, func(k folder.Key) bool { return slices.Contains(named, k.File) })
 		// The step's words may be none of the file's.
-		if len(keys) == 0 && folder.IsSettings(named[0]) && !s.Has("add") {
+		if len(keys) == 0 && !folder.IsData(named[0]) && !s.Has("add, function, method") {
 			keys = folder.First(folder.Keys(named[0], f.Text(named[0])), 30)
 		}
 	}
 	if s.Kind == goal.Mend || s.Has("rename, branch, line, invalid, everywhere, wherever") && !s.Has("set") || len(f.Absent(s)) > 0 && len(f.NamedFiles(s)) == 0 {
 		return nil
+	}
+	if s.Has("stop") && s.Has("process, listening, running, port") {
+		return nil
+	}
+	// Unless the step spells a key out, its words only point at the file.
+	if len(keys) > 0 && !folder.Spelt(s, keys[0]) {
+		keys = slices.Concat(keys, folder.First(folder.Keys(keys[0].File, f.Text(keys[0].File)), 20))
 	}
 	keys = folder.Keep(keys, func(k folder.Key) bool { return !f.Used(k.File, k.Name) })
 	var names []string
@@ -102,6 +103,9 @@ func written(file, old, value string) string {
 }
 
 var _ = tools.Define(writes("add_setting", "adds a setting that is not there yet", func(f facts) forms {
+	if named := f.NamedFiles(f.Step); !slices.ContainsFunc(named, folder.IsSettings) && (len(named) > 0 || !f.Step.Has("setting, config, key, option, dependency, script")) {
+		return nil
+	}
 	return each(f.Meant(f.Step, folder.IsSettings), func(name string) forms {
 		sections := []string{}
 		for _, k := range folder.Keys(name, f.Text(name)) {
@@ -155,7 +159,7 @@ var _ = tools.Define(blank(writes("replace_text", "replaces a name or text where
 	} else {
 		return nil // a figure is changed in its place, and not wherever it occurs
 	}
-	old := or(folder.Keep(without(spelt, s.Targets), there), when(len(spelt) > 1, append(spelt, "")[0]), folder.Keep(plain, there))
+	old := or(folder.Keep(without(spelt, s.Targets), there), when(len(spelt) > 1 && !slices.Contains(s.Targets, append(spelt, "")[0]), append(spelt, "")[0]), folder.Keep(plain, there))
 	in := []string{"."}
 	named := without(f.Named(s), s.Spared)
 	if len(named) > 0 && (s.Has("only, just") || !s.Has("everywhere, rename, caller, usage, reference, across, throughout, project, every file, all files")) {
@@ -165,7 +169,7 @@ var _ = tools.Define(blank(writes("replace_text", "replaces a name or text where
 	if len(s.Quoted) > 0 && !with.Free {
 		with = tools.Pick("new", or(without(s.Quoted, folder.First(old, 1)), with.Values)...)
 	}
-	return tools.If(s.Kind != goal.Mend && !s.Has("branch, file names, filenames, extension, commit, end in, invalid") && (!with.Free || s.Has("typo, spell, replace")), tools.One(tools.Pick("old", old...), with, tools.Pick("in", in...)))
+	return tools.If(s.Kind != goal.Mend && !s.Has("branch, file names, filenames, extension, commit, end in, invalid") && (!with.Free || s.Has("typo, spell, replace")) && (len(f.Absent(s)) == 0 || s.Has("replace, link, reference")), tools.One(tools.Pick("old", old...), with, tools.Pick("in", in...)))
 }, replacing), "new"), func(w *world, a struct {
 	Old string `json:"old"`
 	New string `json:"new"`
@@ -199,7 +203,7 @@ var _ = tools.Define(blank(writes("replace_text", "replaces a name or text where
 })
 
 const (
-	replacing   = "rename, replace, swap, change, update, switch, everywhere, instead, correct, fix, should be, call it, spell"
+	replacing   = "call, rename, replace, swap, change, update, switch, everywhere, instead, correct, fix, should be, call it, spell"
 	maxReplaced = 100_000 // lines
 )
 

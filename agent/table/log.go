@@ -10,7 +10,7 @@ var fields = []*regexp.Regexp{
 	regexp.MustCompile(`\b(?P<level>TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRITICAL|FATAL|PANIC)\b[\]:| -]*(?P<message>.*)`),
 	regexp.MustCompile(`\[(?P<level>debug|info|notice|warn(?:ing)?|error|crit|fatal)\][: ]*(?P<message>.*)`),
 	regexp.MustCompile(`\b(?P<date>\d{4}[-/]\d\d[-/]\d\d|\d\d/[A-Z][a-z]{2}/\d{4})`),
-	regexp.MustCompile(`(?:^|[ T\[]|/\d{4}:)(?P<hour>\d\d):\d\d:\d\d`),
+	regexp.MustCompile(`(?:^|[ T\[]|/\d{4}:)(?P<time>(?P<hour>\d\d):\d\d(?::\d\d)?)`),
 	regexp.MustCompile(`\b(?P<ip>\d{1,3}(?:\.\d{1,3}){3})\b`),
 	regexp.MustCompile(`\b(?P<method>GET|POST|PUT|PATCH|DELETE|HEAD) (?P<path>/[^\s"]*)(?: HTTP/[\d.]+")?(?: (?P<status>[1-5]\d\d)\b(?: (?P<bytes>\d+)(?: |$))?)?`),
 	regexp.MustCompile(`(?:^|\s)(?P<ms>\d+(?:\.\d+)?) ?ms\b`),

@@ -1,6 +1,9 @@
 package tools
 
-import "agentzero/agent/files"
+import (
+	"agentzero/agent/files"
+	"agentzero/agent/folder"
+)
 
 // FileWrite makes or replaces a file.
 var FileWrite = Define(Spec{
@@ -13,7 +16,7 @@ var FileWrite = Define(Spec{
 		if f.Step.Has("overwrite, empty, truncate, clear, replace the contents, blank") {
 			return One(Pick("path", append(f.Absent(f.Step), f.NamedFiles(f.Step)...)...), Free("text"))
 		}
-		return One(Pick("path", f.Absent(f.Step)...), Free("text"))
+		return One(Pick("path", folder.Keep(f.Absent(f.Step), func(path string) bool { return !folder.IsArchive(path) })...), Free("text"))
 	},
 }, func(w *World, a struct {
 	Path string `json:"path"`

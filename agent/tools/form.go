@@ -44,6 +44,7 @@ type Slot struct {
 	Values   []string // of a list, its items
 	Free     bool     // any value will do
 	All      bool     // a list has every one of them
+	Guess    bool     // nothing in the step bears the values out, so the model must agree
 	Optional bool
 	Most     int // characters, if fewer than usual
 }
@@ -109,5 +110,5 @@ func (f Facts) pathSlot(name string) Slot {
 	if f.View == nil || f.Cut || len(f.Files()) > most {
 		return Free(name)
 	}
-	return Pick(name, slices.Concat(f.NamedFiles(f.Step), f.Files())...)
+	return Pick(name, folder.Keep(slices.Concat(f.NamedFiles(f.Step), f.Files()), func(path string) bool { return !folder.IsArchive(path) && !f.Used(path) })...)
 }
