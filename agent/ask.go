@@ -182,8 +182,8 @@ func (a *asking) chat(nudge string, squeeze bool) (prompt.Said, error) {
 		return check, nil
 	}
 	menu := a.menu()
-	if menu.Proposal != nil {
-		return prompt.Said{Calls: menu.Proposal}, nil
+	if menu.Proposal != nil || menu.Report != "" {
+		return prompt.Said{Text: menu.Report, Calls: menu.Proposal, Cannot: menu.Cannot && menu.Report != ""}, nil
 	}
 	folded, err := a.scene.Fit(a.History, squeeze)
 	if err != nil {
@@ -193,9 +193,12 @@ func (a *asking) chat(nudge string, squeeze bool) (prompt.Said, error) {
 		a.History, a.rewritten = folded, true
 		a.tell(event.Event{Type: event.Notice, Name: "fold", Text: "Older results were folded to fit the model's context."})
 	}
-	reply, err := a.stream(a.scene.Request(a.History, a.Memory, menu, nudge))
+	reply, err := a.stream(a.scene.Request(a.History, a.Memory, menu, nudge), menu.Compose)
 	if err != nil {
 		return prompt.Said{}, err
+	}
+	if menu.Compose != nil {
+		return menu.Compose.Read(reply)
 	}
 	said, err := a.scene.Read(reply)
 	if err == nil && said.Calls == nil {
@@ -234,8 +237,10 @@ func (a *asking) menu() prompt.Menu {
 	return prompt.Menu{}
 }
 
-// stream shows the reply as it comes, and hangs up on one that loops.
-func (a *asking) stream(req llm.Request) (llm.Reply, error) {
+var errEnough = errors.New("the reply has all that was asked for")
+
+// stream shows the reply as it comes. It hangs up on one that loops, or that goes on after its code.
+func (a *asking) stream(req llm.Request, compose *prompt.Composition) (llm.Reply, error) {
 	if a.info.Remote {
 		mask(req.Messages)
 	}
@@ -253,6 +258,8 @@ func (a *asking) stream(req llm.Request) (llm.Reply, error) {
 		reasoning.WriteString(d.Reasoning)
 		if a.scene.Looping(words.String()) {
 			hangUp(prompt.ErrLoop)
+		} else if compose != nil && strings.Contains(d.Text, "`") && compose.Complete(words.String()) {
+			hangUp(errEnough)
 		}
 		if time.Since(shown) < previewEvery {
 			return
@@ -262,7 +269,9 @@ func (a *asking) stream(req llm.Request) (llm.Reply, error) {
 			a.tell(event.Event{Type: event.Thinking, Text: text, Partial: true})
 		}
 	})
-	if err = cmp.Or(context.Cause(ctx), err); err != nil {
+	if err = cmp.Or(context.Cause(ctx), err); errors.Is(err, errEnough) {
+		reply = llm.Reply{Text: words.String()}
+	} else if err != nil {
 		return reply, err
 	}
 	a.tell(event.Event{

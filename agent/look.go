@@ -105,10 +105,9 @@ func (a *asking) look() {
 			more = prompt.Clip("[Folder] "+a.looked().Describe(l.Goal), a.scene.Context/5) + a.describeTab()
 		}
 	case turn.Kind == prompt.Result && turn.Calls[0].Name == tools.PutBack && len(a.History) > attemptTurns && l.Deeds[len(l.Deeds)-1].Name != tools.PutBack:
-		// The model need not read the failure and the code again.
-		edit := a.History[len(a.History)-attemptTurns+1]
+		// The model need not read the failure again.
 		a.History = a.History[:len(a.History)-attemptTurns+1]
-		turn = prompt.Turn{Kind: prompt.Note, Text: "This edit was wrong, and was taken back. The fault is elsewhere, or needs another change:", Body: edit.Body}
+		turn = prompt.Turn{Kind: prompt.Note, Text: "An edit did not help, and was taken back."}
 	case turn.Kind == prompt.Result && turn.Calls[0].Name == tools.Restate:
 		more = a.news(a.looked().Contents(l.Step()))
 	case turn.Kind == prompt.Result && turn.Calls[0].Name == tools.FileRead && a.scene.Led && l.Deeds[len(l.Deeds)-1].OK():
@@ -168,12 +167,12 @@ func (a *asking) lesson() string {
 		return ""
 	case !d.Failed && a.scene.Led && d.Changes.Text != "" && strings.HasPrefix(d.Command, "git "):
 		return a.looked().Mask(a.looked().Repository().State())
-	case !d.Failed && !(a.scene.Led && d.Check && l.Step().Kind == goal.Mend && !l.Done() && len(l.Tried()) == 1):
+	case !d.Failed:
 		return ""
 	}
 	view := a.looked()
 	parts := []string{view.Lesson(d.Output, func(program string) string { return a.usage(a.ctx, program) })}
-	if a.scene.Led && d.IsCheck() && (l.Step().Kind == goal.Mend || l.Goal.Has("why, cause, reason")) {
+	if a.scene.Led && d.IsCheck() && l.Step().Kind != goal.Mend && l.Goal.Has("why, cause, reason") {
 		suspects, notes := view.Suspects(l.Step(), view.Terse(d.Output))
 		for _, excerpt := range suspects {
 			parts = append(parts, excerpt.String())

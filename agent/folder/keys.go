@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agentzero/agent/goal"
+	"agentzero/agent/table"
 )
 
 // Key is a named value in a file of settings, or a constant in code.
@@ -105,7 +106,9 @@ func jsonKeys(file, text string) (keys []Key) {
 func (v *View) Settings(s goal.Step) []Key {
 	names := v.NamedFiles(s)
 	if len(names) == 0 {
-		names = Keep(v.Files(), func(name string) bool { return IsSettings(name) || IsCode(name) && !IsTest(name) })
+		names = Keep(v.Files(), func(name string) bool {
+			return (IsSettings(name) || IsCode(name) || name == "Makefile") && !IsTest(name) && !strings.Contains(name, "example") && !strings.Contains(name, "sample")
+		})
 	}
 	var keys []Key
 	for _, name := range First(names, maxScanned) {
@@ -123,11 +126,14 @@ func (v *View) Settings(s goal.Step) []Key {
 		if slices.Contains(s.Tokens, strings.Trim(k.Value, `"'`)) && !slices.Contains(s.Targets, strings.Trim(k.Value, `"'`)) {
 			score += 3
 		}
-		if score > 0 && IsSettings(k.File) && !strings.Contains(k.File, "example") && !strings.Contains(k.File, "sample") {
+		if score > 0 && IsSettings(k.File) {
 			score++
 		}
-		if score > 0 {
-			score += 3 * overlap(goal.Parts(strings.TrimSuffix(k.Name, own)+" "+k.File), topics)
+		if within := overlap(goal.Parts(strings.TrimSuffix(k.Name, own)), topics); score > 0 || within > 0 {
+			score += 3 * (within + overlap(goal.Parts(k.File), topics))
+		}
+		if _, figure := table.Number(strings.Trim(k.Value, `"'`)); !figure && s.Kind == goal.Change && len(s.Numbers) > 0 && len(s.Names)+len(s.Quoted) == 0 {
+			score /= 2 // the new value is a figure, and so the old one will be
 		}
 		return score
 	}

@@ -20,9 +20,8 @@ const (
 
 // Excerpt is some lines of a file.
 type Excerpt struct {
-	File   string
-	Lines  []string // a gap is one line, Gap
-	Blamed []string // those that the failure names, with the one before each
+	File  string
+	Lines []string // a gap is one line, Gap
 }
 
 // Gap stands for lines that an excerpt leaves out.
@@ -106,7 +105,7 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 	for _, name := range Keep(code, IsCode) {
 		lines := strings.Split(v.Text(name), "\n")
 		for _, b := range Keep(Blocks(lines), func(b Block) bool {
-			return clued(b.Name) && !strings.Contains(lines[b.Start], "class ") && !compiled.MatchString(output)
+			return clued(b.Name) && !strings.Contains(lines[b.Start], "class ") && !Compiled.MatchString(output)
 		}) {
 			callees = append(callees, identifier.FindAllString(strings.Join(lines[b.Start:b.End], " "), -1)...)
 		}
@@ -151,7 +150,8 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 
 var (
 	noModule = regexp.MustCompile(`Cannot find module '([^']+)'`)
-	compiled = regexp.MustCompile(`\.(?:go|c|h|cc|cpp|rs):\d+:\d+: |undefined reference|SyntaxError|IndentationError`)
+	// Compiled matches a failure that names the faulty line itself.
+	Compiled = regexp.MustCompile(`\.(?:go|c|h|cc|cpp|rs):\d+:\d+: |undefined reference|SyntaxError|IndentationError`)
 )
 
 var undefined = regexp.MustCompile(`undefined: (?:\w+\.)?(\w+)|\.(\w+) undefined|name '(\w+)'|no attribute '(\w+)'|(\w+) is not (?:defined|a function)|‘(\w+)’ undeclared|reference to .(\w+)'|declaration of function ‘(\w+)’`)
@@ -180,7 +180,7 @@ func excerpt(name, text string, at []int, clued func(string) bool) Excerpt {
 	for _, b := range Keep(all, direct) {
 		used += strings.Join(lines[b.Start:b.End], " ")
 	}
-	if used == "" {
+	if used == "" || !IsCode(name) {
 		all = []Block{{End: len(lines)}}
 	}
 	keep, room := make([]bool, len(lines)), suspectLines
@@ -197,9 +197,6 @@ func excerpt(name, text string, at []int, clued func(string) bool) Excerpt {
 		}
 	}
 	e := Excerpt{File: name}
-	for _, n := range Keep(at, func(n int) bool { return n > 0 && n <= len(lines) }) {
-		e.Blamed = append(e.Blamed, lines[max(n-2, 0):n]...)
-	}
 	for i, line := range lines {
 		if keep[i] && strings.TrimSpace(line) != "" {
 			e.Lines = append(e.Lines, line)

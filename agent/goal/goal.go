@@ -6,7 +6,6 @@
 package goal
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -80,7 +79,7 @@ func (g Goal) Restated(at int, text, file string) Goal {
 	old, plain := g.Steps[at], Parse(text).Steps
 	for i, s := range plain {
 		if s.Kind == Unclear || old.Kind == Question || old.Kind == Change && s.Kind == Question && len(plain) == 1 {
-			s.Kind = cmp.Or(old.Kind, Change)
+			s.Kind = old.Kind
 		}
 		s.Spared, s.Original = slices.Concat(old.Spared, s.Spared), old.Text
 		plain[i] = s.About(file)

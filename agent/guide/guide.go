@@ -4,6 +4,7 @@
 package guide
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -72,6 +73,8 @@ func Menu(m prompt.Memory, offer tools.Offer, f tools.Facts) prompt.Menu {
 		all := prompt.Everything(m, offer, f)
 		all.Choices = folder.Keep(all.Choices, func(c prompt.Choice) bool { return !strings.HasPrefix(string(c.Name), "file_") || m.Interrupted })
 		return all
+	case l.Done() && len(l.Goal.Steps) == 1 && l.Step().Kind == goal.Mend && !l.Goal.Has("tell, explain, why, what") && l.Found().After != "":
+		r.report()
 	case l.Done():
 		r.answerOnly()
 	case l.Futile():
@@ -155,7 +158,14 @@ func (r *round) step() {
 	last := r.Ledger.At == len(r.Goal.Steps)-1
 	switch {
 	case s.Kind == goal.Mend && r.Failure != "" && (own >= 2*maxTries || len(failed) >= maxTries):
-		r.giveUp("The check still fails.")
+		check, _ := r.Ledger.LastCheck()
+		format := "`%s` still fails, and I found no change that mends it."
+		if r.Goal.Korean() {
+			format = "`%s` 검사가 여전히 실패하고, 고칠 방법을 찾지 못했습니다."
+		}
+		r.Cannot, r.Report = true, fmt.Sprintf(format, check.Command)
+		return
+	case s.Kind == goal.Mend && !altered && len(failed) < maxTries && (len(r.tried) > 0 || s.Original != "" || len(r.NamedFiles(s)) > 0) && r.mend(), s.Kind == goal.Mend && r.Failure != "" && r.mend():
 		return
 	case len(failed) >= maxTries && !altered, s.Kind == goal.Change && own > maxTries && !altered:
 		r.giveUp("")
@@ -168,13 +178,18 @@ func (r *round) step() {
 	// A recipe that has failed would be filled in the same way again.
 	for _, fit := range recipe.Fitting(r.Facts) {
 		spent := slices.ContainsFunc(r.tried, func(d ledger.Deed) bool {
-			return d.Name == fit.Name && (!fit.Writes || d.Command != "" || d.Name == "rename_file" || !d.OK() && fit.Name != recipe.ReplaceLine && fit.Name != recipe.RewriteCode)
+			return d.Name == fit.Name && (!fit.Writes || d.Command != "" || d.Name == "rename_file" || !d.OK() && fit.Name != recipe.ReplaceLine && fit.Name != recipe.WriteCode)
 		})
-		if !spent && (s.Kind != goal.Mend || slices.Contains(recipe.Mending, fit.Name)) {
+		if !spent && s.Kind != goal.Mend {
 			r.Choices = append(r.Choices, prompt.Choice{Tool: fit.Tool, Forms: fit.Forms})
 		}
 	}
 	fitting := len(r.Choices) > 0
+	if i := slices.IndexFunc(r.Choices, func(c prompt.Choice) bool { return c.Name == recipe.WriteCode }); i >= 0 && !altered && (i == 0 || s.Has("function, method, return")) {
+		r.write(r.Choices[i].Forms[0][0].Values[0])
+		return
+	}
+	r.Choices = slices.DeleteFunc(r.Choices, func(c prompt.Choice) bool { return c.Name == recipe.WriteCode })
 	if s.Kind >= goal.Change || s.Kind == goal.Unclear {
 		if !fitting || s.Has("create, write, new, make, containing, saying") && !slices.ContainsFunc(r.Absent(s), folder.IsArchive) {
 			r.offer(tools.FileWrite)
@@ -186,7 +201,7 @@ func (r *round) step() {
 	if vague && s.Original == "" && own == 0 {
 		r.Choices = nil
 		r.offer(tools.Restate)
-		r.Answer, r.Task = s.Kind == goal.Unclear && len(r.Goal.Steps) == 1, "Request: "+s.Text
+		r.Answer, r.Task = s.Kind == goal.Unclear && len(strings.Fields(r.Goal.Text)) < 4, "Request: "+s.Text
 		return
 	}
 	if !fitting && s.Kind != goal.Run && !r.AboutGit(s) {
@@ -209,8 +224,7 @@ func (r *round) step() {
 			r.offer(tools.NextStep)
 		}
 	default:
-		r.Cannot = s.Kind != goal.Mend || !fitting
-		r.Vary = s.Kind == goal.Mend && len(failed) > 0
+		r.Cannot = true
 	}
 	r.Task = r.task(altered)
 }
@@ -240,6 +254,9 @@ func (r *round) onlyQuestionsLeft() bool {
 	return !slices.ContainsFunc(r.Goal.Steps[r.Ledger.At+1:], func(s goal.Step) bool { return s.Kind > goal.Question || s.Has(folder.Counting) })
 }
 
+// request is the step in the user's own words.
+func (r *round) request() string { return cmp.Or(r.Step.Original, r.Step.Text) }
+
 func (r *round) task(altered bool) (task string) {
 	if unused := r.Ledger.Unused(); altered && len(unused) > 0 && r.Step.Kind == goal.Change {
 		task = fmt.Sprintf("Nothing has been done about %s yet.\n", strings.Join(unused, " or "))
@@ -251,8 +268,6 @@ func (r *round) task(altered bool) (task string) {
 		task += "An answer must be in Korean.\n"
 	}
 	switch steps := len(r.Goal.Steps); {
-	case r.Step.Kind == goal.Mend && r.Failure != "":
-		return task + "Fix the code so that the check passes. Request: " + r.Step.Text
 	case steps == 1 || r.Answer && r.onlyQuestionsLeft():
 		return task + "Request: " + r.Goal.Text
 	default:

@@ -202,7 +202,7 @@ func (l Ledger) Found() tools.Finding {
 		case !d.OK():
 		case d.Data != "" || d.Paths != nil:
 			return d.Finding
-		case d.Command != "" && d.Output != "":
+		case d.Command != "" && d.Output != "" && !d.Check:
 			return tools.Finding{Data: d.Output}
 		}
 	}

@@ -20,8 +20,19 @@ type Menu struct {
 	Vary           bool // the model's best guess has been tried
 	// Proposal is the one call that fits, if the model need not be asked.
 	Proposal []tools.Call
+	// Report is the answer, where code can say all there is to say. With Cannot it tells of a failure.
+	Report string
+	// Compose takes the place of the choices where code is to be written.
+	Compose *Composition
 	// Task is what to do now. Without one, the session memory says it.
 	Task string
+}
+
+// Composition asks for code in plain prose, apart from the conversation. Inside a JSON string,
+// a small model writes code far worse.
+type Composition struct {
+	Text string
+	Call func(code string) tools.Call
 }
 
 // Choice is a tool with its legal calls.
@@ -119,14 +130,17 @@ func (m Menu) words(offer tools.Offer) string {
 			lines = append(lines, c.template()+" "+strings.TrimSuffix(about, "."))
 		}
 		if c.Name == tools.TermSend && m.Serve {
-			lines = append(lines, `{"`+backgroundVerb+`": "…"} Start a command that keeps running, such as a server`)
+			lines = append(lines, `{"`+backgroundVerb+`": COMMAND} Start a command that keeps running, such as a server`)
 		}
 	}
+	if m.Several && slices.ContainsFunc(m.Choices, func(c Choice) bool { return c.Sends && strings.Contains(c.template(), " or ") }) {
+		lines = append(lines, "A JSON list of these works in several tabs at once")
+	}
 	if m.Answer {
-		lines = append(lines, `{"`+answerVerb+`": "…"} Answer the user, if the facts above are enough`)
+		lines = append(lines, `{"`+answerVerb+`": TEXT} Answer the user, if the facts above are enough`)
 	}
 	if m.Cannot {
-		lines = append(lines, `{"`+cannotVerb+`": "…"} Say why, if it is impossible`)
+		lines = append(lines, `{"`+cannotVerb+`": REASON} Say why, if it is impossible`)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -150,7 +164,7 @@ func (c Choice) template() string {
 			value = strings.Join(quoted, ", ")
 		}
 		if len(quoted) == 0 || len(quoted) > few || len(value) > short {
-			value = `"…"`
+			value = strings.ToUpper(slot.Name) // in quotes, a blank would be copied
 		}
 		if c.IsList(slot) {
 			value = "[" + value + "]"

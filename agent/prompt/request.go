@@ -79,6 +79,9 @@ func (s Scene) Prefix(history []Turn) llm.Request {
 
 // Request is the next request. A nudge goes with the memory, and lasts as long.
 func (s Scene) Request(history []Turn, memory Memory, menu Menu, nudge string) llm.Request {
+	if menu.Compose != nil {
+		return s.composing(menu, nudge)
+	}
 	req := s.request(history)
 	last := menu.Task
 	if last == "" && !s.NoMemory {
@@ -89,9 +92,6 @@ func (s Scene) Request(history []Turn, memory Memory, menu Menu, nudge string) l
 	}
 	if last = strings.TrimSpace(last + "\n" + nudge); last != "" {
 		req.Messages = append(req.Messages, llm.Message{Role: llm.User, Text: tools.Defuse(last)})
-	}
-	if menu.Vary {
-		req.Temperature = varied
 	}
 	if s.Dialect == Grammar {
 		req.Format = menu.grammar(s.PromptCalls).json()

@@ -15,13 +15,13 @@ var platform = map[string]string{"linux": "Linux ", "darwin": "macOS ", "windows
 // It has no examples: a small model repeats their wording in its answers.
 func (s Scene) system() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "You are AgentZero, an assistant that works in the user's %sterminal and files. You reach the user's goal with tools, and then you report.\n", platform)
+	fmt.Fprintf(&b, "You are AgentZero, an assistant that works in the user's %sterminal and files.\n", platform)
 	switch {
 	case s.Dialect == Native:
-		b.WriteString("Answer briefly, in the user's language, with the facts from the output. Change files with the file tools. ")
+		b.WriteString("Reach the user's goal with tools. Then answer briefly, in the user's language, with the facts from the output. Change files with the file tools. ")
 		b.WriteString("Start a server with background true, and use another tab while it runs.\n")
 	case s.Led:
-		b.WriteString("Reply with one JSON object, on one line: pick the one of the listed choices that does what is asked, and fill in each … in it. Its result comes back to you.\n")
+		b.WriteString("Reply with one line of JSON: the listed choice that does what is asked, with its values filled in.\n")
 	default:
 		b.WriteString("Reply with one JSON object:\n")
 		all := Menu{Serve: true, Answer: true}
@@ -36,10 +36,9 @@ func (s Scene) system() string {
 		}
 		b.WriteString(all.words(s.Offer) + "\n")
 	}
-	if s.Dialect != Native {
-		b.WriteString("To work in several tabs at once, reply with a JSON list of calls. ")
+	if !s.Led {
+		fmt.Fprintf(&b, "Make at most %d calls in a reply, and one stage_send and one term_read for each tab.\n", s.PromptCalls)
 	}
-	fmt.Fprintf(&b, "Make at most %d calls in a reply, and one stage_send and one term_read for each tab.\n", s.PromptCalls)
 	if s.Offer.Peers {
 		b.WriteString("A peer is another AI in a tab. Send to several peers in one reply and they work at once. To have them agree, hold a meeting.\n")
 	}

@@ -24,13 +24,7 @@ var _ = tools.Define(writes("add_lines", "adds text at the end or the top of a f
 		return or(folder.Keep(f.NamedFiles(s), func(n string) bool { return slices.Contains(s.Targets, n) }), f.NamedFiles(s))
 	})
 	at := or(when(s.Has("top, beginning, start of, prepend, first line, import, include, header"), "top"), []string{"end"})
-	if s.Kind == goal.Mend {
-		names = nil
-		for _, e := range editable(f) {
-			names = append(names, e.File)
-		}
-		at = when(lacksImport.MatchString(f.Failure), "top")
-	} else if !s.Has("add, append, prepend, insert, put, write, note") || s.Has("ignore, gitignore, function, method") || strings.Contains(s.Text, ".gitignore") {
+	if s.Kind == goal.Mend || !s.Has("add, append, prepend, insert, put, write, note") || s.Has("ignore, gitignore, function, method") || strings.Contains(s.Text, ".gitignore") {
 		return nil
 	}
 	return tools.One(tools.Pick("file", names...), tools.Pick("at", at...), tools.Free("text"))
@@ -55,10 +49,6 @@ var _ = tools.Define(writes("add_lines", "adds text at the end or the top of a f
 		return strings.Join(slices.Insert(lines, at, added), ""), nil
 	})
 })
-
-var (
-	lacksImport = regexp.MustCompile(`is not defined|(?m:undefined: [a-z]+$)|implicit declaration|undeclared|unknown type name`)
-)
 
 func ended(text string) string {
 	if text != "" && !strings.HasSuffix(text, "\n") {

@@ -51,7 +51,7 @@ func Fitting(f facts) (fits []Fit) {
 	for _, t := range cued {
 		// A change needs facts only to save them, and a catch-all only where nothing else fits.
 		needless := !t.Writes && f.Step.Kind >= goal.Change && (len(outputs(f)) == 0 || !f.Step.Has(folder.Counting+", list")) ||
-			t.Name == ReplaceLine && f.Step.Kind != goal.Mend && len(fits) > 0 && !f.Missed
+			(t.Name == ReplaceLine || t.Name == WriteCode && !f.Step.Has("function, method, return")) && len(fits) > 0 && !f.Missed
 		if t.Writes && (f.Step.Kind == goal.Question || f.Step.Kind == goal.Run) || needless || len(fits) == most {
 			continue
 		}

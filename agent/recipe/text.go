@@ -208,34 +208,3 @@ const (
 )
 
 var wordEdge = regexp.MustCompile(`\w`)
-
-var _ = tools.Define(writes("repair_json", "puts the commas of a JSON file right", func(f facts) forms {
-	return tools.One(tools.Pick("file", folder.Keep(or(f.NamedFiles(f.Step), folder.First(f.Files(), 50)), func(name string) bool {
-		_, mended := commas(f.Text(name))
-		return path.Ext(name) == ".json" && folder.Syntax(name, f.Text(name)) != nil && mended
-	})...))
-}, "fix, repair, invalid, broken, parse, valid"), func(w *world, a struct {
-	File string `json:"file"`
-}) (intent, error) {
-	return rewrite(w, a.File, "", func(text string) (string, error) {
-		text, _ = commas(text)
-		return text, nil
-	})
-})
-
-// commas adds each comma that a JSON text lacks, and drops each that it has too many.
-func commas(text string) (mended string, valid bool) {
-	for range 20 {
-		fault, broken := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage)))
-		if !broken || fault.Offset == 0 {
-			return text, !broken
-		}
-		before := strings.TrimRight(text[:fault.Offset-1], " \t\n")
-		if shorter, extra := strings.CutSuffix(before, ","); extra {
-			text = shorter + text[len(before):]
-		} else {
-			text = before + "," + text[len(before):]
-		}
-	}
-	return text, false
-}

@@ -7,11 +7,11 @@ import (
 )
 
 // Restate has a model that is led say a step in plain English, where rules could make nothing of the user's words.
-const Restate Name = "restate"
+const Restate Name = "in_plain_english"
 
 // Restatement is Restate's arguments.
 type Restatement struct {
-	Plain string `json:"plain"`
+	Plain string `json:"order"`
 	File  string `json:"file"`
 }
 
@@ -20,10 +20,10 @@ const NoFile = "none"
 
 var _ = Define(Spec{
 	Name: Restate, Cues: []string{},
-	About: "says the request again as one plain English order, such as Set…, Replace…, Add…, Delete…, Move…, Rename…, Fix…, Start…, Stop… or Tell…, and names the file that it is about",
+	About: "Say what the user wants done as one short English order that starts with a verb such as Set, Replace, Add, Delete, Move, Rename, Fix, Start, Stop or Tell, and name its file",
 	Forms: func(f Facts) []Form {
 		likely := folder.Ranked(f.Files(), func(name string) int { return 1 + folder.Likeness(f.Step, name) })
-		return One(Slot{Name: "plain", Free: true, Most: 200}, Pick("file", slices.Concat(folder.First(likely, 60), []string{NoFile})...))
+		return One(Slot{Name: "order", Free: true, Most: 200}, Pick("file", slices.Concat(folder.First(likely, 60), []string{NoFile})...))
 	},
 }, func(*World, Restatement) (Intent, error) {
 	return unguarded(func() (Result, error) { return Result{Text: "Understood."}, nil })

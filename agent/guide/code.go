@@ -1,0 +1,89 @@
+package guide
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"agentzero/agent/folder"
+	"agentzero/agent/ledger"
+	"agentzero/agent/prompt"
+	"agentzero/agent/recipe"
+	"agentzero/agent/tools"
+)
+
+func fenced(e folder.Excerpt) string {
+	return fmt.Sprintf("%s:\n```%s\n%s\n```\n", e.File, strings.TrimPrefix(path.Ext(e.File), "."), strings.Join(e.Lines, "\n"))
+}
+
+func (r *round) compose(text string, names []string) {
+	r.Compose = &prompt.Composition{Text: text, Call: func(code string) tools.Call { return recipe.Placed(r.View, names, code) }}
+}
+
+// mend has the model mend the code that a failure points at, and reports whether there is any.
+func (r *round) mend() bool {
+	wrong := folder.Keep(r.tried, func(d ledger.Deed) bool { return d.Refused })
+	if call, sure := recipe.Mechanical(r.Facts); sure && len(wrong) == 0 {
+		r.Proposal = []tools.Call{call}
+		return true
+	}
+	suspects, notes := r.Suspects(r.Step, r.Failure)
+	if len(suspects) == 0 {
+		return false
+	}
+	var text strings.Builder
+	var names []string
+	text.WriteString("This code has a bug.\n")
+	for _, e := range suspects {
+		text.WriteString(fenced(e))
+		names = append(names, e.File)
+	}
+	if r.Failure != "" {
+		notes = slices.Insert(notes, 0, "It fails with:", prompt.ClipOutput(r.Failure, failureTokens), r.Lesson(r.Failure, func(string) string { return "" }))
+	}
+	if r.Failure == "" || len(r.Step.Topics()) > 4 {
+		notes = append(notes, "The user says: "+r.Step.Text)
+	}
+	for _, d := range wrong {
+		if _, edit, _ := strings.Cut(d.Output, "\n"); edit != "" {
+			notes = append(notes, "This change was tried, and is wrong:\n"+edit)
+		}
+	}
+	what := "function"
+	if len(wrong) == 0 && (folder.Compiled.MatchString(r.Failure) || strings.Contains(r.Failure, "odule")) || !folder.IsCode(names[0]) {
+		what = "line"
+	}
+	fmt.Fprintf(&text, "%s\n\nSay in one sentence what the bug is, then give only the fixed %s in a code block.", strings.Join(folder.Unique(notes), "\n"), what)
+	r.compose(r.Mask(text.String()), names)
+	r.Vary = len(wrong) > 0
+	return true
+}
+
+const failureTokens = 400
+
+// write has the model write what a step asks for in a source file.
+func (r *round) write(name string) {
+	excerpt := folder.Excerpt{File: name, Lines: []string{strings.TrimPrefix(r.Show(name, r.Step), name+":\n")}}
+	r.compose(fmt.Sprintf("%s\nThe user asks: %s\n\nGive only the new or changed function, in a code block.", fenced(excerpt), r.request()), []string{name})
+	r.Vary = r.Missed
+}
+
+// report tells of a mend without the model, which would first have to read the whole run.
+func (r *round) report() {
+	check, _ := r.Ledger.LastCheck()
+	var edits []string
+	for _, d := range r.Ledger.Deeds {
+		if _, edit, _ := strings.Cut(d.Output, "\n"); d.OK() && d.After != "" {
+			edits = append(edits, edit)
+		}
+	}
+	format := "I changed %s, and `%s` now passes."
+	if r.Goal.Korean() {
+		format = "%s 파일을 고쳤고, 이제 `%s` 검사를 통과합니다."
+	}
+	changed := folder.Keep(r.Ledger.Files, func(name string) bool {
+		return slices.ContainsFunc(r.Ledger.Deeds, func(d ledger.Deed) bool { return !d.IsCheck() && slices.Contains(d.Files, name) })
+	})
+	r.Report = fmt.Sprintf(format, folder.List(changed, 5), check.Command) + "\n\n````diff\n" + strings.Join(edits, "\n") + "\n````"
+}
