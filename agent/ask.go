@@ -183,7 +183,7 @@ func (a *asking) chat(nudge string, squeeze bool) (prompt.Said, error) {
 	}
 	menu := a.menu()
 	if menu.Proposal != nil || menu.Report != "" {
-		return prompt.Said{Text: menu.Report, Calls: menu.Proposal, Cannot: menu.Cannot && menu.Report != ""}, nil
+		return prompt.Said{Text: menu.Report, Calls: menu.Proposal, Report: menu.Report != "", Cannot: menu.Cannot && menu.Report != ""}, nil
 	}
 	folded, err := a.scene.Fit(a.History, squeeze)
 	if err != nil {

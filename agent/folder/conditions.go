@@ -33,6 +33,7 @@ func Conditions(t *table.Table, s goal.Step) (found []string) {
 		found = append(found, span(times, s)...)
 		s.Names = Keep(s.Names, func(name string) bool { return !clock.MatchString(name) })
 	}
+	text = strings.NewReplacer("server error", "5xx", "client error", "4xx", "서버 에러", "5xx", "서버 오류", "5xx").Replace(text)
 	if m := family.FindStringSubmatch(text); m != nil && slices.Contains(t.Columns, "status") {
 		return append(found, "status starts with "+m[1])
 	}
@@ -67,7 +68,7 @@ func Conditions(t *table.Table, s goal.Step) (found []string) {
 		if len(groups) > 0 && (groups[0].Value == "true" || groups[0].Value == "false") && (Likeness(s, name) > 0 || s.Has("in"+name+", un"+name)) {
 			found = append(found, fmt.Sprint(name, " is ", !s.Has("in"+name+", un"+name+", not "+name+", t "+name+", no longer "+name)))
 		}
-		if Likeness(s, name) > 0 && s.Has("missing, empty, blank, without, no "+name) && !t.Log {
+		if Likeness(s, name) > 0 && s.Has("missing, empty, blank, without, filled, no "+name) && !t.Log {
 			found = append(found, name+" is "+table.Empty)
 		}
 	}
@@ -202,4 +203,19 @@ func Wording(t *table.Table, s goal.Step, conditions []string) (more []string) {
 		}
 	}
 	return more
+}
+
+// synonyms are what people call the columns that a log is given.
+var synonyms = map[string]string{
+	"ip": "client address visitor host who attacker", "path": "page url endpoint route resource", "status": "code response", "message": "error warning problem reason",
+	"ms": "slow fast latency duration time took long", "bytes": "size traffic transfer", "date": "day", "hour": "time", "component": "service module logger", "level": "severity", "user": "who account username",
+}
+
+// ColumnLikeness is how well a step's words name a column.
+func ColumnLikeness(t *table.Table, s goal.Step, column string) int {
+	n := 2 * Likeness(s, column)
+	if t.Log && s.Has(strings.ReplaceAll(synonyms[column], " ", ",")) || t.Log && column == "ms" && s.Has("slowest, fastest, longest") {
+		n++
+	}
+	return n
 }

@@ -154,9 +154,12 @@ func (v *View) Subjects(s goal.Step) []string {
 	}
 	return First(Best(data, func(name string) int {
 		score := 3 * Likeness(s, strings.TrimSuffix(path.Base(name), path.Ext(name)))
-		if t := v.Table(name); t != nil && len(t.Rows) > 0 && (!t.Log || score > 0 || s.Has("log, request, error, warning, ip, crash, hit, visit, visitor, traffic") || len(s.Names) > 0) {
+		if t := v.Table(name); t != nil && len(t.Rows) > 0 && (!t.Log || score > 0 || s.Has("log, request, error, warning, ip, crash, hit, visit, visitor, traffic, page, site") || len(s.Names) > 0) {
 			rows, _ := t.Where(Conditions(t, s))
-			if score += Likeness(s, strings.Join(t.Columns, " ")); len(rows) > 0 && len(rows) < len(t.Rows) {
+			for _, column := range t.Columns {
+				score += min(ColumnLikeness(t, s, column), 1)
+			}
+			if len(rows) > 0 && len(rows) < len(t.Rows) {
 				score += 3
 			}
 			if score += 2 * Likeness(s, path.Ext(name)); s.Has("table, spreadsheet, sheet") && !t.Log || s.Has("hit, visit, visitor, traffic, web") && slices.Contains(t.Columns, "ip") {

@@ -11,7 +11,13 @@ import (
 
 // AboutGit reports whether a step is about the repository, and not about what its files hold.
 func (v *View) AboutGit(s goal.Step) bool {
-	return (s.Has(gitWords) || s.Has("who") && len(v.Subjects(s)) == 0) && v.Repository().Found
+	r := v.Repository()
+	return r.Found && (s.Has(gitWords) || s.Has("who") && len(v.Subjects(s)) == 0 || len(r.refs(s)) > 1 || len(Keep(r.refs(s), func(ref string) bool { return slices.Contains(s.Names, ref) && slices.Contains(r.Branches, ref) })) > 0)
+}
+
+// refs are the branches and tags that a step names.
+func (r *Repository) refs(s goal.Step) []string {
+	return Keep(s.Tokens, func(t string) bool { return slices.Contains(r.Branches, t) || slices.Contains(r.Tags, t) })
 }
 
 const gitWords = "git, commit, uncommitted, branch, tag, stash, stage, unstage, untracked, tracked, author, history, blame, merged, " +
@@ -56,7 +62,10 @@ func (v *View) history(g goal.Goal) (lines []string) {
 	if !r.Known || len(r.Commits) == 0 {
 		return nil
 	}
-	if g.Has("branch, merge") || len(Keep(r.Branches, func(b string) bool { return b != r.Branch && slices.Contains(g.Tokens, b) })) > 0 {
+	if refs := r.refs(g.Step); len(refs) > 1 && g.Kind == goal.Question && g.Has("differ, difference, between, compare") {
+		add("The files that differ between %s and %s: %s.", refs[0], refs[1], List(v.lines("diff", "--name-only", "--no-ext-diff", refs[0], refs[1], "--"), 20))
+	}
+	if g.Has("branch, merge") && !g.Has("branch am i, branch are we, current branch, how many commits") || len(Keep(r.Branches, func(b string) bool { return b != r.Branch && slices.Contains(g.Tokens, b) })) > 0 {
 		lines = append(lines, v.branches(g)...)
 	}
 	if g.Has("tag, released, last release, latest release") || slices.ContainsFunc(r.Tags, func(t string) bool { return slices.Contains(g.Tokens, t) }) {
@@ -82,8 +91,11 @@ func (v *View) history(g goal.Goal) (lines []string) {
 		}
 		add("%s has %s in all, by %s: %s.", r.Branch, count(len(r.Commits), "commit"), count(len(authors), "author"), List(authors, 8))
 	}
-	before := len(lines)
-	for _, name := range First(Unique(v.NamedFiles(g.Step), v.Absent(g.Step)), 2) {
+	before, about := len(lines), First(Unique(v.NamedFiles(g.Step), v.Absent(g.Step)), 2)
+	if len(about) == 0 && asks && g.Has("who, when") && !g.Has("last commit, latest commit, recent commit, first commit, most") && len(v.CommitsMeant(g.Step)) == 0 {
+		about = First(Unique(v.Described(g.Step), v.Mentioning(g.Step)), 1)
+	}
+	for _, name := range about {
 		if own := v.commits("-50", "--", name, "*/"+name); asks && len(own) > 0 {
 			show(fmt.Sprintf("%s has %s. The last one", name, count(len(own), "commit")), own, 3)
 		}

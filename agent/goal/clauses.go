@@ -7,13 +7,13 @@ import (
 )
 
 const (
-	asks   = `what|whats|which|who|whose|when|where|why|how|is|are|was|were|does|did|do(?: i| we| the| all| any| they)|has|have|any|tell|show|list|print|count|find|search|look|check|see|report|give (?:me|us)|display|read|explain|describe|summari[sz]e|compare|calculate|compute|work out|figure out|sum|total|add up|let me know|verify|confirm that|grep`
+	asks   = `what|whats|which|who|whose|when|where|why|how|is|are|was|were|does|did|do(?: i| we| the| all| any| they)|has|have (?:i|we|you|they|any|the)|any|tell|show|list|print|count|find|search|look|check|see|report|give (?:me|us)|display|read|explain|describe|summari[sz]e|compare|calculate|compute|work out|figure out|sum|total|add up|let me know|verify|confirm that|grep`
 	runs   = `run|rerun|re-run|execute|start|launch|build|rebuild|compile|test|lint|serve|call|hit|fetch|request|query|ping|try|install|spin up|bring up|fire up`
-	mends  = `fix|mend|repair|debug|correct|resolve|sort (?:it |this |that )?out|make sure|be sure|ensure|implement`
+	mends  = `fix|mend|repair|debug|correct|resolve|track down|sort (?:it |this |that )?out|make sure|be sure|ensure|implement`
 	alters = `add|append|insert|prepend|create|make|write|save|put|store|export|dump|generate|set|change|update|edit|modify|bump|raise|increase|lower|decrease|reduce|double|turn|enable|disable|switch|point|use|` +
 		`rename|replace|swap|move|copy|duplicate|back up|backup|delete|remove|erase|drop|clean|clear|wipe|purge|empty|get rid|throw|discard|strip|trim|sort|dedupe|deduplicate|merge|combine|join|concatenate|split|convert|` +
 		`zip|unzip|pack|unpack|tar|untar|gzip|compress|decompress|archive|extract|bundle|commit|stage|unstage|stash|unstash|shelve|park|tag|branch|check out|checkout|go back|go to|push|pull|rebase|revert|undo|restore|` +
-		`bring|recover|reset|amend|reword|cherry-pick|apply|ignore|untrack|track|init|initiali[sz]e|stop|kill|shut|terminate|restart|free|comment|uncomment|organi[sz]e|tidy|collect|gather|take|roll back|mark|truncate|bring back|record|give|keep a (?:copy|backup)|allow|let (?:it|them)`
+		`bring|recover|reset|amend|reword|cherry-pick|apply|ignore|untrack|track|init|initiali[sz]e|stop|kill|shut|terminate|restart|free|comment|uncomment|organi[sz]e|tidy|collect|gather|take|roll back|mark|truncate|bring back|scrap|limit|finish|have git|record|give|keep a (?:copy|backup)|allow|let (?:it|them)`
 	courtesy = `(?:(?:please|pls|ok|okay|now|also|just|first|next|finally|lastly|then|and|so|hey|afterwards|after that|go ahead and|(?:can|could|would|will) (?:you|u|we)|(?:i|we) (?:want|need|would like|'d like)(?: you)? to|i'd like(?: you)? to|let's|help me|(?:if|once|when|after) [^,]{1,40}?,?)[, ]+)*`
 )
 
@@ -44,9 +44,11 @@ var (
 		{Run, pattern(`^` + courtesy + `(?:` + runs + `)\b`)},
 	}
 	wish        = pattern(`\b(?:goes? (?:in|into|to)|no longer need\w*|don.t need|can go|instead|should|needs? to|has to|must|ought to|(?:i|we) (?:want|need)|i'd like)\b`)
-	broken      = pattern(`\b(?:fail\w*|broken?|breaks|crash\w*|red|bug\w*|errors? out|traceback|[a-z]+(?:Error|Exception)|segfault\w*|panic\w*|wrong (?:result|answer|value|total|output)|off by one|(?:does|do|wo|is|are)(?:n.?t| not) (?:build|compil|pass|work|run|link)\w*)\b|실패|깨[져졌지]|안 ?[돼되됩]|에러가|오류가|버그|죽어`)
+	broken      = pattern(`\b(?:fail\w*|broken?|breaks|crash\w*|red|bug\w*|errors? out|traceback|[a-z]+(?:Error|Exception)|segfault\w*|panic\w*|wrong (?:result|answer|value|total|output)|off by one|(?:does|do|wo|will|is|are)(?:n.?t| not) (?:build|compil|pass|work|run|link)\w*)\b|실패|깨[져졌지]|안 ?[돼되됩]|에러가|오류가|버그|죽어`)
 	checked     = pattern(`\b(?:tests?|suite|module|ci|[a-z]+error|build\w*|compil\w+|code|function|script|program|lint\w*|returns?|prints?|output|work\w*|pass\w*)\b|\w\.(?:py|go|js|c|ts|rs|sh)\b|테스트|빌드|컴파일|코드|함수|스크립트`)
 	onlyWording = pattern(`\b(?:typo|spelling|misspel\w+|message|link|readme|docs?|invalid json|valid json)\b|\.(?:md|txt|csv|json|ya?ml|ini|toml)\b|오타|메시지`)
+	urging      = pattern(`^(?:please )?(?:make it|get it|do something)`)
+	tidying     = pattern(`^` + courtesy + `(?:tidy|clean|organi[sz]e|sort out)[^:]*$`)
 	assuring    = pattern(`\b(?:make sure|ensure|be sure)\b`)
 	troubled    = pattern(`\b(?:help|cannot find|undefined|errors?)\b`)
 	asksNicely  = regexp.MustCompile(` ?(?:주실|줄) ?(?:수 (?:있|없)\S*|래요?)\??`)
@@ -57,7 +59,7 @@ var (
 	koreanMend   = regexp.MustCompile(`고[쳐치칠]|통과하(?:게|도록)(?: 해| 만들)?|(?:되|돌아가)(?:게|도록)(?: 해| 만들)?|해결|디버[깅그]해`)
 	koreanAsk    = regexp.MustCompile(`알려|보여|말해|설명|요약|찾아|찾고|세어|세고|세 ?[줘봐]|구해|계산|확인|뭐|무엇|무슨|몇|어디|누가|누구|언제|왜|얼마|어떤|어느|어때|[나까니야어요돼지]\?`)
 	koreanRun    = regexp.MustCompile(`실행[해하시한]|돌[려리린]|빌드 ?[해하한]|띄[워우운]|시작[해하한]|호출 ?[해하]|요청을? 보내|테스트 ?[해하]`)
-	koreanChange = regexp.MustCompile(`바[꿔꾸꾼]|변경 ?[해하한]|수정 ?[해하한]|지[워우운]|삭제 ?[해하한]|제거|없애|옮[겨기긴]|이동|복사|만[들든]|생성|추가 ?[해하한]|넣|저장|압축|묶|풀[어고]|푼|커밋 ?(?:좀 )?[해하한]|되돌|복[구원]|취소|정리|정렬|[올내늘][려리린]|줄[여이인]|합[쳐치친]|병합|머지|전환|설정 ?[해하한]|[켜꺼] ?[줘주]|[켜끄]고|종료|중지|멈[춰추]|죽[여이]|백업|치워|보관|살[려리]|[적써]어? ?[줘주]|붙[여이]|달[아고]|무시|모[아으]|버려|빼 ?[줘주]|로 해|게 해`)
+	koreanChange = regexp.MustCompile(`바[꿔꾸꾼]|변경 ?[해하한]|수정 ?[해하한]|지[워우운]|삭제 ?[해하한]|제거|없애|옮[겨기긴]|이동|복사|만[들든]|생성|추가 ?[해하한]|넣|저장|압축|묶|풀[어고]|푼|커밋 ?(?:좀 )?[해하한]|되돌|복[구원]|취소(?:하되.*)?|정리|정렬|[올내늘][려리린]|줄[여이인]|합[쳐치친]|병합|머지|전환|설정 ?[해하한]|[켜꺼] ?[줘주]|[켜끄]고|종료|중지|멈[춰추]|죽[여이]|백업|치워|보관|살[려리]|[적써]어? ?[줘주]|붙[여이]|달[아고]|무시|모[아으]|버려|빼 ?[줘주]|로 해|게 해`)
 )
 
 type clause struct {
@@ -95,6 +97,8 @@ func classify(text, whole string) Kind {
 	switch code := broken.MatchString(whole) && checked.MatchString(whole); {
 	case kind == Mend && assuring.MatchString(text) && !confirming.MatchString(text):
 		return Unclear
+	case kind == Change && code && urging.MatchString(text):
+		return Mend
 	case kind == Mend && !code && onlyWording.MatchString(whole):
 		return Change
 	}
@@ -143,6 +147,7 @@ func leading(text string) Kind {
 
 var (
 	confirming = pattern(`\b(?:tests?|suite|build|pass\w*|green|works?|compiles?)\b|테스트|빌드|통과`)
+	howMany    = pattern(`^,? (?:and )?how many \w+\W*$`)
 	sequel     = pattern(`^,? (?:and )?then `)
 	generic    = stems("time happen occur total count number appear exactly altogether result went wrong")
 )
@@ -166,7 +171,9 @@ func join(clauses []clause) (steps []clause) {
 			before += c.text
 		case c.kind == Unclear:
 			steps[n-1].text += c.text
-		case c.kind == Question && n > 0 && followsUp(c.text):
+		case c.kind == Question && n > 0 && (followsUp(c.text) || steps[n-1].kind == Question && howMany.MatchString(c.text)):
+		case n > 0 && strings.HasPrefix(c.text, ":") && tidying.MatchString(steps[n-1].text):
+			steps[n-1].text += c.text
 		case n > 0 && steps[n-1].kind == Mend && c.kind <= Run && confirming.MatchString(c.text):
 			steps[n-1].text += c.text
 		case c.kind == Mend && n > 0 && steps[n-1].kind != Change:

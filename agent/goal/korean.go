@@ -28,7 +28,7 @@ const glossary = `
 떠 있,돌고 있,실행 중,쓰고 있,사용 중=running listening; 서버=server; 포트=port; 프로세스=process; 요청=request; 응답=response; 상태=status; 주소=address; 아이피=ip; 경로=path; 접속=request connection; 호스트=host; 버전=version; 타임아웃,제한 시간,시간 제한=timeout; 재시도=retry retries; 디버그=debug; 레벨,수준=level
 데이터베이스,디비=database db; 사용자,유저=user; 비밀번호=password; 워커=workers; 연결=connection; 언어=language; 테마=theme; 의존성,패키지=dependency package; 라이선스=license; 운영,프로덕션=production prod; 개발=development dev
 금액=amount; 가격,단가=price; 수량=quantity qty; 매출,판매=sales revenue; 주문=order; 고객=customer; 상품,제품,품목=product item; 지역=region; 도시=city; 부서=department; 직원=employee; 급여,연봉,월급=salary; 점수,성적=score; 학생=student
-나이=age; 날짜=date; 시간=time; 재고=stock inventory; 분류,카테고리=category; 지출,비용=expense cost; 이메일,메일=email; 결제=payment; 보고서=report; 메모=notes; 할 일=todo; 제목=title; 기능=feature; 메서드,메소드=method; 예시,예제=example`
+나이=age; 날짜=date; 시간=time; 재고=stock inventory; 분류,카테고리=category; 지출,비용=expense cost; 이메일,메일=email; 결제=payment; 보고서=report; 메모=notes; 할 일=todo; 제목=title; 섹션,문단=section; 기능=feature; 메서드,메소드=method; 예시,예제=example`
 
 // english puts the English of each known Korean word in its place. The longest match wins.
 func english(text string) string { return translator().Replace(text + " ") }

@@ -49,6 +49,8 @@ func isPath(word string) bool {
 	switch lower := strings.ToLower(word); {
 	case strings.ContainsAny(word, ":@="), lower == "node.js", strings.Trim(word, "./*~") == "":
 		return false
+	case word[0] == '/' && path.Ext(word) == "": // likelier a page than a file
+		return false
 	case strings.Contains(word, "*"), strings.HasPrefix(word, "./"), strings.HasPrefix(word, "~/"), strings.HasSuffix(word, "/"):
 		return true
 	case word[0] == '.':

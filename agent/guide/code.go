@@ -68,22 +68,3 @@ func (r *round) write(name string) {
 	r.compose(fmt.Sprintf("%s\nThe user asks: %s\n\nGive only the new or changed function, in a code block.", fenced(excerpt), r.request()), []string{name})
 	r.Vary = r.Missed
 }
-
-// report tells of a mend without the model, which would first have to read the whole run.
-func (r *round) report() {
-	check, _ := r.Ledger.LastCheck()
-	var edits []string
-	for _, d := range r.Ledger.Deeds {
-		if _, edit, _ := strings.Cut(d.Output, "\n"); d.OK() && d.After != "" {
-			edits = append(edits, edit)
-		}
-	}
-	format := "I changed %s, and `%s` now passes."
-	if r.Goal.Korean() {
-		format = "%s 파일을 고쳤고, 이제 `%s` 검사를 통과합니다."
-	}
-	changed := folder.Keep(r.Ledger.Files, func(name string) bool {
-		return slices.ContainsFunc(r.Ledger.Deeds, func(d ledger.Deed) bool { return !d.IsCheck() && slices.Contains(d.Files, name) })
-	})
-	r.Report = fmt.Sprintf(format, folder.List(changed, 5), check.Command) + "\n\n````diff\n" + strings.Join(edits, "\n") + "\n````"
-}

@@ -37,7 +37,7 @@ func Check(l ledger.Ledger, look func() *folder.View, led bool) (call tools.Call
 	case step.Kind == goal.Run:
 		due = len(l.Tried()) == 0 && len(step.Paths)+len(step.Names) == 0 && step.Has("test, suite, build, compile") && !step.Has("lint, tab, background, docker")
 	case step.Kind == goal.Question:
-		due = len(l.Deeds) == 0 && len(look().Subjects(step)) == 0 && step.Has("test, suite, build, compile") && step.Has("fail, pass, broken, break, green, red, work, ok, error, wrong, compile")
+		due = len(l.Deeds) == 0 && len(look().Subjects(step)) == 0 && step.Has("test, suite, build, compile") && step.Has("fail, pass, broken, break, green, red, work, ok, error, wrong, compile, exception, crash")
 	}
 	if !due {
 		return call, false
@@ -73,7 +73,7 @@ func Menu(m prompt.Memory, offer tools.Offer, f tools.Facts) prompt.Menu {
 		all := prompt.Everything(m, offer, f)
 		all.Choices = folder.Keep(all.Choices, func(c prompt.Choice) bool { return !strings.HasPrefix(string(c.Name), "file_") || m.Interrupted })
 		return all
-	case l.Done() && len(l.Goal.Steps) == 1 && l.Step().Kind == goal.Mend && !l.Goal.Has("tell, explain, why, what") && l.Found().After != "":
+	case l.Done() && !l.Goal.Has("tell, explain, why, what, how, which, show, report") && l.Goal.Kind >= goal.Change && !slices.ContainsFunc(l.Goal.Steps, func(s goal.Step) bool { return s.Kind <= goal.Question }) && l.Deeds[len(l.Deeds)-1].OK():
 		r.report()
 	case l.Done():
 		r.answerOnly()
@@ -196,7 +196,9 @@ func (r *round) step() {
 		}
 	}
 	// Where rules make nothing of the words, the model may.
-	vague := s.Kind == goal.Unclear || s.Kind == goal.Change && !slices.ContainsFunc(r.Choices, func(c prompt.Choice) bool { return c.Name != recipe.ReplaceLine || len(r.NamedFiles(s)) > 0 }) && !r.AboutGit(s) ||
+	vague := (s.Kind == goal.Unclear || s.Kind == goal.Change) && !slices.ContainsFunc(r.Choices, func(c prompt.Choice) bool {
+		return c.Writes && (c.Name != recipe.ReplaceLine && (s.Kind == goal.Change || len(c.Cues) > 0 && c.Cues[0] != "") || s.Kind == goal.Change && len(r.NamedFiles(s)) > 0) || s.Kind == goal.Change && c.Name == tools.FileWrite
+	}) && !r.AboutGit(s) ||
 		s.Kind == goal.Mend && r.Check(s) == "" && !fitting
 	if vague && s.Original == "" && own == 0 {
 		r.Choices = nil

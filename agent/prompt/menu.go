@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -145,6 +146,8 @@ func (m Menu) words(offer tools.Offer) string {
 	return strings.Join(lines, "\n")
 }
 
+var blanks = map[string]string{"to": "value", "with": "text"}
+
 // template is a call with the values of each slot that has few, and a blank for each other.
 func (c Choice) template() string {
 	const few, short = 4, 120
@@ -164,7 +167,7 @@ func (c Choice) template() string {
 			value = strings.Join(quoted, ", ")
 		}
 		if len(quoted) == 0 || len(quoted) > few || len(value) > short {
-			value = strings.ToUpper(slot.Name) // in quotes, a blank would be copied
+			value = strings.ToUpper(cmp.Or(blanks[slot.Name], slot.Name)) // in quotes, a blank would be copied
 		}
 		if c.IsList(slot) {
 			value = "[" + value + "]"

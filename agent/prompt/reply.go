@@ -25,6 +25,7 @@ var (
 type Said struct {
 	Text   string
 	Calls  []tools.Call
+	Report bool // code wrote the answer, from the facts
 	Cannot bool // the answer is why the goal could not be reached
 }
 

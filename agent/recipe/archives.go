@@ -30,7 +30,7 @@ var _ = tools.Define(writes("pack", "packs files or folders into an archive", fu
 	return a.change(w, a.Except != nil || a.Only != "" || slices.Contains(a.Files, "*"), func(paths []string) (*files.Change, error) { return w.Root.Pack(paths, a.To) })
 })
 
-const packing = "zip, pack, tar, tarball, compress, gzip, archive, bundle, package"
+const packing = "zip, pack, tar, tarball, compress, gzip, archive, bundle, package up"
 
 var _ = tools.Define(writes("unpack", "unpacks an archive into a folder", func(f facts) forms {
 	archives := back(f, func(s goal.Step) []string { return f.Meant(s, folder.IsArchive) })

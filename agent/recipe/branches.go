@@ -60,7 +60,7 @@ func (b branch) run(w *world, lines ...tools.Line) (intent, error) {
 var _ = tools.Define(writes("git_new_branch", "creates a branch and switches to it", inRepository(func(f facts, r *folder.Repository) forms {
 	s := f.Step
 	from := folder.Keep(slices.Concat(r.Branches, r.Tags), func(b string) bool { return b != r.Branch && slices.Contains(s.Tokens, b) })
-	return tools.If(len(f.Made) == 0 && !s.Has("delete, remove, rename, merge, rid") && s.Has("new, create, make, start, cut, open, branch off, own branch, branch called, branch named, fresh, separate"),
+	return tools.If(len(f.Made) == 0 && !s.Has("delete, remove, rename, merge, rid, name change, branch name change") && s.Has("new, create, make, start, cut, open, branch off, own branch, branch called, fresh, separate") || len(f.Made) == 0 && strings.Contains(s.Text, "branch named"),
 		tools.One(tools.Prefer("branch", without(refNames(f, s), r.Branches, r.Tags)...), tools.Given("from", from...)))
 }), "branch"), func(w *world, a struct {
 	branch
@@ -117,9 +117,9 @@ var _ = tools.Define(writes("git_delete_branch", "deletes branches", inRepositor
 
 var _ = tools.Define(writes("git_rename_branch", "renames a branch", inRepository(func(f facts, r *folder.Repository) forms {
 	s := f.Step
-	return tools.One(tools.Pick("branch", or(folder.Keep(r.Branches, func(b string) bool { return slices.Contains(s.Tokens, b) }), []string{r.Branch})...),
-		tools.Prefer("to", without(folder.Unique(s.Targets, refNames(f, s)), r.Branches)...))
-}), "rename, should be called, name change", "branch, master, main"), func(w *world, a struct {
+	return tools.If(!s.Has("new, create"), tools.One(tools.Pick("branch", or(folder.Keep(r.Branches, func(b string) bool { return slices.Contains(s.Tokens, b) }), []string{r.Branch})...),
+		tools.Prefer("to", without(folder.Unique(s.Targets, refNames(f, s)), r.Branches)...)))
+}), "rename, should be called, name change, branch name", "branch, master, main"), func(w *world, a struct {
 	branch
 	To string `json:"to"`
 }) (intent, error) {
@@ -192,6 +192,6 @@ func onCommit(spec func(tools.Name, string, func(facts) forms, ...string) tools.
 
 var (
 	_ = onCommit(writes, "git_revert", "reverses a commit with a new commit", []string{"revert", "--no-edit"}, "revert, reverse, back out, roll back, undo", "commit")
-	_ = onCommit(writes, "git_cherry_pick", "copies one commit from another branch", []string{"cherry-pick"}, "cherry, just the commit, only the commit, only that commit, just that commit, one commit")
+	_ = onCommit(writes, "git_cherry_pick", "copies one commit from another branch", []string{"cherry-pick"}, "cherry, just the commit, only the commit, only that commit, just that commit, one commit, commit from")
 	_ = onCommit(reads, "git_show", "shows the lines that a commit changed", []string{"show", "-U1", "--format=%s"}, "which line, what line, diff, how many lines, what did, value", "commit")
 )

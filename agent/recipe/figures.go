@@ -14,20 +14,6 @@ import (
 	"agentzero/agent/tools"
 )
 
-// synonyms are what people call the columns that a log is given.
-var synonyms = map[string]string{
-	"ip": "client address visitor host who attacker", "path": "page url endpoint route resource", "status": "code response", "message": "error warning problem reason",
-	"ms": "slow fast latency duration time took long", "bytes": "size traffic transfer", "date": "day", "hour": "time", "component": "service module logger", "level": "severity", "user": "who account username",
-}
-
-func likeness(t *table.Table, s goal.Step, column string) int {
-	n := 2 * folder.Likeness(s, column)
-	if t.Log && s.Has(strings.ReplaceAll(synonyms[column], " ", ",")) || t.Log && column == "ms" && s.Has("slowest, fastest, longest") {
-		n++
-	}
-	return n
-}
-
 // figures are the columns that a step may want computed: those that it names, or else all that hold figures.
 func figures(t *table.Table, s goal.Step, where tools.Slot) []string {
 	// A column that is spelt out and is not there is offered, so that the model hears so and takes no other for it.
@@ -46,10 +32,10 @@ func figures(t *table.Table, s goal.Step, where tools.Slot) []string {
 	}
 	units, prices := like("quantity qty units count sold 수량"), like("price cost 가격 단가")
 	named := folder.Best(all, func(name string) int {
-		if compared := strings.Contains(strings.Join(where.Values, ""), name+" "); likeness(t, s, name) > 0 && !compared {
-			return 1 + likeness(t, s, name)
+		if compared := strings.Contains(strings.Join(where.Values, ""), name+" "); folder.ColumnLikeness(t, s, name) > 0 && !compared {
+			return 1 + folder.ColumnLikeness(t, s, name)
 		}
-		return min(likeness(t, s, name), 1)
+		return min(folder.ColumnLikeness(t, s, name), 1)
 	})
 	if len(units) > 0 && len(prices) > 0 && units[0] != prices[0] && len(like("total amount revenue")) == 0 {
 		if s.Has("revenue, worth, value, money, earn, spent, spend, times, multiply, turnover, income") || len(named) == 0 && s.Has("sales") {
@@ -65,7 +51,7 @@ func groupings(t *table.Table, s goal.Step, where tools.Slot, named bool) []stri
 		column, _ := t.Column(name)
 		return !strings.Contains("; "+strings.Join(where.Values, "; "), "; "+name+" is") && (!t.Numeric(column) || folder.IsID(t, name))
 	})
-	if best := folder.Best(free, func(name string) int { return likeness(t, s, name) }); len(best) > 0 || named {
+	if best := folder.Best(free, func(name string) int { return folder.ColumnLikeness(t, s, name) }); len(best) > 0 || named {
 		return append(best, when(s.Has("month, monthly") && len(best) == 0, month)...)
 	}
 	if len(t.Columns) == 0 || s.Has("word") {
@@ -106,7 +92,7 @@ func groups(t *table.Table, kept []table.Row, by string) ([]table.Group, error) 
 var _ = tools.Define(reads("count_by", "counts the rows for each value of a column", func(f facts) forms {
 	s := f.Step
 	return perTable(f, func(t *table.Table, in, where tools.Slot) forms {
-		if named := folder.Keep(figures(t, s, where), func(name string) bool { return likeness(t, s, name) > 0 }); len(named) > 0 && !s.Has(distinct+", common, often, frequent") || s.Has("average, mean, most recent, total, sum, revenue") && !s.Has("how many") {
+		if named := folder.Keep(figures(t, s, where), func(name string) bool { return folder.ColumnLikeness(t, s, name) > 0 }); len(named) > 0 && !s.Has(distinct+", common, often, frequent") || s.Has("average, mean, most recent, total, sum, revenue") && !s.Has("how many") {
 			return nil
 		}
 		find := or(when(s.Has(distinct), "how many differ"), when(s.Has("least, fewest, rarest"), "the rarest"), when(s.Has("per, each, breakdown") && !s.Has("most"), "each count"), []string{"the commonest"})
@@ -156,7 +142,7 @@ func computed(name tools.Name, what string, reduce func([]float64) float64, cues
 		s := f.Step
 		return perTable(f, func(t *table.Table, in, where tools.Slot) forms {
 			columns := figures(t, s, where)
-			named := slices.ContainsFunc(columns, func(name string) bool { return likeness(t, s, name) > 0 })
+			named := slices.ContainsFunc(columns, func(name string) bool { return folder.ColumnLikeness(t, s, name) > 0 })
 			per := folder.Keep(groupings(t, s, where, true), func(by string) bool {
 				all, _ := groups(t, t.Rows, by)
 				return s.Has(ranking+", by "+by) && len(all) < len(t.Rows)
@@ -233,7 +219,7 @@ var _ = tools.Define(reads("extreme_row", "finds the one row with the highest or
 	s := f.Step
 	return perTable(f, func(t *table.Table, in, where tools.Slot) forms {
 		columns := figures(t, s, where)
-		named := slices.ContainsFunc(columns, func(name string) bool { return likeness(t, s, name) > 0 })
+		named := slices.ContainsFunc(columns, func(name string) bool { return folder.ColumnLikeness(t, s, name) > 0 })
 		return tools.If(!s.Has("total, sum, average, overall, altogether, common, often, frequent, most recent") && (named || !t.Log),
 			tools.One(tools.Pick("column", columns...), in, where, tools.Pick("find", or(when(s.Has(lowest), "lowest"), []string{"highest"})...)))
 	})

@@ -16,7 +16,7 @@ import (
 )
 
 // inFiles are the words of a step that is about what files hold, and not about the files.
-const inFiles = "line, row, entry, function, import, comment, whitespace, column, key, setting, word, branch, tag, stash, commit, from git, tracking"
+const inFiles = "line, row, entry, section, paragraph, sentence, print, statement, function, import, comment, whitespace, column, key, setting, word, branch, tag, stash, commit, from git, tracking"
 
 // destinations are the folders, old or new, into which a step puts things.
 func destinations(f facts) []string {
@@ -272,7 +272,12 @@ var _ = tools.Define(writes("sort_into_folders", "moves each file into a folder 
 var _ = tools.Define(writes("delete_files", "deletes files or folders", func(f facts) forms {
 	slots := selecting(f, true)
 	slots[0].All = !slices.ContainsFunc(slots[0].Values, func(name string) bool { return !strings.Contains(name, "*") })
-	return tools.If(!f.Step.Has(inFiles+", changes, edits"), tools.One(slots...))
+	// "Remove it from the README" is about what the file holds.
+	inside := slices.ContainsFunc(f.Step.Tokens, func(word string) bool {
+		real := f.Resolve(word)
+		return len(real) == 1 && !f.IsDir(real[0]) && regexp.MustCompile(`\b(?:from|in|of) (?:the |my |our )?`+regexp.QuoteMeta(word)+`|`+regexp.QuoteMeta(word)+` ?(?:에서|의 |안)`).MatchString(f.Step.Text)
+	})
+	return tools.If(!inside && !f.Step.Has(inFiles+", changes, edits"), tools.One(slots...))
 }, "delete, remove, erase, clean, clear, wipe, purge, get rid, throw away, trash, drop, empty the, empty out"), func(w *world, a selection) (intent, error) {
 	if slices.Contains(a.Files, "*") && a.Only == "" && a.Except == nil {
 		return intent{}, errors.New("that would delete everything here: name the files")

@@ -113,7 +113,7 @@ var _ = tools.Define(writes("git_commit", "commits changes", inRepository(func(f
 	if s.Has("new branch") && !slices.ContainsFunc(refNames(f, s), func(name string) bool { return name == r.Branch }) && len(refNames(f, s)) > 0 {
 		return nil // the branch comes first
 	}
-	return tools.If(!s.Has("undo, revert, amend, reword, uncommit, take back, cherry, tag, stash, discard, throw, "+lastCommit) || s.Has("commit message") && !s.Has("last, change, fix, typo, amend"), tools.One(message(s), which))
+	return tools.If(!s.Has("undo, revert, amend, reword, uncommit, take back, cherry, commit from, tag, stash, discard, throw, "+lastCommit) || s.Has("commit message") && !s.Has("last, change, fix, typo, amend"), tools.One(message(s), which))
 }), "commit, check in, in git, with the message"), func(w *world, a struct {
 	Message string `json:"message"`
 	fileList
@@ -150,12 +150,23 @@ const (
 var (
 	_ = onFiles("git_stage", "stages files for the next commit", anyChange, "uncommitted", unstages+", undo", []string{"add", "-A"}, "stage, to git, to the index, track")
 	_ = onFiles("git_unstage", "unstages files and keeps their changes", func(c folder.Change) bool { return c.Staged }, "staged", "", []string{"restore", "--staged"}, unstages)
-	_ = onFiles("git_discard", "throws uncommitted changes away for good", tracked, "uncommitted", aside+", "+unstages+", undo the last commit, undo my last commit, revert the last commit, last commit undo, keep the changes, keep my changes",
+	_ = onFiles("git_discard", "throws uncommitted changes away for good", tracked, "uncommitted", aside+", "+unstages+", untracked, new files, undo the last commit, undo my last commit, revert the last commit, last commit undo, keep the changes, keep my changes",
 		[]string{"restore", "--staged", "--worktree"}, "discard, throw, revert, undo, reset, restore, scrap, drop, get rid, roll back, back to, back the way, original",
 		"changes, edits, modifications, uncommitted, committed, last commit, was, original, discard, messed, broke, did")
 	_ = onFiles("git_stash", "puts uncommitted changes aside, to get back later", anyChange, "uncommitted", "pop, unstash, reapply, bring back, restore, i stashed, stashed changes, stashed work, from the stash, drop, clear, delete",
 		[]string{"stash", "push", "--include-untracked"}, aside+", for later")
 )
+
+var _ = tools.Define(writes("git_clean", "deletes the files that git does not track, and with changes throws every change away too", inRepository(func(f facts, _ *folder.Repository) forms {
+	return tools.If(!f.Step.Has(aside) && len(f.Step.Spared) == 0, tools.One(tools.Pick("changes", or(when(f.Step.Has("changes, edits, uncommitted, everything, included, including"), "too"), []string{"stay"})...)))
+}), "discard, throw, scrap, wipe, delete, remove, get rid, clean", "untracked, new files"), func(w *world, a struct {
+	Changes string `json:"changes"`
+}) (intent, error) {
+	if a.Changes == "too" {
+		return w.Run(git("restore", "--staged", "--worktree", "--", "."), git("clean", "-fd"))
+	}
+	return w.Run(git("clean", "-fd"))
+})
 
 var _ = tools.Define(writes("git_unstash", "brings back the changes that were put aside", inRepository(func(f facts, r *folder.Repository) forms {
 	return tools.If((len(r.Stashes) > 0 || f.Step.Has(aside) && len(r.Changes) == 0) && !f.Step.Has(lastCommit+", later"), tools.One(tools.Pick("stash", or(folder.Best(r.Stashes, func(s string) int { return folder.Likeness(f.Step, s) }), r.Stashes, []string{"latest"})...)))

@@ -118,7 +118,7 @@ var (
 		`|([\w.-]+)["']?으?로 시작하는|이름에 ["']?([\w.-]+)`)
 	inside = regexp.MustCompile(`(?i)\b(?:files|everything|contents?|things|all|stuff)(?: that (?:is|are))? (?:in|inside|of|from|under|out of)\b|\b(?:empty|clear)(?: out)? (?:the )?[\w./-]+(?: folder| directory|/|\W*$)|안에 있는|안의|폴더의|비워`)
 
-	age  = regexp.MustCompile(`(?i)(older than|more than|over|in the (?:last|past)|newer than) (a|an|one|\d+) ?(day|week|month|year)|(\d+)(일|주|개월|년)\S* ?(?:넘|지난|이상|보다 오래)`)
+	age  = regexp.MustCompile(`(?i)(older than|more than|over|in the (?:last|past)|newer than) (a|an|one|two|three|six|\d+) ?(day|week|month|year)|(\d+)(일|주|개월|년)\S* ?(?:넘|지난|이상|보다 오래)`)
 	size = regexp.MustCompile(`(?i)(?:(larger than|bigger than|over|above|more than|exceed\w*)|smaller than|under|below|less than) (\d+(?:\.\d+)? ?[kmg]i?b?)\b|(\d+ ?[kmg]b)\S* ?(?:넘|이상|보다 큰)`)
 )
 
@@ -137,7 +137,7 @@ func matches(f facts, glob string) bool {
 func restriction(s goal.Step) []string {
 	if m := age.FindStringSubmatch(s.Text); m != nil {
 		n, _ := strconv.Atoi(m[2] + m[4])
-		days := max(n, 1) * map[string]int{"day": 1, "week": 7, "month": 30, "year": 365, "일": 1, "주": 7, "개월": 30, "년": 365}[strings.ToLower(m[3]+m[5])]
+		days := max(n, 1, slices.Index([]string{2: "two", "three", 6: "six"}, strings.ToLower(m[2])+m[4])) * map[string]int{"day": 1, "week": 7, "month": 30, "year": 365, "일": 1, "주": 7, "개월": 30, "년": 365}[strings.ToLower(m[3]+m[5])]
 		if lower := strings.ToLower(m[1]); strings.HasPrefix(lower, "in") || strings.HasPrefix(lower, "new") {
 			return []string{fmt.Sprintf("newer than %d days", days)}
 		}
@@ -150,7 +150,7 @@ func restriction(s goal.Step) []string {
 		return []string{"larger than " + m[2] + m[3]}
 	case s.Has("empty folders, empty directories, empty subfolders, empty dirs, folders that are empty, directories that are empty"):
 		return []string{"empty folders"}
-	case s.Has("empty files, are empty, zero byte, 0 byte, zero length, empty ones, nothing in them, empty log, empty txt"):
+	case s.Has("empty files, are empty, are completely empty, are totally empty, zero byte, 0 byte, zero length, empty ones, nothing in them, empty log, empty txt"):
 		return []string{"empty files"}
 	}
 	return nil

@@ -49,7 +49,7 @@ var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a ne
 	if s.Kind == goal.Mend || s.Has("rename, branch, line, invalid, everywhere, wherever") && !s.Has("set") || len(f.Absent(s)) > 0 && len(f.NamedFiles(s)) == 0 {
 		return nil
 	}
-	if s.Has("stop") && s.Has("process, listening, running, port") {
+	if s.Has("stop") && s.Has("process, listening, running, port") || s.Has("name, call") && len(folder.Keep(s.Names, goal.IsIdentifier)) > 1 {
 		return nil
 	}
 	// Unless the step spells a key out, its words only point at the file.
@@ -103,7 +103,7 @@ func written(file, old, value string) string {
 }
 
 var _ = tools.Define(writes("add_setting", "adds a setting that is not there yet", func(f facts) forms {
-	if named := f.NamedFiles(f.Step); !slices.ContainsFunc(named, folder.IsSettings) && (len(named) > 0 || !f.Step.Has("setting, config, key, option, dependency, script")) {
+	if named := f.NamedFiles(f.Step); !slices.ContainsFunc(named, folder.IsSettings) && (len(named) > 0 && !f.Step.Has("package") || !f.Step.Has("setting, config, key, option, dependency, script")) {
 		return nil
 	}
 	return each(f.Meant(f.Step, folder.IsSettings), func(name string) forms {
@@ -155,7 +155,7 @@ var _ = tools.Define(blank(writes("replace_text", "replaces a name or text where
 	spelt := without(folder.Unique(s.Quoted, s.Names, s.Numbers, f.Absent(s)), f.Named(s))
 	there := func(word string) bool { return f.Occurrences(word, "").Total > 0 && f.Resolve(word) == nil }
 	if s.Has("rename, replace, everywhere, wherever, typo, spell, all, every") || len(s.Numbers) == 0 {
-		plain = or(folder.Keep(s.Proper, there), folder.First(without(plain, s.Targets), 8))
+		plain = or(folder.Keep(s.Proper, there), folder.Keep(folder.First(without(plain, s.Targets), 8), func(string) bool { return s.Has("rename, replace, call, typo, spell, everywhere") }))
 	} else {
 		return nil // a figure is changed in its place, and not wherever it occurs
 	}
@@ -165,7 +165,7 @@ var _ = tools.Define(blank(writes("replace_text", "replaces a name or text where
 	if len(named) > 0 && (s.Has("only, just") || !s.Has("everywhere, rename, caller, usage, reference, across, throughout, project, every file, all files")) {
 		in = named
 	}
-	with := tools.Prefer("new", without(or(without(s.Targets, f.Named(s), s.Paths), when(len(spelt) > 1, append(spelt, "", "")[1])), folder.First(old, 1))...)
+	with := tools.Prefer("new", without(or(without(s.Targets, f.Named(s), s.Paths), folder.Keep(without(spelt, old), func(string) bool { return len(spelt) > 1 })), folder.First(old, 1))...)
 	if len(s.Quoted) > 0 && !with.Free {
 		with = tools.Pick("new", or(without(s.Quoted, folder.First(old, 1)), with.Values)...)
 	}
@@ -203,7 +203,7 @@ var _ = tools.Define(blank(writes("replace_text", "replaces a name or text where
 })
 
 const (
-	replacing   = "call, rename, replace, swap, change, update, switch, everywhere, instead, correct, fix, should be, call it, spell"
+	replacing   = "call, name, rather than, rename, replace, swap, change, update, switch, everywhere, instead, correct, fix, should be, call it, spell"
 	maxReplaced = 100_000 // lines
 )
 

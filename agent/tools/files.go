@@ -52,6 +52,9 @@ func (w *World) noteSecrets(paths []string) {
 	}
 }
 
+// Done starts the result of a change.
+const Done = "Done: "
+
 // Changing is the intent of a change that is prepared from these paths.
 func (w *World) Changing(sources []string, prepare func() (*files.Change, error)) (Intent, error) {
 	w.noteSecrets(sources)
@@ -80,7 +83,7 @@ func (w *World) Changing(sources []string, prepare func() (*files.Change, error)
 			if err := change.Apply(w.Ctx); err != nil {
 				return Result{}, err
 			}
-			return Result{Text: "Done: " + change.Summary + ".", Body: readBack(change.Diff), Finding: Finding{Paths: change.Paths}}, nil
+			return Result{Text: Done + change.Summary + ".", Body: readBack(change.Diff), Finding: Finding{Paths: change.Paths}}, nil
 		},
 	}, nil
 }

@@ -37,7 +37,10 @@ func (c *console) chooseModel(s *models.Service, lack error) error {
 		return err
 	}
 	offers := slices.DeleteFunc(survey.Offers, func(o llm.Offer) bool { return o.Cloud })
-	pick := slices.IndexFunc(offers, func(o llm.Offer) bool { return o.Name == models.Starter })
+	starter := slices.IndexFunc(offers, func(o llm.Offer) bool {
+		return o.Name == models.Starter && o.Fit <= llm.Fits || o.Name == models.Small && o.Recommended
+	})
+	pick := starter
 	switch {
 	case len(offers) > 0 && term.IsTerminal(int(c.in.Fd())):
 		if pick, err = c.askModel(offers); err != nil {
@@ -48,10 +51,20 @@ func (c *console) chooseModel(s *models.Service, lack error) error {
 	case pick < 0:
 		return lack
 	case offers[pick].Download > 0:
-		fmt.Fprintf(c.err, "There is no terminal to ask on, so installing the starter, %s from Hugging Face (%s).\n", models.Starter, describeOffer(offers[pick]))
+		fmt.Fprintf(c.err, "There is no terminal to ask on, so installing %s from Hugging Face (%s).\n", offers[pick].Name, describeOffer(offers[pick]))
 	}
-	name := offers[pick].Name
-	if offers[pick].Download > 0 {
+	err = c.take(s, offers[pick])
+	if err != nil && c.ctx.Err() == nil && starter >= 0 && pick != starter && offers[pick].Recommended {
+		fmt.Fprintf(c.err, "%v\nTaking %s from Hugging Face instead (%s).\n", err, offers[starter].Name, describeOffer(offers[starter]))
+		return c.take(s, offers[starter])
+	}
+	return err
+}
+
+// take installs a model, unless it is there, and chooses it.
+func (c *console) take(s *models.Service, offer llm.Offer) (err error) {
+	name := offer.Name
+	if offer.Download > 0 {
 		if name, err = c.transfer(func(report func(llm.Progress)) (string, error) { return s.Pull(c.ctx, name, report) }); err != nil {
 			return err
 		}
@@ -76,8 +89,8 @@ func (c *console) askModel(offers []llm.Offer) (int, error) {
 		if o.Download > 0 {
 			about = describeOffer(o)
 		}
-		if o.Name == models.Starter {
-			about += ", a small starter from Hugging Face"
+		if o.Name == models.Starter || o.Name == models.Small {
+			about += ", from Hugging Face"
 		}
 		fmt.Fprintf(c.err, "  %d. %-24s %s\n", i+1, o.Name, about)
 	}

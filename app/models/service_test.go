@@ -117,7 +117,7 @@ func TestKeys(t *testing.T) {
 }
 
 func TestOffersSuitTheMachine(t *testing.T) {
-	for memory, want := range map[int64]string{4 << 30: Starter, 8 << 30: Starter, 12 << 30: "gemma4:e2b", 16 << 30: "gemma4:e4b"} {
+	for memory, want := range map[int64]string{4 << 30: Small, 6 << 30: Starter, 8 << 30: "qwen3.5:4b", 16 << 30: "qwen3.5:4b"} {
 		for _, o := range offers(nil, memory) {
 			if o.Recommended != (o.Name == want) {
 				t.Errorf("with %d GiB: %+v", memory>>30, o)

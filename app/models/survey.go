@@ -17,14 +17,19 @@ type suggestion struct {
 	size, download int64
 }
 
-// These two come from Hugging Face, and are the ones that we have measured. Small is for a machine on which Starter does not fit.
-const Starter, Small = "smollm3-3b", "smollm2-1.7b-instruct"
+// The models that come from Hugging Face. They are the only ones that we have measured.
+const (
+	Starter = "smollm3-3b"
+	Small   = "smollm2-1.7b-instruct" // for a machine that Starter does not fit
+)
 
-// suggestions go from the most capable to the least.
+// suggestions go from the most capable to the least. The order of the first three is by others' figures: see docs/models.md.
 var suggestions = []suggestion{
+	{name: "qwen3.5:4b", size: 3.3e9, download: 3.3e9},
 	{name: "gemma4:e4b", size: 9.6e9, download: 9.6e9},
 	{name: "gemma4:e2b", size: 7.2e9, download: 7.2e9},
-	{name: Starter, hub: "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct", size: 1.82e9, download: 3.42e9},
+	{name: Starter, hub: "hf:HuggingFaceTB/SmolLM3-3B", size: 1.9e9, download: 6.17e9},
+	{name: Small, hub: "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct", size: 1.82e9, download: 3.42e9},
 }
 
 // fit leaves room for the context, and for the work that the user came to do.

@@ -1,0 +1,57 @@
+package guide
+
+import (
+	"fmt"
+	"strings"
+
+	"agentzero/agent/tools"
+)
+
+// report tells what was done, where the goal asks nothing else. The model would take ten
+// seconds over it, and would say what it was asked to do rather than what it did.
+func (r *round) report() {
+	title, ran, passes := "Here is what I did:", "Ran %s", "%s passes"
+	if r.Goal.Korean() {
+		title, ran, passes = "다음과 같이 처리했습니다.", "%s 실행", "%s 통과"
+	}
+	var items, edits []string
+	check, _ := r.Ledger.LastCheck()
+	for i, d := range r.Ledger.Deeds {
+		summary, rest, _ := strings.Cut(d.Output, "\n")
+		switch {
+		case !d.OK():
+		case &r.Ledger.Deeds[i] == check:
+			items = append(items, fmt.Sprintf(passes, code(d.Command)))
+		case d.Command != "" && !d.IsCheck():
+			items = append(items, fmt.Sprintf(ran, code(d.Command)))
+		case d.Name.Tool().Writes:
+			items = append(items, code(strings.TrimSuffix(strings.TrimPrefix(summary, tools.Done), ".")))
+			if strings.HasPrefix(rest, "+") || strings.HasPrefix(rest, "-") {
+				edits = append(edits, rest)
+			}
+		}
+	}
+	if r.Report = title + "\n\n- " + strings.Join(items, "\n- "); edits != nil {
+		diff := strings.Join(edits, "\n")
+		fence := "``" + ticks(diff)
+		r.Report += "\n\n" + fence + "diff\n" + diff + "\n" + fence
+	}
+}
+
+// code keeps a command or a file's name from being read as Markdown.
+func code(text string) string {
+	text = strings.ReplaceAll(text, "\n", " ")
+	if fence := ticks(text); len(fence) > 1 {
+		return fence + " " + text + " " + fence
+	}
+	return "`" + text + "`"
+}
+
+// ticks is a run of backticks that a text does not have.
+func ticks(text string) string {
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence
+}
