@@ -186,3 +186,12 @@ func TestASecretThatIsCutInTwoIsStillMasked(t *testing.T) {
 		r.contains(r.all(event.Tool)[0].Result, "the [masked]")
 	}
 }
+
+func TestASecretWhoseStartIsCutOffIsStillMasked(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "safe")
+	r.write(".env", "DB_PASS=plumquartzriver\n")
+	r.write("long.txt", strings.Repeat(".", 300)+"plumquartzriver"+strings.Repeat(".", 38)+"needle\n")
+	r.run("go", call(tools.FileSearch, `{"text": "needle"}`))
+	r.hears("…[masked]...")
+}

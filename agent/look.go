@@ -134,6 +134,9 @@ func (a *asking) news(facts []string) string {
 	return prompt.Clip(a.looked().Mask(strings.Join(fresh, "\n")), a.scene.Context/5)
 }
 
+// shellWait is how long a goal waits to learn which shell a new tab has.
+const shellWait = 2 * time.Second
+
 func (a *asking) describeTab() string {
 	info, found := a.focus()
 	tab, err := a.bot.stage.Tab(info.Name)
@@ -142,6 +145,7 @@ func (a *asking) describeTab() string {
 	}
 	what := info.Profile
 	if !info.Peer {
+		tools.AwaitStart(a.ctx, a.bot.stage, tab, shellWait)
 		what = cmp.Or(tab.Facts().Shell, info.Running, what)
 	}
 	where := info.Dir

@@ -116,6 +116,9 @@ func (v *View) Contents(s goal.Step) (parts []string) {
 	for _, name := range First(names, maxShown) {
 		parts = append(parts, v.Show(name, s))
 	}
+	if notable := Keep(parts, func(part string) bool { return strings.Contains(part, notableLines) }); len(notable) > 0 && len(v.NamedFiles(s)) == 0 {
+		parts = notable
+	}
 	if len(names) == 0 && s.Kind != goal.Run || s.Has("rename, everywhere") {
 		parts = append(parts, v.hits(s, names)...)
 	}
@@ -212,6 +215,8 @@ func (v *View) Show(name string, s goal.Step) string {
 const Counting = "together, how many, how much, count, number of, total, sum, add up, average, mean, median, most, least, fewest, highest, lowest, largest, biggest, smallest, " +
 	"top, slowest, fastest, longest, cheapest, maximum, minimum, max, min, best, worst, unique, distinct, different, busiest, newest, oldest, per"
 
+const notableLines = "\nIts notable lines:"
+
 // skim gives a long log's first line and its rare ones, in which a fault would be.
 func skim(name string, t *table.Table, s goal.Step) string {
 	out := fmt.Sprintf("%s is a log. Its first line:\n%s", name, shorten(t.Rows[0].Text, longLine))
@@ -229,7 +234,7 @@ func skim(name string, t *table.Table, s goal.Step) string {
 		return score - 1
 	}), maxHits-2)
 	if len(rare) > 0 {
-		out += "\nIts notable lines:"
+		out += notableLines
 	}
 	for _, row := range t.Rows {
 		if i := slices.IndexFunc(rare, func(g table.Group) bool { return g.Rows[0].Text == row.Text }); i >= 0 {

@@ -16,6 +16,7 @@ import (
 const (
 	maxSuspects  = 2
 	suspectLines = 45
+	shortTest    = 9 // lines
 )
 
 // Excerpt is some lines of a file.
@@ -71,7 +72,11 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 				from--
 			}
 			clues += " " + strings.Join(lines[from:n], " ")
-			failed = append(failed, strings.TrimSpace(lines[from]))
+			// Its other assertions keep a mend from merely giving this one what it wants.
+			for _, b := range Keep(Blocks(lines)[1:], func(b Block) bool { return b.Start < n && n <= b.End && b.End-b.Start <= shortTest }) {
+				from, n = b.Start+1, b.End
+			}
+			failed = append(failed, strings.Join(lines[from:n], "\n"))
 		}
 	}
 	names := identifier.FindAllString(strings.NewReplacer("test_", "test_ ", "Test", "Test ").Replace(clues)+" "+clues, -1)
@@ -131,10 +136,8 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 			return clued(name) && !strings.Contains(output, "is not a function") // what exports it is elsewhere in the file
 		}))
 	}
-	for _, line := range First(Unique(failed), 2) {
-		if !strings.Contains(output, line) {
-			notes = append(notes, "The test says: "+line)
-		}
+	for _, test := range First(Unique(failed), 1) {
+		notes = append(notes, "The test:\n"+test)
 	}
 	if m := undefined.FindStringSubmatch(output); m != nil {
 		var words []string

@@ -43,7 +43,7 @@ var (
 		{Change, pattern(`^` + courtesy + `(?:` + alters + `|get .*\b(?:back|out of|onto|into))\b`)},
 		{Run, pattern(`^` + courtesy + `(?:` + runs + `)\b`)},
 	}
-	wish        = pattern(`\b(?:goes? (?:in|into|to)|no longer need\w*|don.t need|can go|instead|should|needs? to|has to|must|ought to|(?:i|we) (?:want|need)|i'd like)\b`)
+	wish        = pattern(`\b(?:goes? (?:in|into|to)|belongs?|wants|no longer need\w*|don.t need|can go|instead|should|needs? to|has to|must|ought to|(?:i|we) (?:want|need)|i'd like)\b`)
 	broken      = pattern(`\b(?:fail\w*|broken?|breaks|crash\w*|red|bug\w*|errors? out|traceback|[a-z]+(?:Error|Exception)|segfault\w*|panic\w*|wrong (?:result|answer|value|total|output)|off by one|(?:does|do|wo|will|is|are)(?:n.?t| not) (?:build|compil|pass|work|run|link)\w*)\b|실패|깨[져졌지]|안 ?[돼되됩]|에러가|오류가|버그|죽어`)
 	checked     = pattern(`\b(?:tests?|suite|module|ci|[a-z]+error|build\w*|compil\w+|code|function|script|program|lint\w*|returns?|prints?|output|work\w*|pass\w*)\b|\w\.(?:py|go|js|c|ts|rs|sh)\b|테스트|빌드|컴파일|코드|함수|스크립트`)
 	onlyWording = pattern(`\b(?:typo|spelling|misspel\w+|message|link|readme|docs?|invalid json|valid json)\b|\.(?:md|txt|csv|json|ya?ml|ini|toml)\b|오타|메시지`)

@@ -49,6 +49,7 @@ type Step struct {
 func Parse(text string) Goal {
 	if len(text) > maxText {
 		whole := newStep(strings.ToValidUTF8(text[:maxText], ""), Unclear)
+		whole.Text = text
 		return Goal{Step: whole, Steps: []Step{whole}}
 	}
 	g := Goal{Step: newStep(text, Question)}

@@ -3,7 +3,7 @@ package guide
 import (
 	"fmt"
 	"path"
-	"slices"
+	"regexp"
 	"strings"
 
 	"agentzero/agent/folder"
@@ -34,20 +34,20 @@ func (r *round) mend() bool {
 	}
 	var text strings.Builder
 	var names []string
-	text.WriteString("This code has a bug.\n")
+	text.WriteString("This code has a bug:\n")
 	for _, e := range suspects {
 		text.WriteString(fenced(e))
 		names = append(names, e.File)
 	}
 	if r.Failure != "" {
-		notes = slices.Insert(notes, 0, "It fails with:", prompt.ClipOutput(r.Failure, failureTokens), r.Lesson(r.Failure, func(string) string { return "" }))
+		notes = append(notes, "It fails:", prompt.ClipOutput(tally.ReplaceAllString(r.Failure, ""), failureTokens), r.Lesson(r.Failure, func(string) string { return "" }))
 	}
 	if r.Failure == "" || len(r.Step.Topics()) > 4 {
 		notes = append(notes, "The user says: "+r.Step.Text)
 	}
 	for _, d := range wrong {
 		if _, edit, _ := strings.Cut(d.Output, "\n"); edit != "" {
-			notes = append(notes, "This change was tried, and is wrong:\n"+edit)
+			notes = append(notes, "Do not make this change, which was tried and is wrong:\n"+edit)
 		}
 	}
 	what := "function"
@@ -61,6 +61,9 @@ func (r *round) mend() bool {
 }
 
 const failureTokens = 400
+
+// tally is what a test run says of its tests as a whole, and of where they are.
+var tally = regexp.MustCompile(`(?m)^(?:[.FE]+|Ran \d+ tests?.*|FAILED \(.*|(?:--- )?FAIL\b.*|ok\s.*|Added: .*|\s*File "[^"]*test[^"]*", line.*|\s*at .*test.*|\s*\}|(?:gcc|cc|g\+\+) .* -o .*|collect2: .*)(?:\n|$)`)
 
 // write has the model write what a step asks for in a source file.
 func (r *round) write(name string) {

@@ -22,6 +22,9 @@ import (
 // maxTries is how many calls of a step may fail or find nothing. It may have twice as many in all.
 const maxTries = 3
 
+// requestTokens bounds the goal where it is said again.
+const requestTokens = 160
+
 // Check is the project's own test or build, if it is due: before anything else where the goal is
 // about it, and after each change in a mend. A model that is not led has it only before its answer.
 func Check(l ledger.Ledger, look func() *folder.View, led bool) (call tools.Call, due bool) {
@@ -137,7 +140,7 @@ func (r *round) say(s goal.Step) {
 	if r.Goal.Korean() {
 		r.Task += ", in Korean"
 	}
-	r.Task += ".\nRequest: " + s.Text
+	r.Task += ".\nRequest: " + prompt.Clip(s.Text, requestTokens)
 }
 
 func (r *round) offer(names ...tools.Name) {
@@ -200,10 +203,10 @@ func (r *round) step() {
 		return c.Writes && (c.Name != recipe.ReplaceLine && (s.Kind == goal.Change || len(c.Cues) > 0 && c.Cues[0] != "") || s.Kind == goal.Change && len(r.NamedFiles(s)) > 0) || s.Kind == goal.Change && c.Name == tools.FileWrite
 	}) && !r.AboutGit(s) ||
 		s.Kind == goal.Mend && r.Check(s) == "" && !fitting
-	if vague && s.Original == "" && own == 0 {
+	if vague && s.Original == "" && own == 0 && prompt.Tokens(s.Text) < requestTokens {
 		r.Choices = nil
 		r.offer(tools.Restate)
-		r.Answer, r.Task = s.Kind == goal.Unclear && len(strings.Fields(r.Goal.Text)) < 4, "Request: "+s.Text
+		r.Answer, r.Task = s.Kind == goal.Unclear && len(strings.Fields(r.Goal.Text)) < 4, "Request: "+prompt.Clip(s.Text, requestTokens)
 		return
 	}
 	if !fitting && s.Kind != goal.Run && !r.AboutGit(s) {
@@ -271,7 +274,7 @@ func (r *round) task(altered bool) (task string) {
 	}
 	switch steps := len(r.Goal.Steps); {
 	case steps == 1 || r.Answer && r.onlyQuestionsLeft():
-		return task + "Request: " + r.Goal.Text
+		return task + "Request: " + prompt.Clip(r.Goal.Text, requestTokens)
 	default:
 		return fmt.Sprintf("%sNow do only step %d of %d: %s", task, r.Ledger.At+1, steps, strings.TrimPrefix(strings.TrimPrefix(r.Step.Text, "and "), "then "))
 	}

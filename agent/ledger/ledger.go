@@ -212,11 +212,11 @@ func (l Ledger) Found() tools.Finding {
 var (
 	failing   = regexp.MustCompile(`(?m)^\W*(?:FAIL|ERROR|not ok|✖)|\berror\b`)
 	unbuilt   = regexp.MustCompile(`\.(?:go|c|h|cc|cpp|rs):\d+:\d+: |undefined reference|(?:Syntax|Indentation|Import|ModuleNotFound|Name|Reference|Attribute)Error|Cannot find module`)
-	faultLine = regexp.MustCompile(`(?:\.(?:go|c|h|cc|cpp|rs):|[Tt]est[\w./-]*(?::|", line ))(\d+)`)
+	faultLine = regexp.MustCompile(`\.(?:go|c|h|cc|cpp|rs):(\d+):\d+: `)
 )
 
 // Futile reports whether the last deeds were an edit and a check that is no better for it: it has no fewer
-// failures, gets no further, and has not just begun to build.
+// failures, its compiler gets no further, and it has not just begun to build.
 func (l Ledger) Futile() bool {
 	n := len(l.Deeds)
 	if n < 3 || !l.Deeds[n-1].IsCheck() || !l.Deeds[n-1].Failed || l.Deeds[n-2].After == "" || l.Step().Kind != goal.Mend {

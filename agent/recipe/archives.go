@@ -26,7 +26,7 @@ var _ = tools.Define(writes("pack", "packs files or folders into an archive", fu
 	}
 	return tools.If(!f.Step.Has("unpack, extract, unzip") && (f.Step.Has(packing) || len(folder.Keep(f.Absent(f.Step), folder.IsArchive)) > 0),
 		tools.One(append(slots, tools.Pick("to", names...))...))
-}, packing+", backup, back up, put, make, create, save, collect, want, need, send"), func(w *world, a transfer) (intent, error) {
+}, packing+", backup, back up, put, make, create, save, collect, want, need, send, one file"), func(w *world, a transfer) (intent, error) {
 	return a.change(w, a.Except != nil || a.Only != "" || slices.Contains(a.Files, "*"), func(paths []string) (*files.Change, error) { return w.Root.Pack(paths, a.To) })
 })
 

@@ -92,7 +92,7 @@ func (t transfer) moves(paths []string) (moves []files.Move) {
 	return moves
 }
 
-var _ = tools.Define(writes("move_files", "moves files into a folder", transferring, "move, put, collect, gather, relocate, organize, tidy, transfer, file away"),
+var _ = tools.Define(writes("move_files", "moves files into a folder", transferring, "move, put, belong, go in, collect, gather, relocate, organize, tidy, transfer, file away"),
 	func(w *world, a transfer) (intent, error) {
 		return a.change(w, false, func(paths []string) (*files.Change, error) { return w.Root.Move(a.moves(paths)) })
 	})
@@ -182,7 +182,7 @@ var _ = tools.Define(writes("copy_file", "copies one file or folder under a new 
 			return tools.One(tools.Pick("file", templates...), tools.Pick("to", name))
 		}
 	}
-	return tools.If(f.Step.Has("copy, backup, back up, based on, from the template, duplicate it, duplicate the") || strings.HasPrefix(strings.ToLower(f.Step.Text), "duplicate"), namings(f, ".bak"))
+	return tools.If(!f.Step.Has("stop, kill") && f.Step.Has("copy, backup, back up, based on, from the template, duplicate it, duplicate the") || strings.HasPrefix(strings.ToLower(f.Step.Text), "duplicate"), namings(f, ".bak"))
 }, "copy, duplicate, backup, back up, based on, example, sample, template"),
 	func(w *world, a naming) (intent, error) {
 		return w.Changing([]string{a.File}, func() (*files.Change, error) { return w.Root.Copy([]files.Move{{From: a.File, To: a.To}}) })
@@ -277,6 +277,8 @@ var _ = tools.Define(writes("delete_files", "deletes files or folders", func(f f
 		real := f.Resolve(word)
 		return len(real) == 1 && !f.IsDir(real[0]) && regexp.MustCompile(`\b(?:from|in|of) (?:the |my |our )?`+regexp.QuoteMeta(word)+`|`+regexp.QuoteMeta(word)+` ?(?:에서|의 |안)`).MatchString(f.Step.Text)
 	})
+	// A condition that no slot can hold would be dropped, and too much deleted.
+	inside = inside || slots[0].All && len(slots[1].Values)+len(slots[2].Values) == 0 && f.Step.Has("only where, only if, only those, only the ones, unless, that have, that are not, which have, whose, that aren t")
 	return tools.If(!inside && !f.Step.Has(inFiles+", changes, edits"), tools.One(slots...))
 }, "delete, remove, erase, clean, clear, wipe, purge, get rid, throw away, trash, drop, empty the, empty out"), func(w *world, a selection) (intent, error) {
 	if slices.Contains(a.Files, "*") && a.Only == "" && a.Except == nil {

@@ -159,7 +159,7 @@ var _ = tools.Define(writes("join_files", "joins files into one", func(f facts) 
 	slots := selecting(f, true)
 	slots[0].All = true
 	return tools.If(!f.Step.Has("branch"), tools.One(append(slots, tools.Pick("to", folder.Keep(outputs(f), func(name string) bool { return !folder.IsArchive(name) })...))...))
-}, "merge, combine, join, concatenate, together, into one, single file"), func(w *world, a transfer) (intent, error) {
+}, "merge, combine, join, stitch, concatenate, together, into one, single file"), func(w *world, a transfer) (intent, error) {
 	return save(w, a.Files, a.To, func() (string, error) {
 		entries, err := a.resolve(w, true)
 		if err != nil {

@@ -74,8 +74,8 @@ func (p port) listeners(w *world) (tools.Line, error) {
 }
 
 var _ = tools.Define(reads("list_ports", "shows which programs listen on which ports", func(f facts) forms {
-	return tools.If(!f.Step.Has("config, configured, setting, set to, default") && len(f.NamedFiles(f.Step)) == 0, tools.One())
-}, "port", "started, listening, running, using, open, in use, busy, taken, free, process, occupy, hold, who, anything, hog"), func(w *world, _ struct{}) (intent, error) {
+	return tools.If(f.Step.Kind != goal.Run && !f.Step.Has("config, configured, setting, set to, default") && len(f.NamedFiles(f.Step)) == 0, tools.One())
+}, "port", "started, going, listening, running, using, open, in use, busy, taken, free, process, occupy, hold, who, anything, hog"), func(w *world, _ struct{}) (intent, error) {
 	switch {
 	case runtime.GOOS == "windows":
 		return w.Run(tools.Words("netstat", "-ano", "-p", "tcp").Pipe(tools.Words("findstr", "LISTENING")))
@@ -106,7 +106,7 @@ type process struct {
 
 func processes(f facts) forms {
 	names := back(f, func(s goal.Step) []string {
-		return or(s.Paths, s.Quoted, s.Names, folder.Keep(f.Files(), func(name string) bool { return folder.IsCode(name) && folder.Likeness(s, name) > 0 }))
+		return or(s.Paths, s.Quoted, folder.Keep(s.Names, func(name string) bool { return !goal.IsAcronym(name) && name[0] != '/' }), folder.Keep(f.Files(), func(name string) bool { return folder.IsCode(name) && folder.Likeness(s, name) > 0 }))
 	})
 	for i, name := range names {
 		names[i] = name[strings.LastIndexByte(name, '/')+1:]
@@ -115,7 +115,7 @@ func processes(f facts) forms {
 }
 
 var _ = tools.Define(reads("find_process", "tells whether a program is running", func(f facts) forms {
-	return tools.If(f.Step.Kind == goal.Question && (strings.Contains(f.Step.Text, "running") || f.Step.Has("process, pid, alive, listening")), processes(f))
+	return tools.If(f.Step.Kind == goal.Question && !f.Step.Has("port, health, respond, response, report, say, return, endpoint") && (strings.Contains(f.Step.Text, "running") || f.Step.Has("process, pid, alive, listening")), processes(f))
 }, "process, pid, alive, running"), func(w *world, a process) (intent, error) {
 	if runtime.GOOS == "windows" {
 		return w.Run(tools.Words("Get-Process", "-Name", strings.TrimSuffix(a.Name, ".exe")))
@@ -134,7 +134,7 @@ var _ = tools.Define(writes("stop_process", "stops a program by its name", proce
 var _ = tools.Define(reads("serve_folder", "serves a folder's files, in the background", func(f facts) forms {
 	dirs := or(folder.Keep(f.Named(f.Step), f.IsDir), when(f.Step.Has("this folder, this directory, current, static, these files"), "."))
 	return tools.If(f.Step.Kind != goal.Question && len(f.NamedFiles(f.Step)) == 0, tools.One(tools.Pick("folder", dirs...), tools.Pick("port", or(portsIn(f.Step.Text), []string{"8000"})...)))
-}, "serve, server, host, browser, preview, http"), func(w *world, a struct {
+}, "serve, server, host, browser, preview, http, port"), func(w *world, a struct {
 	Folder string `json:"folder"`
 	port
 }) (intent, error) {

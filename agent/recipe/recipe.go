@@ -60,7 +60,10 @@ func Fitting(f facts) (fits []Fit) {
 		}
 	}
 	// Of a table, a question in other words is still one of a few.
-	if len(fits) == 0 && f.Step.Kind == goal.Question && !f.Step.Has("why, reason, cause, explain, wrong, happen") && slices.ContainsFunc(f.Subjects(f.Step), func(name string) bool { return f.IsTable(name) && !f.Small(name) }) {
+	if len(fits) == 0 && f.Step.Kind == goal.Question && !f.Step.Has("why, reason, cause, explain, wrong, happen") && slices.ContainsFunc(f.Subjects(f.Step), func(name string) bool {
+		t := f.Table(name)
+		return t != nil && f.IsTable(name) && !f.Small(name) && (!t.Log || f.Step.Has(folder.Counting+", which"))
+	}) {
 		for _, name := range []tools.Name{"sum_column", "extreme_row", "count_by", "count_rows"} {
 			if legal := name.Tool().Forms(f); len(legal) > 0 {
 				legal[0][0].Guess = true

@@ -207,8 +207,24 @@ func (s *Set) Mask(text string) string {
 			}
 			return at
 		})
+		found = append(found, v.tails(text)...)
 	}
 	return cover(text, found)
+}
+
+// tails finds the value's end where an excerpt of a long line has cut its beginning off.
+func (v value) tails(text string) (found []span) {
+	const cut, least = "…", 4
+	places(text, cut, func(at int) int {
+		for from, start := 1, at+len(cut); from <= len(v.text)-least; from++ {
+			if strings.HasPrefix(text[start:], v.text[from:]) {
+				found = append(found, span{start, start + len(v.text) - from})
+				break
+			}
+		}
+		return at
+	})
+	return found
 }
 
 // standsAt tells the value from the same letters within a longer word, or away from its name.

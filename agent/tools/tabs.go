@@ -55,12 +55,16 @@ func (w *World) tab(tool Name, name string) (*bridge.Tab, error) {
 	return tab, Refusal(tool, tab.Info())
 }
 
-// awaitStart waits for a shell's first prompt, since only then are its aliases known to the policy.
 func (w *World) awaitStart(tab *bridge.Tab) {
 	const startWait = 20 * time.Second // for its start-up files
-	changed, stop := w.Stage.Watch()
+	AwaitStart(w.Ctx, w.Stage, tab, startWait)
+}
+
+// AwaitStart waits for a shell's first prompt, since only then are its name and its aliases known.
+func AwaitStart(ctx context.Context, stage *bridge.Stage, tab *bridge.Tab, limit time.Duration) {
+	changed, stop := stage.Watch()
 	defer stop()
-	ctx, cancel := context.WithTimeout(w.Ctx, startWait)
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	for info := tab.Info(); info.State == bridge.TabStarting && !info.Peer; info = tab.Info() {
 		select {
