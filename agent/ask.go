@@ -49,11 +49,12 @@ type asking struct {
 	link
 	site
 	react.Ask
-	scene     prompt.Scene
-	settings  Settings
-	forced    bool // the grammar takes over for this round
-	rewritten bool // History is no longer the machine's
-	seen      *folder.View
+	scene      prompt.Scene
+	settings   Settings
+	allowEdits bool
+	forced     bool // the grammar takes over for this round
+	rewritten  bool // History is no longer the machine's
+	seen       *folder.View
 }
 
 // replied brings back the link and the site with the reply, for the next round.
@@ -71,7 +72,7 @@ func (r replied) deliver(b *Bot) {
 }
 
 func (b *Bot) ask(ask react.Ask) {
-	a := &asking{bot: b, ctx: b.ctx, link: b.link, site: b.site, Ask: ask, scene: b.scene(b.settings, b.site.place), settings: b.settings}
+	a := &asking{bot: b, ctx: b.ctx, link: b.link, site: b.site, Ask: ask, scene: b.scene(b.settings, b.site.place), settings: b.settings, allowEdits: b.allowEdits}
 	b.spawn(func() {
 		var reply react.Reply
 		reply.Said, reply.Err = a.run()
@@ -183,7 +184,7 @@ func (a *asking) chat(nudge string, squeeze bool) (prompt.Said, error) {
 	}
 	menu := a.menu()
 	if menu.Proposal != nil || menu.Report != "" {
-		return prompt.Said{Text: menu.Report, Calls: menu.Proposal, Report: menu.Report != "", Cannot: menu.Cannot && menu.Report != ""}, nil
+		return prompt.Said{Text: menu.Report, Calls: menu.Proposal, Own: true, Cannot: menu.Cannot && menu.Report != ""}, nil
 	}
 	folded, err := a.scene.Fit(a.History, squeeze)
 	if err != nil {
@@ -222,14 +223,14 @@ func (a *asking) check(first bool) (prompt.Said, bool) {
 		values["tab"] = tools.JSON(free[max(slices.Index(free, info.Name), 0)])
 		call = call.With(values)
 	}
-	return prompt.Said{Calls: a.scene.WithShell([]tools.Call{call})}, due
+	return prompt.Said{Calls: a.scene.WithShell([]tools.Call{call}), Own: true}, due
 }
 
 func (a *asking) menu() prompt.Menu {
 	facts := tools.Facts{Tabs: a.scene.Tabs, Profiles: a.profiles, Running: len(a.Memory.Open) > 0, Meeting: len(a.Memory.Meeting) > 0}
 	switch {
 	case a.scene.Led:
-		facts.View = a.looked()
+		facts.View, facts.Unasked = a.looked(), a.allowEdits || a.settings.AllowEdits || a.settings.Approve == "all"
 		return guide.Menu(a.Memory, a.scene.Offer, facts)
 	case a.scene.Dialect == prompt.Grammar:
 		return prompt.Everything(a.Memory, a.scene.Offer, facts)

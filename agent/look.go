@@ -115,8 +115,12 @@ func (a *asking) look() {
 		turn.Body = cmp.Or(a.looked().Mask(a.looked().Show(strings.Trim(string(turn.Calls[0].Values()["path"]), `"`), l.Step())), turn.Body)
 		turn.Text = "Read"
 	case turn.Kind == prompt.Result && len(l.Deeds) > 0 && !a.scene.NoMemory:
-		if more = a.lesson(); a.scene.Led && l.Deeds[len(l.Deeds)-1].IsCheck() {
-			turn.Body = prompt.ClipOutput(a.looked().Terse(turn.Body), a.scene.Context/12)
+		d := l.Deeds[len(l.Deeds)-1]
+		if more = a.lesson(); a.scene.Led && d.IsCheck() {
+			turn.Body = a.looked().Terse(turn.Body)
+		}
+		if a.scene.Led && d.Name == tools.TermSend {
+			turn.Body = prompt.ClipOutput(turn.Body, a.scene.Context/10)
 		}
 	}
 	if turn.Looked = true; more != "" || turn.Kind == prompt.Goal || a.scene.Led {
@@ -167,7 +171,7 @@ func (a *asking) lesson() string {
 	l := a.Memory.Ledger
 	d := l.Deeds[len(l.Deeds)-1]
 	switch {
-	case d.Name != tools.TermSend && d.Command == "" || d.Refused:
+	case d.Command == "" || d.Refused:
 		return ""
 	case !d.Failed && a.scene.Led && d.Changes.Text != "" && strings.HasPrefix(d.Command, "git "):
 		return a.looked().Mask(a.looked().Repository().State())

@@ -97,7 +97,7 @@ func (v *View) Contents(s goal.Step) (parts []string) {
 		return goal.IsAcronym(t) && s.Has("files, pictures, photos") || t[0] == '*' || t[0] == '.' && goal.IsExtension(t)
 	})
 	switch settings := v.Settings(s); {
-	case s.Kind == goal.Run && len(names) > 0, s.Has(handling) && !inside, v.AboutGit(s), len(names) == 0 && (byName && !inside || s.Has(Checking)):
+	case s.Kind == goal.Run && len(names) > 0, s.Kind == goal.Question && s.Has("endpoint, health, listening, respond"), s.Has(handling) && !inside, v.AboutGit(s), len(names) == 0 && (byName && !inside || s.Has(Checking)):
 		return nil
 	case s.Kind == goal.Run:
 		names = Keep(v.Resolve("readme"), func(name string) bool {

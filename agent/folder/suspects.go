@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agext/levenshtein"
-
 	"agentzero/agent/goal"
 )
 
@@ -27,6 +25,9 @@ type Excerpt struct {
 
 // Gap stands for lines that an excerpt leaves out.
 const Gap = "⋮"
+
+// Has reports whether a line of the file is in the excerpt.
+func (e Excerpt) Has(line string) bool { return slices.Contains(e.Lines, line) }
 
 func (e Excerpt) String() string { return e.File + ":\n" + strings.Join(e.Lines, "\n") }
 
@@ -95,7 +96,7 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 		if slices.Contains(named, name) || strings.Contains(output, "undefined reference") && path.Base(name) == "Makefile" {
 			n += 3
 		}
-		if m := noModule.FindStringSubmatch(output); m != nil && strings.Contains(text, strings.TrimLeft(m[1], "./")+`"`) {
+		if m := noModule.FindStringSubmatch(output); m != nil && regexp.MustCompile(regexp.QuoteMeta(m[1])+`["']`).MatchString(text) {
 			n += 4
 		}
 		if IsCode(name) && !ending(name, ".h .hpp") && slices.ContainsFunc(Blocks(strings.Split(text, "\n")), func(b Block) bool { return clued(b.Name) }) {
@@ -124,13 +125,6 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 			return 2 + Likeness(s, v.Text(name)) - min(strings.Count(name, "main."), 1)
 		})
 	}
-	if slices.Contains(likely, "Makefile") && strings.Contains(output, "undefined reference") {
-		for _, name := range likely {
-			if ending(name, ".c .cc .cpp") && !strings.Contains(output, strings.TrimSuffix(path.Base(name), path.Ext(name))+".") {
-				likely, notes = []string{"Makefile"}, []string{fmt.Sprintf("That is defined in %s, which the Makefile does not build.", name)}
-			}
-		}
-	}
 	for _, name := range First(likely, maxSuspects) {
 		suspects = append(suspects, excerpt(name, v.Text(name), pointedAt(output, name), func(name string) bool {
 			return clued(name) && !strings.Contains(output, "is not a function") // what exports it is elsewhere in the file
@@ -138,15 +132,6 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 	}
 	for _, test := range First(Unique(failed), 1) {
 		notes = append(notes, "The test:\n"+test)
-	}
-	if m := undefined.FindStringSubmatch(output); m != nil {
-		var words []string
-		for _, e := range suspects {
-			words = append(words, identifier.FindAllString(v.Text(e.File), -1)...)
-		}
-		if unknown := strings.Join(m[1:], ""); resembling(unknown, Unique(defined, words)) != "" {
-			notes = append(notes, fmt.Sprintf("There is no %s, but there is %s.", unknown, resembling(unknown, Unique(defined, words))))
-		}
 	}
 	return suspects, notes
 }
@@ -156,18 +141,6 @@ var (
 	// Compiled matches a failure that names the faulty line itself.
 	Compiled = regexp.MustCompile(`\.(?:go|c|h|cc|cpp|rs):\d+:\d+: |undefined reference|SyntaxError|IndentationError`)
 )
-
-var undefined = regexp.MustCompile(`undefined: (?:\w+\.)?(\w+)|\.(\w+) undefined|name '(\w+)'|no attribute '(\w+)'|(\w+) is not (?:defined|a function)|‘(\w+)’ undeclared|reference to .(\w+)'|declaration of function ‘(\w+)’`)
-
-// resembling is the name that another was likeliest mistyped for, or "".
-func resembling(name string, known []string) string {
-	return append(Best(known, func(k string) int {
-		if k == name || k == "" {
-			return 0
-		}
-		return len(name)/3 + 1 - levenshtein.Distance(strings.ToLower(name), strings.ToLower(k), nil)
-	}), "")[0]
-}
 
 // excerpt keeps the definitions that are pointed at, those that they use, and the top.
 func excerpt(name, text string, at []int, clued func(string) bool) Excerpt {

@@ -181,7 +181,13 @@ func stems(text string) string {
 		return word
 	})
 	var words []string
+	if renaming.MatchString(text) {
+		words = append(words, "renam")
+	}
 	for _, word := range letters.FindAllString(english(text), -1) {
+		if particle.MatchString(word) {
+			continue
+		}
 		if words = append(words, Stem(word)); superlative.MatchString(word) {
 			words = append(words, "highest")
 		}

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
+	"time"
 
 	"agentzero/agent/folder"
 	"agentzero/agent/ledger"
@@ -23,10 +25,17 @@ func (r *round) compose(text string, names []string) {
 
 // mend has the model mend the code that a failure points at, and reports whether there is any.
 func (r *round) mend() bool {
-	wrong := folder.Keep(r.tried, func(d ledger.Deed) bool { return d.Refused })
-	if call, sure := recipe.Mechanical(r.Facts); sure && len(wrong) == 0 {
-		r.Proposal = []tools.Call{call}
-		return true
+	wrong := folder.Keep(r.tried, func(d ledger.Deed) bool { return d.Refused && d.Name == recipe.WriteCode })
+	guesses := recipe.Mechanical(r.Facts)
+	// Once the model has missed, the usual slips are tried, if that costs the user neither approvals nor a long wait.
+	if check, _ := r.Ledger.LastCheck(); len(wrong) > 0 && r.Unasked && r.Failure != "" && check.Took < quickCheck && !folder.Compiled.MatchString(r.Failure) {
+		guesses = append(guesses, recipe.Slips(r.Facts)...)
+	}
+	for _, edit := range guesses {
+		if !slices.ContainsFunc(r.tried, func(d ledger.Deed) bool { return d.Identity() == edit.Identity() }) {
+			r.Proposal = []tools.Call{edit}
+			return true
+		}
 	}
 	suspects, notes := r.Suspects(r.Step, r.Failure)
 	if len(suspects) == 0 {
@@ -60,7 +69,10 @@ func (r *round) mend() bool {
 	return true
 }
 
-const failureTokens = 400
+const (
+	failureTokens = 400
+	quickCheck    = 5 * time.Second
+)
 
 // tally is what a test run says of its tests as a whole, and of where they are.
 var tally = regexp.MustCompile(`(?m)^(?:[.FE]+|Ran \d+ tests?.*|FAILED \(.*|(?:--- )?FAIL\b.*|ok\s.*|Added: .*|\s*File "[^"]*test[^"]*", line.*|\s*at .*test.*|\s*\}|(?:gcc|cc|g\+\+) .* -o .*|collect2: .*)(?:\n|$)`)

@@ -156,6 +156,9 @@ func (r *round) step() {
 	s := r.Step
 	worked := folder.Keep(r.tried, func(d ledger.Deed) bool { return d.OK() && !d.Check })
 	failed := folder.Keep(r.tried, func(d ledger.Deed) bool { return !d.OK() && !d.Check })
+	if s.Kind == goal.Mend {
+		failed = folder.Keep(failed, func(d ledger.Deed) bool { return d.Name == recipe.WriteCode || !d.Name.Tool().Writes }) // the rest were the runtime's guesses
+	}
 	own := len(worked) + len(failed)
 	altered := slices.ContainsFunc(worked, ledger.Deed.Altered)
 	last := r.Ledger.At == len(r.Goal.Steps)-1
@@ -216,10 +219,16 @@ func (r *round) step() {
 	if !fitting || own > 0 && s.Kind != goal.Mend {
 		r.offer(tools.TermSend)
 	}
+	r.OnlyServe = s.Kind == goal.Run && r.Serves(s)
 	if call, sure := r.lookUp(); sure && own == 0 {
 		r.Proposal = []tools.Call{call}
 	}
-	r.OnlyServe = s.Kind == goal.Run && r.Serves(s)
+	// A script that the step names, with nothing that could be an argument, is run as it is.
+	if scripts := folder.Keep(r.NamedFiles(s), func(name string) bool { return r.Invocation(name) != "" }); s.Kind == goal.Run && own == 0 && !fitting && len(scripts) == 1 && len(s.Literals()) == 1 && !s.Has("with, argument, option, flag, on, for, against, mode") {
+		if i := slices.IndexFunc(r.Choices, func(c prompt.Choice) bool { return c.Name == tools.TermSend }); i >= 0 {
+			r.Choices[i].Forms[0][0] = tools.Pick("text", r.Invocation(scripts[0]))
+		}
+	}
 	r.Serve = r.OnlyServe || s.Kind != goal.Question && s.Has("server, serve, background, daemon, service, watch, worker, leave it running, keep it running, api") && !s.Has("stop, kill")
 
 	switch {

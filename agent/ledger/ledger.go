@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
@@ -26,6 +27,7 @@ type Deed struct {
 	Command string // what was typed, if it was a job
 	Output  string
 	Status  *int
+	Took    time.Duration
 	Failed  bool
 	Refused bool // it did not run
 	Changes
@@ -90,7 +92,8 @@ func (l *Ledger) Add(d Deed) {
 		}
 	}
 	var said tools.Restatement
-	switch _ = json.Unmarshal(d.JSON, &said); { // any other call leaves it empty
+	_ = json.Unmarshal(d.JSON, &said) // any other call leaves it empty
+	switch {
 	case l.Done() || !d.OK():
 	case d.Name == tools.Restate:
 		l.Goal = l.Goal.Restated(l.At, said.Plain, strings.TrimPrefix(said.File, tools.NoFile))
@@ -211,7 +214,7 @@ func (l Ledger) Found() tools.Finding {
 
 var (
 	failing   = regexp.MustCompile(`(?m)^\W*(?:FAIL|ERROR|not ok|✖)|\berror\b`)
-	unbuilt   = regexp.MustCompile(`\.(?:go|c|h|cc|cpp|rs):\d+:\d+: |undefined reference|(?:Syntax|Indentation|Import|ModuleNotFound|Name|Reference|Attribute)Error|Cannot find module`)
+	unbuilt   = regexp.MustCompile(`\.(?:go|c|h|cc|cpp|rs):\d+:\d+: |undefined reference|\berror: |(?:Syntax|Indentation|Import|ModuleNotFound|Name|Reference|Attribute)Error|Cannot find module`)
 	faultLine = regexp.MustCompile(`\.(?:go|c|h|cc|cpp|rs):(\d+):\d+: `)
 )
 

@@ -146,7 +146,7 @@ func (m Menu) words(offer tools.Offer) string {
 	return strings.Join(lines, "\n")
 }
 
-var blanks = map[string]string{"to": "value", "with": "text"}
+var blanks = map[string]string{"term_send text": "command", "set_value to": "value", "replace_line with": "text"}
 
 // template is a call with the values of each slot that has few, and a blank for each other.
 func (c Choice) template() string {
@@ -167,7 +167,7 @@ func (c Choice) template() string {
 			value = strings.Join(quoted, ", ")
 		}
 		if len(quoted) == 0 || len(quoted) > few || len(value) > short {
-			value = strings.ToUpper(cmp.Or(blanks[slot.Name], slot.Name)) // in quotes, a blank would be copied
+			value = strings.ToUpper(cmp.Or(blanks[string(c.Name)+" "+slot.Name], slot.Name)) // in quotes, a blank would be copied
 		}
 		if c.IsList(slot) {
 			value = "[" + value + "]"

@@ -235,7 +235,7 @@ func TestFolding(t *testing.T) {
 func TestMemoryIsBounded(t *testing.T) {
 	long := strings.Repeat("긴 이름 ", 500)
 	s := scene(Native, idle, bridge.TabInfo{Name: long})
-	text := Memory{Ledger: ledger.New(long[:1100] + "THE END"), Round: 3, MaxRounds: 10, Done: []string{long}, Open: []string{long}}.text(s)
+	text := Memory{Ledger: ledger.New(long + "THE END"), Round: 3, MaxRounds: 10, Done: []string{long}, Open: []string{long}}.text(s)
 	if Tokens(text) > memoryTokens+1 || !strings.Contains(text, "Round 3/10") || !strings.HasSuffix(text, "THE END") {
 		t.Errorf("%d tokens: %s", Tokens(text), text)
 	}

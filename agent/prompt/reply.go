@@ -25,7 +25,7 @@ var (
 type Said struct {
 	Text   string
 	Calls  []tools.Call
-	Report bool // code wrote the answer, from the facts
+	Own    bool // the runtime wrote it, from the facts, with no model call
 	Cannot bool // the answer is why the goal could not be reached
 }
 

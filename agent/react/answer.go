@@ -16,7 +16,7 @@ func (m *Machine) conclude(reply Reply) {
 	text, doubt := reply.Text, ""
 	if reply.Cannot {
 		text = m.admission() + text
-	} else if len(m.pending) == 0 && !reply.Report {
+	} else if len(m.pending) == 0 && !reply.Own {
 		doubt = m.ledger.Doubt(m.answer(reply))
 	}
 	if doubt != "" && !m.nudged && m.round < m.maxRounds() {

@@ -79,8 +79,8 @@ func (g *guards) ran(s *step) {
 // note enters a deed in the ledger.
 func (m *Machine) note(d ledger.Deed) {
 	m.ledger.Add(d)
-	if m.ledger.Progress() && !m.advanced {
-		m.earned, m.advanced = m.earned+1, true
+	if m.ledger.Progress() {
+		m.earn()
 	}
 	// What is not plain reading may have mended the cause, and so may time.
 	if len(d.Files) > 0 && !d.Failed || d.OK() && (d.Text != "" || strings.HasPrefix(d.Command, "sleep ") || strings.HasPrefix(d.Command, "cd ")) {
@@ -88,6 +88,13 @@ func (m *Machine) note(d ledger.Deed) {
 	}
 	if d.Failed && d.Status != nil {
 		m.failed = append(m.failed, d.Identity())
+	}
+}
+
+// earn keeps this round from counting against the limit.
+func (g *guards) earn() {
+	if !g.advanced {
+		g.earned, g.advanced = g.earned+1, true
 	}
 }
 

@@ -194,7 +194,7 @@ func (m *Machine) changed(run string, changes ledger.Changes) {
 
 func (m *Machine) result(j *job, s bridge.Signal, changes ledger.Changes) {
 	if j.run == m.id {
-		m.note(ledger.Deed{Call: j.step.Call, Command: j.Text, Output: s.Summary, Status: s.ExitCode, Failed: s.Failed, Changes: changes})
+		m.note(ledger.Deed{Call: j.step.Call, Command: j.Text, Output: s.Summary, Status: s.ExitCode, Took: s.Duration, Failed: s.Failed, Changes: changes})
 	}
 	n := news{body: s.Summary, changes: changes.Text}
 	outcome := describe(j, s)

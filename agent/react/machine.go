@@ -180,7 +180,9 @@ func (m *Machine) thinking(msg Message) {
 	if reply.History != nil {
 		m.history = reply.History
 	}
-	m.context = reply.Context
+	if m.context = reply.Context; reply.Own {
+		m.earn()
+	}
 	switch {
 	case reply.Err != nil:
 		m.emit(event.Event{Type: event.Error, Text: reply.Err.Error(), Retry: true})

@@ -48,19 +48,30 @@ func Placed(view *folder.View, names []string, code string) tools.Call {
 
 var unusedImport = regexp.MustCompile(`(?m)^(?:\./)?(\S+\.go):\d+:\d+: ("[^"]+") imported and not used`)
 
-// Mechanical is the mend for a failure that has only one.
-func Mechanical(f facts) (tools.Call, bool) {
+var swapName = tools.Define(tools.Spec{Name: "swap_name", About: "corrects a name in one file", Cues: []string{}, Writes: true}, func(w *world, a folder.Swap) (intent, error) {
+	return rewrite(w, a.File, a.New, func(text string) (string, error) {
+		// Before a colon it would be a make rule's own target.
+		name := regexp.MustCompile(`(?m)(^|\W)` + regexp.QuoteMeta(a.Old) + `([^\w:]|$)`)
+		return name.ReplaceAllString(text, "${1}"+strings.ReplaceAll(a.New, "$", "$$")+"${2}"), nil
+	})
+})
+
+// Mechanical are the mends that a failure's own words call for, the likeliest first.
+func Mechanical(f facts) (edits []tools.Call) {
 	if m := unusedImport.FindStringSubmatch(f.Failure); m != nil {
 		for line := range strings.Lines(f.Text(m[1])) {
 			if line = strings.TrimSpace(line); strings.TrimPrefix(line, "import ") == m[2] {
-				return tools.NewCall(ReplaceLine, map[string]string{"file": m[1], "line": line, "with": ""}), true
+				edits = append(edits, tools.NewCall(ReplaceLine, lineEdit{m[1], line, ""}))
 			}
 		}
 	}
 	if broken := repairable(f); len(broken) == 1 && (f.Failure == "" || strings.Contains(strings.ToLower(f.Failure), "json")) {
-		return tools.NewCall(repairJSON, map[string]string{"file": broken[0]}), true
+		edits = append(edits, tools.NewCall(repairJSON, map[string]string{"file": broken[0]}))
 	}
-	return tools.Call{}, false
+	for _, swap := range f.Misnamed(f.Step, f.Failure) {
+		edits = append(edits, tools.NewCall(swapName, swap))
+	}
+	return edits
 }
 
 // repairable are the JSON files whose only fault is in their commas.

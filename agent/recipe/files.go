@@ -21,7 +21,9 @@ const inFiles = "line, row, entry, section, paragraph, sentence, print, statemen
 // destinations are the folders, old or new, into which a step puts things.
 func destinations(f facts) []string {
 	dirs := back(f, func(s goal.Step) (dirs []string) {
-		for _, word := range or(s.Targets, when(s.Text != f.Step.Text, namedFolder(s)), folder.Keep(s.Tokens, func(t string) bool { return strings.Contains(t, "/") && f.Resolve(t) == nil }), when(f.Resolve(namedFolder(s)) == nil, namedFolder(s))) {
+		for _, word := range or(slices.Concat(s.Targets, folder.Keep(s.Tokens, func(t string) bool {
+			return strings.Contains(t, "/") && (f.Resolve(t) == nil || f.Used(t))
+		})), when(s.Text != f.Step.Text, namedFolder(s)), when(f.Resolve(namedFolder(s)) == nil, namedFolder(s))) {
 			if real := f.Resolve(word); len(real) == 1 && f.IsDir(real[0]) {
 				dirs = append(dirs, real[0])
 			} else if path.Ext(word) == "" && len(real) == 0 {

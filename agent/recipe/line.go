@@ -14,6 +14,12 @@ import (
 
 var numbered = regexp.MustCompile(`^(.*) \(line (\d+)\)$`)
 
+type lineEdit struct {
+	File string `json:"file"`
+	Line string `json:"line"`
+	With string `json:"with"`
+}
+
 // ReplaceLine has the model pick a line that is really there, and write only what takes its place.
 var ReplaceLine = tools.Define(blank(writes("replace_line", "replaces one line of a file", func(f facts) forms {
 	s := f.Step
@@ -32,11 +38,7 @@ var ReplaceLine = tools.Define(blank(writes("replace_line", "replaces one line o
 		}
 		return tools.If(!folder.IsData(name) || f.Small(name), tools.One(tools.Pick("file", name), tools.Pick("line", lines...), tools.Slot{Name: "with", Free: true, Most: 600}))
 	})
-}, always), "with"), func(w *world, a struct {
-	File string `json:"file"`
-	Line string `json:"line"`
-	With string `json:"with"`
-}) (intent, error) {
+}, always), "with"), func(w *world, a lineEdit) (intent, error) {
 	return rewrite(w, a.File, a.With, func(text string) (string, error) {
 		lines := strings.Split(text, "\n")
 		i := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == a.Line })

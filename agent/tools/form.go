@@ -23,6 +23,7 @@ type Facts struct {
 	Found Finding // of the last call that had one
 	// Failure is the output of the project's check, while that fails.
 	Failure string
+	Unasked bool     // edits need no approval
 	Missed  bool     // a call of this step has failed
 	Changed []string // by the run so far
 	Made    []Call   // the step's calls that worked

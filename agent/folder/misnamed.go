@@ -1,0 +1,102 @@
+package folder
+
+import (
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agext/levenshtein"
+
+	"agentzero/agent/goal"
+)
+
+// Swap is a name in a file, and what should stand in its place.
+type Swap struct {
+	File string `json:"file"`
+	Old  string `json:"old"`
+	New  string `json:"new"`
+}
+
+var (
+	noImport = regexp.MustCompile(`No module named '(?:[\w.]*\.)?(\w+)'`)
+	unlinked = regexp.MustCompile(`undefined reference to .(\w+)'`)
+	linked   = regexp.MustCompile(`(?m)^[^#\n]*?[ =]([\w/]+\.[co])\b`)
+)
+
+// Misnamed are the likely mends for a failure that says a name is unknown: the source file that defines it
+// is not built, or the name is mistyped.
+func (v *View) Misnamed(s goal.Step, output string) (swaps []Swap) {
+	suspects, _ := v.Suspects(s, output)
+	code := First(Keep(v.Files(), func(name string) bool { return IsCode(name) }), maxScanned)
+	if m := unlinked.FindStringSubmatch(output); m != nil {
+		swaps = v.unbuilt(m[1], code)
+	}
+	var stems, names []string
+	for _, name := range code {
+		stems = append(stems, strings.TrimSuffix(path.Base(name), path.Ext(name)))
+		for _, b := range Blocks(strings.Split(v.Text(name), "\n")) {
+			names = append(names, b.Name)
+		}
+	}
+	for _, e := range suspects {
+		swap := Swap{File: e.File}
+		if m := noModule.FindStringSubmatch(output); m != nil {
+			swap.Old, swap.New = v.module(e.File, m[1])
+		} else if m := noImport.FindStringSubmatch(output); m != nil {
+			swap.Old, swap.New = m[1], resembling(m[1], stems)
+		} else if m := undefined.FindStringSubmatch(output); m != nil && !slices.Contains(names, strings.Join(m[1:], "")) {
+			swap.Old = strings.Join(m[1:], "")
+			swap.New = resembling(swap.Old, Unique(names, identifier.FindAllString(v.Text(e.File), 2000)))
+		}
+		if swap.New != "" && strings.Contains(v.Text(e.File), swap.Old) {
+			swaps = append(swaps, swap)
+		}
+	}
+	return swaps
+}
+
+// unbuilt adds the file that defines a function beside the first that the Makefile lists.
+func (v *View) unbuilt(function string, code []string) []Swap {
+	makefile := v.Text("Makefile")
+	listed := linked.FindStringSubmatch(makefile)
+	for _, name := range code {
+		defines := slices.ContainsFunc(Blocks(strings.Split(v.Text(name), "\n")), func(b Block) bool { return b.Name == function })
+		if defines && listed != nil && ending(name, ".c") {
+			return []Swap{{"Makefile", listed[1], listed[1] + " " + strings.TrimSuffix(name, ".c") + path.Ext(listed[1])}}
+		}
+	}
+	return nil
+}
+
+// module is a missing module as a file writes it, and the nearest real one written in the same way.
+func (v *View) module(user, missing string) (old, real string) {
+	near := Keep(v.Root.Nearest(path.Base(missing)), func(name string) bool { return IsCode(name) && name != user })
+	if len(near) == 0 {
+		return "", ""
+	}
+	rel, err := filepath.Rel(path.Dir(user), near[0])
+	if real = filepath.ToSlash(rel); err != nil {
+		return "", ""
+	}
+	if path.Ext(missing) == "" {
+		real = strings.TrimSuffix(real, path.Ext(real))
+	}
+	if strings.HasPrefix(missing, ".") && !strings.HasPrefix(real, ".") {
+		real = "./" + real
+	}
+	return missing, real
+}
+
+var undefined = regexp.MustCompile(`undefined: (?:\w+\.)?(\w+)|\.(\w+) undefined|name '(\w+)'|no attribute '(\w+)'|(\w+) is not (?:defined|a function)|‘(\w+)’ undeclared|reference to .(\w+)'|declaration of function ‘(\w+)’`)
+
+// resembling is the name that another was likeliest mistyped for, or "".
+func resembling(name string, known []string) string {
+	return append(Best(known, func(k string) int {
+		if k == name || k == "" {
+			return 0
+		}
+		return len(name)/3 + 1 - levenshtein.Distance(strings.ToLower(name), strings.ToLower(k), nil)
+	}), "")[0]
+}
