@@ -88,6 +88,13 @@ func (a *asking) focus() (bridge.TabInfo, bool) {
 // attemptTurns are those of an edit, its check and its putting back.
 const attemptTurns = 6
 
+// onlyAttempt reports whether the last turns are of an edit that was put back, and hold no other news.
+func (a *asking) onlyAttempt() bool {
+	deeds := a.Memory.Ledger.Deeds
+	return len(a.History) > attemptTurns && deeds[len(deeds)-1].Name != tools.PutBack &&
+		!slices.ContainsFunc(a.History[len(a.History)-attemptTurns:], func(t prompt.Turn) bool { return len(t.Calls) != 1 })
+}
+
 // look adds to the newest turn what a person would look up next: for a goal, what it points at,
 // and for a failure, its likely cause. After a step that went well it does nothing, so waking is fast.
 func (a *asking) look() {
@@ -104,7 +111,7 @@ func (a *asking) look() {
 		if !a.scene.NoMemory {
 			more = prompt.Clip("[Folder] "+a.looked().Describe(l.Goal), a.scene.Context/5) + a.describeTab()
 		}
-	case turn.Kind == prompt.Result && turn.Calls[0].Name == tools.PutBack && len(a.History) > attemptTurns && l.Deeds[len(l.Deeds)-1].Name != tools.PutBack:
+	case turn.Kind == prompt.Result && turn.Calls[0].Name == tools.PutBack && a.onlyAttempt():
 		// The model need not read the failure again.
 		a.History = a.History[:len(a.History)-attemptTurns+1]
 		turn = prompt.Turn{Kind: prompt.Note, Text: "An edit did not help, and was taken back."}

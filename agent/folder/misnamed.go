@@ -72,7 +72,10 @@ func (v *View) unbuilt(function string, code []string) []Swap {
 
 // module is a missing module as a file writes it, and the nearest real one written in the same way.
 func (v *View) module(user, missing string) (old, real string) {
-	near := Keep(v.Root.Nearest(path.Base(missing)), func(name string) bool { return IsCode(name) && name != user })
+	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+	near := Best(Keep(v.Files(), func(name string) bool { return IsCode(name) && name != user }), func(name string) int {
+		return len(stem(missing))/3 + 2 - levenshtein.Distance(strings.ToLower(stem(missing)), strings.ToLower(stem(name)), nil)
+	})
 	if len(near) == 0 {
 		return "", ""
 	}

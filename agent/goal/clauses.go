@@ -14,7 +14,7 @@ const (
 		`rename|replace|swap|move|copy|duplicate|back up|backup|delete|remove|erase|drop|clean|clear|wipe|purge|empty|get rid|throw|discard|strip|trim|sort|dedupe|deduplicate|merge|combine|join|concatenate|split|convert|` +
 		`zip|unzip|pack|unpack|tar|untar|gzip|compress|decompress|archive|extract|bundle|commit|stage|unstage|stash|unstash|shelve|park|tag|branch|check out|checkout|go back|go to|push|pull|rebase|revert|undo|restore|` +
 		`bring|recover|reset|amend|reword|cherry-pick|apply|ignore|untrack|track|init|initiali[sz]e|stop|kill|shut|terminate|restart|free|comment|uncomment|organi[sz]e|tidy|collect|gather|take|roll back|mark|truncate|bring back|scrap|limit|finish|have git|record|give|keep a (?:copy|backup)|allow|let (?:it|them)`
-	courtesy = `(?:(?:please|pls|ok|okay|now|also|just|first|next|finally|lastly|then|and|so|hey|afterwards|after that|go ahead and|(?:can|could|would|will) (?:you|u|we)|(?:i|we) (?:want|need|would like|'d like)(?: you)? to|i'd like(?: you)? to|let's|help me|(?:if|once|when|after) [^,]{1,40}?,?)[, ]+)*`
+	courtesy = `(?:(?:please|pls|ok|okay|now|also|just|first|next|finally|lastly|then|and|so|hey|afterwards|after that|go ahead and|(?:can|could|would|will) (?:you|u|we)|(?:i|we) (?:want|need|would like|'d like)(?: you)? to|i'd like(?: you)? to|let's|help me|(?:if|once|when|after) [^,]{1,40},|(?:once|and when|and if) [^,]{1,30}?(?:there|done|worked|works|passes|pass|finished|in|green))[, ]+)*`
 )
 
 func pattern(p string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + p) }
@@ -36,7 +36,7 @@ var (
 		*regexp.Regexp
 	}{
 		{Mend, pattern(`^` + courtesy + `(?:(?:` + mends + `)\b|(?:make|get) .*\b(?:pass|passing|green|work|working|build|building|compile|compiling)\b(?: again)?(?:\W*$|,? (?:without|but|please|for me)))`)},
-		{Change, pattern(`^` + courtesy + `(?:check out|start (?:a |an )?(?:new |fresh )?(?:git )?(?:branch|repo)|give .* (?:permission|extension|name|prefix)|find and (?:replace|delete|remove)|call (?:it|them|the .* instead)|(?:on|in) a new branch)`)},
+		{Change, pattern(`^` + courtesy + `(?:check out|start (?:a |an )?(?:new |fresh )?(?:git )?(?:branch|repo)|find and (?:replace|delete|remove)|call (?:it|them|the .* instead)|(?:on|in) a new branch)`)},
 		{Question, pattern(`\b(?:need|want|like) (?:to know|the (?:number|total|count|sum|average) of)\b|^(?:the )?(?:number|total|count|sum|average) of\b`)},
 		{Run, pattern(`^` + courtesy + `get .* (?:going|running|started|up)(?: and |\W*$)`)},
 		{Question, pattern(`^` + courtesy + `(?:` + asks + `)\b`)},

@@ -52,7 +52,8 @@ func Parse(text string) Goal {
 		whole.Text = text
 		return Goal{Step: whole, Steps: []Step{whole}}
 	}
-	g := Goal{Step: newStep(text, Question)}
+	g := Goal{Step: newStep(text, Unclear)}
+	g.Kind = Question
 	all := clauses(text)
 	g.Asks = slices.ContainsFunc(all, func(c clause) bool { return c.kind <= Run && c.kind != Unclear })
 	for _, c := range join(all) {

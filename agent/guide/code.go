@@ -23,8 +23,27 @@ func (r *round) compose(text string, names []string) {
 	r.Compose = &prompt.Composition{Text: text, Call: func(code string) tools.Call { return recipe.Placed(r.View, names, code) }}
 }
 
-// mend has the model mend the code that a failure points at, and reports whether there is any.
+// guessed reports whether an edit in a mend was the runtime's own.
+func guessed(d ledger.Deed) bool { return d.Name != recipe.WriteCode && d.Name.Tool().Writes }
+
+// mend takes the round, if there is code that a failure or the user's words point at.
 func (r *round) mend() bool {
+	s := r.Step
+	switch check, _ := r.Ledger.LastCheck(); {
+	case r.Failure != "" && (r.calls() >= 2*maxTries || len(r.failed) >= maxTries):
+		format := "%s still fails, and I found no change that mends it."
+		if r.Goal.Korean() {
+			format = "%s 검사가 여전히 실패하고, 고칠 방법을 찾지 못했습니다."
+		}
+		r.Cannot, r.Report = true, fmt.Sprintf(format, code(check.Command))
+		return true
+	case r.Failure != "":
+	// Told that the tests fail when they pass, a model would invent a fault.
+	case check != nil && s.Has("test, suite, build, compile, ci") && !s.Has("not cover, t cover, no test"), r.altered(), len(r.failed) >= maxTries:
+		return false
+	case len(r.tried) == 0 && s.Original == "" && len(r.NamedFiles(s)) == 0:
+		return false
+	}
 	wrong := folder.Keep(r.tried, func(d ledger.Deed) bool { return d.Refused && d.Name == recipe.WriteCode })
 	guesses := recipe.Mechanical(r.Facts)
 	// Once the model has missed, the usual slips are tried, if that costs the user neither approvals nor a long wait.

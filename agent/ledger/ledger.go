@@ -29,6 +29,7 @@ type Deed struct {
 	Status  *int
 	Took    time.Duration
 	Failed  bool
+	Denied  bool // by the user, or for want of one
 	Refused bool // it did not run
 	Changes
 	tools.Finding

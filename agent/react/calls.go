@@ -17,6 +17,7 @@ type step struct {
 	tools.Call
 	reply  int  // the same for the calls of one reply
 	opened bool // it has opened a job
+	denied bool
 }
 
 // accept queues a reply's calls.
@@ -103,6 +104,7 @@ func (m *Machine) finish(outcome Outcome) {
 		} else if errors.Is(outcome.Err, ErrDenied) {
 			m.failed = append(m.failed, s.Identity())
 		}
+		s.denied = errors.Is(outcome.Err, ErrBarred) || errors.Is(outcome.Err, ErrDenied)
 		m.fail(s, outcome.Err.Error())
 		return
 	}
@@ -140,7 +142,7 @@ func (m *Machine) fail(s *step, why string) {
 func (m *Machine) refuse(s *step, why string) {
 	m.emit(event.Event{Type: event.Tool, Name: string(s.Name), Args: s.JSON, Tab: s.Args.Tab, Refused: why})
 	m.pending = append(m.pending, news{step: s, text: "Not run: " + why + "."})
-	m.ledger.Add(ledger.Deed{Call: s.Call, Output: why, Refused: true})
+	m.ledger.Add(ledger.Deed{Call: s.Call, Output: why, Refused: true, Denied: s.denied})
 }
 
 func everyStep(*step) bool { return true }

@@ -11,7 +11,7 @@ import (
 	"agentzero/agent/tools"
 )
 
-var besideBranch = regexp.MustCompile(`(?i)\b(?:branch|tag) (?:called |named )?([\w./-]*\w)|([\w./-]*\w)(?:이?라는)? ?(?:branch|tag|브랜치|태그)`)
+var besideBranch = regexp.MustCompile(`(?i)\b(?:branch|tag) (?:called |named )?([\w./-]*\w)|([\w./-]*\w)(?:이?라는)? ?(?:새 )?(?:branch|tag|브랜치|태그)`)
 
 // refNames are the names that a step spells out for a branch or a tag, real or not.
 func refNames(f facts, s goal.Step) []string {
@@ -26,7 +26,9 @@ func refNames(f facts, s goal.Step) []string {
 		at += max(m[3], m[5])
 	}
 	quoted := folder.Keep(s.Quoted, func(q string) bool { return !strings.Contains(q, " ") })
-	return without(or(folder.Keep(beside, func(name string) bool { return s.Has("branch called, branch named") }), folder.Unique(quoted, s.Names), folder.Unique(s.Targets, beside)), f.NamedFiles(s))
+	return without(or(folder.Keep(beside, func(name string) bool {
+		return s.Has("branch called, branch named") || strings.Contains(s.Text, name+"라는")
+	}), folder.Unique(quoted, s.Names), folder.Unique(s.Targets, beside)), f.NamedFiles(s))
 }
 
 // branches are the real ones that a step names or describes, other than the present one. If it only spells
@@ -83,7 +85,7 @@ var _ = tools.Define(writes("git_switch", "switches to a branch that exists", in
 var _ = tools.Define(writes("git_merge", "merges a branch into another", inRepository(func(f facts, r *folder.Repository) forms {
 	s := f.Step
 	into := or(folder.Keep(r.Branches, func(b string) bool { return slices.Contains(s.Targets, b) }), []string{r.Branch})
-	from := or(without(branches(f, r), into), when(into[0] != r.Branch, r.Branch))
+	from := or(without(branches(f, r), into), when(!slices.Contains(into, r.Branch), r.Branch))
 	return tools.If(!s.Has("delete, remove, clean, cherry") && (s.Has("merge") && len(s.Paths) == 0 || slices.ContainsFunc(from, func(b string) bool { return slices.Contains(r.Branches, b) })),
 		tools.One(tools.Pick("branch", from...), tools.Pick("into", into...)))
 }), "merge, bring, pull in, integrate, fold, land, into"), func(w *world, a struct {

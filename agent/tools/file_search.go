@@ -26,8 +26,14 @@ var FileSearch = Define(Spec{
 		found, err := w.Root.Search(w.Ctx, files.Query{Text: a.Text, Path: a.Path, Regex: a.Regex, Skip: func(path string) bool {
 			resolved := w.Root.Locate(path).Real
 			w.noteSecrets([]string{path})
-			// Whether a pattern matches would spell a secret out, a letter at a time.
-			return a.Regex && secret.File(resolved) || !allowed && policy.Path(dir, resolved, false).Ask
+			if !allowed && policy.Path(dir, resolved, false).Ask {
+				return true
+			} else if !secret.File(resolved) {
+				return false
+			}
+			// Whether a guess matches would spell a secret out, a letter at a time.
+			text, _ := w.Root.Text(path)
+			return a.Regex || !strings.Contains(secret.In(dir).Mask(text), a.Text)
 		}})
 		var paths, lines []string
 		for _, m := range found.Matches {

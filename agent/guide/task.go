@@ -1,0 +1,54 @@
+package guide
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"agentzero/agent/goal"
+	"agentzero/agent/prompt"
+)
+
+// requestTokens bounds the goal where it is said again.
+const requestTokens = 160
+
+func (r *round) answerOnly() {
+	r.Answer, r.Task = true, "All is done. Tell the user in one sentence what was done"
+	if r.Goal.Asks || r.Goal.Kind == goal.Unclear {
+		r.Task = "Answer the user from the results above, with their exact names and figures"
+	}
+	r.say(r.Goal.Step)
+}
+
+func (r *round) giveUp(why string) {
+	r.Cannot, r.Task = true, strings.TrimSpace(why+" Tell the user why this could not be done")
+	r.say(r.Step)
+}
+
+func (r *round) say(s goal.Step) {
+	if r.Goal.Korean() {
+		r.Task += ", in Korean"
+	}
+	r.Task += ".\nRequest: " + prompt.Clip(s.Text, requestTokens)
+}
+
+// request is the step in the user's own words.
+func (r *round) request() string { return cmp.Or(r.Step.Original, r.Step.Text) }
+
+func (r *round) task() (task string) {
+	if unused := r.Ledger.Unused(); r.altered() && len(unused) > 0 && r.Step.Kind == goal.Change {
+		task = fmt.Sprintf("Nothing has been done about %s yet.\n", strings.Join(unused, " or "))
+	}
+	if r.Found.Left != "" {
+		task += r.Found.Left + "\n"
+	}
+	if r.Answer && r.Goal.Korean() {
+		task += "An answer must be in Korean.\n"
+	}
+	switch steps := len(r.Goal.Steps); {
+	case steps == 1 || r.Answer && r.onlyQuestionsLeft():
+		return task + "Request: " + prompt.Clip(r.Goal.Text, requestTokens)
+	default:
+		return fmt.Sprintf("%sNow do only step %d of %d: %s", task, r.Ledger.At+1, steps, strings.TrimPrefix(strings.TrimPrefix(r.Step.Text, "and "), "then "))
+	}
+}

@@ -1,0 +1,212 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"agentzero/agent/event"
+	"agentzero/agent/llm"
+	"agentzero/agent/tools"
+	"agentzero/bridge/testkit"
+)
+
+// picker is a model with no mind: it takes a grammar's first choice with its first values, writes
+// its texts in turn where a slot is free, and answers with the last result. So a goal that it
+// reaches is reached by the runtime.
+type picker struct {
+	*rig
+	texts []string
+	calls int
+}
+
+func (p *picker) Provider(context.Context) (llm.Provider, error) { return p, nil }
+func (*picker) Describe(context.Context) (llm.Info, error)       { return llm.Info{Context: 8192}, nil }
+
+type choice struct {
+	AnyOf, Enum []json.RawMessage
+	Const       json.RawMessage
+	Items       *choice
+	Type        string
+	Properties  map[string]choice
+	Required    []string
+}
+
+func (p *picker) Chat(_ context.Context, req llm.Request, _ func(llm.Delta)) (llm.Reply, error) {
+	p.calls++
+	if req.Format == nil {
+		return llm.Reply{Text: "```\n" + p.text("") + "\n```"}, nil
+	}
+	var all, first choice
+	if err := json.Unmarshal(req.Format, &all); err != nil {
+		return llm.Reply{}, err
+	}
+	err := json.Unmarshal(all.AnyOf[0], &first)
+	values := tools.Values{}
+	for _, name := range first.Required {
+		switch slot := first.Properties[name]; {
+		case slot.Const != nil:
+			values[name] = slot.Const
+		case slot.Items != nil:
+			values[name] = tools.JSON(slot.Items.Enum)
+		case slot.Enum != nil:
+			values[name] = slot.Enum[0]
+		case slot.Type == "boolean":
+			values[name] = tools.JSON(true)
+		default:
+			values[name] = tools.JSON(p.text(req.Messages[len(req.Messages)-2].Text))
+		}
+	}
+	return llm.Reply{Text: string(tools.JSON(values))}, err
+}
+
+func (p *picker) text(otherwise string) (text string) {
+	if len(p.texts) == 0 {
+		return otherwise
+	}
+	text, p.texts = p.texts[0], p.texts[1:]
+	return text
+}
+
+// told is what the last run's cards say.
+func (r *rig) told() (text string) {
+	for _, e := range r.seen {
+		if said := string(e.Args) + e.Text + e.Result + e.Refused; said != "" {
+			text += said + "\n"
+		}
+	}
+	return text
+}
+
+func (r *rig) shell(script string) {
+	r.Helper()
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir = r.dir
+	if out, err := cmd.CombinedOutput(); err != nil {
+		r.Fatalf("%s: %v\n%s\nThe run:\n%.1500s", script, err, out, r.told())
+	}
+}
+
+func led(t *testing.T, approve, setup string, texts ...string) (*rig, *picker) {
+	r := newRig(t, approve)
+	p := &picker{rig: r, texts: texts}
+	r.settings.RoundCap = 50
+	r.bot.host = p
+	r.shell(setup)
+	return r, p
+}
+
+const (
+	repository = `git init -qb main .; git config user.name 'Maps Team'; git config user.email maps@example.com
+		echo one > route.txt; echo old > ferry.txt; echo x > legend.txt; git add .; git commit -qm Start; git rm -q ferry.txt; git commit -qm 'Drop the ferry'
+		git switch -qc harbour; echo dock > dock.txt; git add .; git commit -qm 'Add a dock'; git switch -q main
+		`
+	edited  = repository + "echo two >> route.txt; echo y >> legend.txt\n"
+	sheet   = `printf '\357\273\277boat;port;tons\r\nGull;Oban;"1,200"\r\nTern;Oban;300\r\nPuffin;Wick;450\r\nTern;Oban;300\r\n' > cargo.csv`
+	log     = `for i in $(seq 60); do echo "2025-01-02 09:$((i % 50 + 10)):00 INFO no error in pass $i"; [ $((i % 20)) != 0 ] || echo "2025-01-02 10:00:00 ERROR pump stalled id=$i"; done > deck.log`
+	clutter = `mkdir -p a/b vault; touch one.tmp a/b/two.tmp vault/three.tmp 'odd $(name).png' a/x.jpeg; seq 900 > a/big.dat`
+)
+
+func TestALedModelReachesEverydayGoals(t *testing.T) {
+	testkit.Program(t, "git")
+	for _, c := range []struct {
+		goal, setup, check, says string
+		texts                    []string
+	}{
+		{goal: `commit everything with the message "It's $HOME; ok"`, setup: edited, check: `[ "$(git log -1 --format=%s)" = "It's \$HOME; ok" ] && git diff --quiet HEAD`},
+		{goal: "put my edits aside for later", setup: edited, check: `git diff --quiet && git stash show | grep -q route`},
+		{goal: "Throw away what I did to the legend, but keep my route edit.", setup: edited, check: `git diff --quiet legend.txt && grep -q two route.txt`},
+		{goal: "take back the last commit but keep the work", setup: repository, check: `[ "$(git rev-list --count HEAD)" = 1 ] && [ ! -e ferry.txt ]`},
+		{goal: "bring back the deleted ferry file", setup: repository, check: `grep -q old ferry.txt`},
+		{goal: "merge harbour, then delete that branch", setup: repository, check: `[ -e dock.txt ] && ! git rev-parse -q --verify harbour`},
+		{goal: `수정한 내용을 tides라는 새 브랜치에 "Two" 메시지로 커밋해 줘`, setup: edited, check: `[ "$(git log -1 --format=%s tides)" = Two ] && [ "$(git rev-list --count main)" = 2 ]`},
+		{goal: "switch to the sea-2 branch", setup: repository, check: `[ "$(git branch --show-current)" = main ]`, says: "no branch sea-2", texts: []string{"true"}},
+
+		{goal: "total tons for Oban?", setup: sheet, says: "is 1800"},
+		{goal: "How many rows of cargo.csv are from Leith?", setup: sheet, says: "0 rows", texts: []string{"true"}},
+		{goal: "remove the duplicate rows from cargo.csv", setup: sheet, check: `[ "$(grep -c "$(printf '\r')" cargo.csv)" = 4 ] && head -c3 cargo.csv | grep -q "$(printf '\357\273\277')"`},
+		{goal: "로그에 에러가 몇 건이야?", setup: log, says: "is 3"},
+		{goal: "save the ERROR lines of deck.log to bad.txt", setup: log, check: `[ "$(wc -l < bad.txt)" = 3 ]`},
+
+		{goal: "delete the .tmp files, except those in vault", setup: clutter, check: `[ "$(find . -name '*.tmp')" = ./vault/three.tmp ]`},
+		{goal: "delete the photos folder", setup: clutter, check: `[ -e a/x.jpeg ]`, texts: []string{"true"}},
+		{goal: "move the png files into art", setup: clutter, check: `[ -e 'art/odd $(name).png' ]`},
+		{goal: "rename the .jpeg files to .jpg", setup: clutter, check: `[ -e a/x.jpg ]`},
+		{goal: "which file is the largest?", setup: clutter, says: "a/big.dat"},
+		{goal: "pack the vault folder as vault.tgz, and once it is there remove the folder", setup: clutter, check: `tar tf vault.tgz | grep -q three && [ ! -e vault ]`},
+
+		{goal: "set the cache port to 7000", setup: `printf '[web]\nport = 80\n[cache]\nport = 80 ; why\n' > app.ini`, texts: []string{"7000"}, check: `[ "$(grep port app.ini | xargs)" = "port = 80 port = 7000 ; why" ]`},
+		{goal: "rename get_tide to tide everywhere", setup: `printf 'def get_tide(): pass\nget_tide()\nget_tides()\n' > a.py`, check: `[ "$(grep -c get_tide a.py)" = 1 ]`},
+		{goal: "rename sea.js to ocean.js", setup: `touch sea.js; echo "require('./sea'); // sea" > m.js`, check: `grep -qF "require('./ocean'); // sea" m.js`},
+		{goal: "change the port in nginx.conf to 81", setup: `echo 'port = 80' > app.conf`, check: `grep -q 80 app.conf`, says: "I could not"},
+		{goal: "ten is too few, honestly", setup: `echo 'seats: 10' > bus.yaml`, texts: []string{"Set seats to 12", "12"}, check: `grep -q 'seats: 12' bus.yaml`},
+	} {
+		t.Run(c.goal, func(t *testing.T) {
+			t.Parallel()
+			r, _ := led(t, "all", c.setup, c.texts...)
+			r.run(c.goal)
+			r.shell(c.check)
+			r.contains(r.told(), c.says)
+		})
+	}
+}
+
+const faulty = `printf 'def fare(age):\n    if age > 65:\n        return 0\n    return 3\n' > fares.py
+	printf 'import unittest\nfrom fares import fare\n\nclass T(unittest.TestCase):\n    def test_fare(self):\n        self.assertEqual(fare(65), 0)\n        self.assertEqual(fare(64), 3)\n' > test_fares.py
+	`
+
+const wrongMend = "def fare(age):\n    return 0"
+
+func TestAMendIsCheckedAndReportedByCode(t *testing.T) {
+	testkit.Program(t, "python3")
+	r, p := led(t, "all", faulty, "def fare(age):\n    if age >= 65:\n        return 0\n    return 3\n\nprint(fare(1))")
+	r.run("the tests fail, fix it")
+	r.holds("fares.py", "def fare(age):\n    if age >= 65:\n        return 0\n    return 3\n")
+	if answer := r.count(event.Answer, 1)[0]; answer.Check != "python3 -m unittest" || *answer.ExitCode != 0 || answer.Unverified != "" || p.calls != 1 {
+		t.Errorf("after %d calls: %+v", p.calls, answer)
+	}
+}
+
+// Where each try would need an approval, the runtime guesses nothing.
+func TestAnEditThatDoesNotHelpIsTakenBack(t *testing.T) {
+	testkit.Program(t, "python3")
+	r, _ := led(t, "safe", faulty, wrongMend, wrongMend+" ", wrongMend+"  ")
+	r.user = yes
+	r.run("the tests fail, fix it")
+	r.holds("fares.py", "def fare(age):\n    if age > 65:\n        return 0\n    return 3\n")
+	if answer := r.count(event.Answer, 1)[0]; !strings.HasPrefix(answer.Text, "I could not") || len(answer.Files) > 0 {
+		t.Errorf("got %+v", answer)
+	}
+}
+
+func TestTheUsualSlipsAreTriedOnceTheModelHasMissed(t *testing.T) {
+	testkit.Program(t, "python3")
+	r, _ := led(t, "all", faulty, wrongMend)
+	r.run("the tests fail, fix it")
+	r.holds("fares.py", "def fare(age):\n    if age >= 65:\n        return 0\n    return 3\n")
+}
+
+func TestNoFaultIsInventedWhenTheTestsPass(t *testing.T) {
+	testkit.Program(t, "python3")
+	r, _ := led(t, "all", faulty+"sed -i.old 's/>/>=/' fares.py")
+	r.run("the tests fail, fix it")
+	r.count(event.Edit, 0)
+}
+
+func TestADenialIsNotGotRound(t *testing.T) {
+	r, _ := led(t, "safe", clutter)
+	r.run("delete the .tmp files")
+	r.count(event.Approval, 1)
+	r.contains(r.count(event.Answer, 1)[0].Text, "I could not")
+}
+
+func TestNothingIsReadUnaskedUnderAsk(t *testing.T) {
+	r := newRig(t, "ask")
+	r.write("plan.txt", "the quiet part")
+	r.run("what does plan.txt say?")
+	if r.hears("plan.txt"); strings.Contains(r.heard(), "quiet") {
+		t.Errorf("the model heard %s", r.heard())
+	}
+}
