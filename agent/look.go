@@ -180,7 +180,7 @@ func (a *asking) lesson() string {
 	switch {
 	case d.Command == "" || d.Refused:
 		return ""
-	case !d.Failed && a.scene.Led && d.Changes.Text != "" && strings.HasPrefix(d.Command, "git "):
+	case !d.Failed && a.scene.Led && d.Text != "" && strings.HasPrefix(d.Command, "git "):
 		return a.looked().Mask(a.looked().Repository().State())
 	case !d.Failed:
 		return ""

@@ -153,7 +153,7 @@ func (v *View) Program() string {
 	mains := Best(Keep(v.Files(), func(name string) bool {
 		return !strings.Contains(name, "/") && !IsTest(name) && v.Invocation(name) != ""
 	}), func(name string) (n int) {
-		if strings.Contains(" main app server serve index start run ", " "+strings.TrimSuffix(name, path.Ext(name))+" ") || path.Ext(name) == "" {
+		if goal.Among(strings.TrimSuffix(name, path.Ext(name)), "main app server serve index start run") || path.Ext(name) == "" {
 			n++
 		}
 		if serving.MatchString(v.Text(name)) {

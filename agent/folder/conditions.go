@@ -43,7 +43,7 @@ func Conditions(t *table.Table, s goal.Step) (found []string) {
 	for _, name := range Ranked(t.Columns, func(c string) int { return 1 + Likeness(s, c) }) {
 		column, _ := t.Column(name)
 		groups := table.GroupBy(t.Rows, func(r table.Row) string { return r.Cell(column) })
-		if (name == "message" || name == "time") && t.Log || t.Numeric(column) && Likeness(s, name) == 0 && !strings.Contains("status code year", strings.ToLower(name)) {
+		if (name == "message" || name == "time") && t.Log || t.Numeric(column) && Likeness(s, name) == 0 && !goal.Among(strings.ToLower(name), "status code year") {
 			continue
 		}
 		for _, g := range First(groups, maxEntries) {

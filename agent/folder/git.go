@@ -61,7 +61,7 @@ func (v *View) Repository() *Repository {
 	r.Branch, _, _ = strings.Cut(strings.TrimPrefix(status[0][3:], "No commits yet on "), "...")
 	for _, entry := range status[1:] {
 		if len(entry) > 3 {
-			r.Changes = append(r.Changes, Change{entry[3:], state(entry[:2]), !strings.Contains(" ?", entry[:1])})
+			r.Changes = append(r.Changes, Change{entry[3:], state(entry[:2]), entry[0] != ' ' && entry[0] != '?'})
 		}
 	}
 	r.Branches = v.lines("for-each-ref", "--count=100", "--sort=-committerdate", "--format=%(refname:short)", "refs/heads")

@@ -130,7 +130,7 @@ func (v *View) history(g goal.Goal) (lines []string) {
 // CommitsMeant are the commits that a step gives by their id, or by words of their messages.
 func (v *View) CommitsMeant(s goal.Step) []Commit {
 	topics := Keep(Unique(s.Topics(), goal.Parts(strings.Join(s.Quoted, " "))), func(topic string) bool {
-		return !strings.Contains(" commit branch add last first new git messag ", " "+topic+" ")
+		return !goal.Among(topic, "commit branch add last first new git messag")
 	})
 	all := v.Repository().Commits
 	for _, branch := range First(v.Repository().Branches, 8) {

@@ -53,7 +53,7 @@ func Keys(file, text string) (keys []Key) {
 			continue
 		}
 		nest = slices.DeleteFunc(nest, func(l level) bool {
-			return l.indent >= len(m[1]) && !(l.indent == len(m[1]) && strings.HasSuffix(m[1], "- "))
+			return l.indent > len(m[1]) || l.indent == len(m[1]) && !strings.HasSuffix(m[1], "- ")
 		})
 		found := value.FindStringSubmatch(line[len(m[0]):])
 		written := found[1]

@@ -29,7 +29,7 @@ var (
 // is not built, or the name is mistyped.
 func (v *View) Misnamed(s goal.Step, output string) (swaps []Swap) {
 	suspects, _ := v.Suspects(s, output)
-	code := First(Keep(v.Files(), func(name string) bool { return IsCode(name) }), maxScanned)
+	code := First(Keep(v.Files(), IsCode), maxScanned)
 	if m := unlinked.FindStringSubmatch(output); m != nil {
 		swaps = v.unbuilt(m[1], code)
 	}
@@ -71,7 +71,7 @@ func (v *View) unbuilt(function string, code []string) []Swap {
 }
 
 // module is a missing module as a file writes it, and the nearest real one written in the same way.
-func (v *View) module(user, missing string) (old, real string) {
+func (v *View) module(user, missing string) (old, actual string) {
 	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 	near := Best(Keep(v.Files(), func(name string) bool { return IsCode(name) && name != user }), func(name string) int {
 		return len(stem(missing))/3 + 2 - levenshtein.Distance(strings.ToLower(stem(missing)), strings.ToLower(stem(name)), nil)
@@ -80,16 +80,16 @@ func (v *View) module(user, missing string) (old, real string) {
 		return "", ""
 	}
 	rel, err := filepath.Rel(path.Dir(user), near[0])
-	if real = filepath.ToSlash(rel); err != nil {
+	if actual = filepath.ToSlash(rel); err != nil {
 		return "", ""
 	}
 	if path.Ext(missing) == "" {
-		real = strings.TrimSuffix(real, path.Ext(real))
+		actual = strings.TrimSuffix(actual, path.Ext(actual))
 	}
-	if strings.HasPrefix(missing, ".") && !strings.HasPrefix(real, ".") {
-		real = "./" + real
+	if strings.HasPrefix(missing, ".") && !strings.HasPrefix(actual, ".") {
+		actual = "./" + actual
 	}
-	return missing, real
+	return missing, actual
 }
 
 var undefined = regexp.MustCompile(`undefined: (?:\w+\.)?(\w+)|\.(\w+) undefined|name '(\w+)'|no attribute '(\w+)'|(\w+) is not (?:defined|a function)|‘(\w+)’ undeclared|reference to .(\w+)'|declaration of function ‘(\w+)’`)

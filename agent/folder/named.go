@@ -26,7 +26,7 @@ func (v *View) Resolve(word string) (paths []string) {
 	}
 	for _, e := range v.Entries {
 		name, want := "/"+strings.ToLower(e.Path), "/"+strings.ToLower(clean)
-		if strings.HasSuffix(name, want) || !e.IsDir && strings.Contains("/readme /changelog /license", want) && strings.TrimSuffix(name, path.Ext(name)) == want {
+		if strings.HasSuffix(name, want) || !e.IsDir && goal.Among(want, "/readme /changelog /license") && strings.TrimSuffix(name, path.Ext(name)) == want {
 			paths = append(paths, e.Path)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"agentzero/agent/files"
+	"agentzero/agent/goal"
 	"agentzero/agent/table"
 )
 
@@ -128,7 +129,7 @@ func (v *View) Occurrences(text, in string) files.Found {
 }
 
 func ending(name string, endings string) bool {
-	return slices.Contains(strings.Fields(endings), strings.ToLower(path.Ext(name)))
+	return goal.Among(strings.ToLower(path.Ext(name)), endings)
 }
 
 // IsCode reports whether a file is a program's source, by its name.

@@ -195,3 +195,6 @@ func stems(text string) string {
 	}
 	return " " + strings.Join(words, " ") + " "
 }
+
+// Among reports whether a word is one of some, which spaces part.
+func Among(word, words string) bool { return slices.Contains(strings.Fields(words), word) }

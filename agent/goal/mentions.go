@@ -108,7 +108,7 @@ func mentions(text string) (m Mentions) {
 		add(&m.Tokens, word)
 		if slices.ContainsFunc(spared, func(s []int) bool { return s[0] <= at[0] && at[0] < s[1] }) {
 			add(&m.Spared, word)
-		} else if !IsFiller(word) && !strings.Contains(" new called named subfolder dir branch archive own single separate ", " "+strings.ToLower(word)+" ") && (beforeTarget.MatchString(text[:at[0]]) || afterTarget.MatchString(text[at[1]:])) {
+		} else if !IsFiller(word) && !Among(strings.ToLower(word), "new called named subfolder dir branch archive own single separate") && (beforeTarget.MatchString(text[:at[0]]) || afterTarget.MatchString(text[at[1]:])) {
 			add(&m.Targets, word)
 		}
 	}
@@ -139,7 +139,7 @@ func (m Mentions) Literals() []string {
 // IsAcronym reports whether a word is only a way of writing a plain one, as CSV, IPs and 3rd are.
 func IsAcronym(word string) bool {
 	lower := strings.ToLower(strings.TrimSuffix(word, "s"))
-	return word[0] != '.' && (IsExtension(lower) || IsExtension(word)) || strings.Contains(" ip url http api db ci id ok pr pid cli os utc e.g i.e head mb kb gb am pm js top-level one-line e-mail ", " "+lower+" ")
+	return word[0] != '.' && (IsExtension(lower) || IsExtension(word)) || Among(lower, "ip url http api db ci id ok pr pid cli os utc e.g i.e head mb kb gb am pm js top-level one-line e-mail")
 }
 
 // IsIdentifier reports whether a word can only be a name in code, as get_user and getUser can.

@@ -56,7 +56,7 @@ func (d Deed) Altered() bool {
 	if d.Refused || d.IsCheck() {
 		return false
 	}
-	return len(d.Files) > 0 || !d.Failed && (d.Name.Tool().Writes || d.Changes.Text != "" && (d.Blind || d.Name != tools.TermSend || elsewhere.MatchString(d.Command)))
+	return len(d.Files) > 0 || !d.Failed && (d.Name.Tool().Writes || d.Text != "" && (d.Blind || d.Name != tools.TermSend || elsewhere.MatchString(d.Command)))
 }
 
 // Ledger is one run's. Its zero value has no goal.

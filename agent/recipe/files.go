@@ -22,9 +22,9 @@ func destinations(f facts) []string {
 		for _, word := range or(slices.Concat(s.Targets, folder.Keep(s.Tokens, func(t string) bool {
 			return strings.Contains(t, "/") && (f.Resolve(t) == nil || f.Used(t))
 		})), when(s.Text != f.Step.Text, namedFolder(s)), when(f.Resolve(namedFolder(s)) == nil, namedFolder(s))) {
-			if real := f.Resolve(word); len(real) == 1 && f.IsDir(real[0]) {
-				dirs = append(dirs, real[0])
-			} else if path.Ext(word) == "" && len(real) == 0 {
+			if there := f.Resolve(word); len(there) == 1 && f.IsDir(there[0]) {
+				dirs = append(dirs, there[0])
+			} else if path.Ext(word) == "" && len(there) == 0 {
 				dirs = append(dirs, strings.TrimSuffix(word, "/"))
 			}
 		}
@@ -130,8 +130,8 @@ var _ = tools.Define(writes("delete_files", "deletes files or folders", func(f f
 	slots[0].All = !slices.ContainsFunc(slots[0].Values, func(name string) bool { return !strings.Contains(name, "*") })
 	// "Remove it from the README" is about what the file holds.
 	inside := slices.ContainsFunc(f.Step.Tokens, func(word string) bool {
-		real := f.Resolve(word)
-		return len(real) == 1 && !f.IsDir(real[0]) && regexp.MustCompile(`\b(?:from|in|of) (?:the |my |our )?`+regexp.QuoteMeta(word)+`|`+regexp.QuoteMeta(word)+` ?(?:에서|의 |안)`).MatchString(f.Step.Text)
+		there := f.Resolve(word)
+		return len(there) == 1 && !f.IsDir(there[0]) && regexp.MustCompile(`\b(?:from|in|of) (?:the |my |our )?`+regexp.QuoteMeta(word)+`|`+regexp.QuoteMeta(word)+` ?(?:에서|의 |안)`).MatchString(f.Step.Text)
 	})
 	// A condition that no slot can hold would be dropped, and too much deleted.
 	inside = inside || slots[0].All && len(slots[1].Values)+len(slots[2].Values) == 0 && f.Step.Has("only where, only if, only those, only the ones, unless, that have, that are not, which have, whose, that aren t")

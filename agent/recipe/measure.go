@@ -177,7 +177,7 @@ func checksum(name string) (string, error) {
 }
 
 var _ = tools.Define(reads("compare_files", "shows how two files differ", func(f facts) forms {
-	named := back(f, func(s goal.Step) []string { return f.NamedFiles(s) })
+	named := back(f, f.NamedFiles)
 	return tools.If(len(named) > 1, tools.One(tools.Pick("file", folder.First(named, 1)...), tools.Pick("other", named[min(len(named), 1):]...)))
 }, "difference, differ, different, compare, same, identical, missing, but not, diff"), func(w *world, a struct {
 	File  string `json:"file"`

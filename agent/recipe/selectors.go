@@ -47,7 +47,7 @@ func selecting(f facts, deep bool) []tools.Slot {
 func selectors(f facts, s goal.Step, deep bool) []string {
 	var names, dirs, globs []string
 	for _, word := range without(folder.Unique(s.Tokens, s.Quoted), s.Targets, s.Spared) {
-		real := f.Resolve(word)
+		there := f.Resolve(word)
 		ending := strings.ToLower(strings.TrimPrefix(word, "."))
 		if !goal.IsExtension(ending) {
 			ending = strings.TrimSuffix(ending, "s")
@@ -55,12 +55,12 @@ func selectors(f facts, s goal.Step, deep bool) []string {
 		switch {
 		case strings.Contains(word, "*"):
 			globs = append(globs, word)
-		case len(real) > 1 && !strings.Contains(word, "/"):
-			names = append(names, "**/"+path.Base(real[0]))
-		case len(real) == 1 && f.IsDir(real[0]) && !goal.IsFiller(word):
-			dirs = append(dirs, real[0])
-		case len(real) == 1 && !goal.IsFiller(word):
-			names = append(names, real[0])
+		case len(there) > 1 && !strings.Contains(word, "/"):
+			names = append(names, "**/"+path.Base(there[0]))
+		case len(there) == 1 && f.IsDir(there[0]) && !goal.IsFiller(word):
+			dirs = append(dirs, there[0])
+		case len(there) == 1 && !goal.IsFiller(word):
+			names = append(names, there[0])
 		case goal.IsExtension(ending) && (word[0] == '.' || word != ending && matches(f, "*."+ending) && len(ending) > 2 || len(ending) > 1 && matches(f, "*."+ending) && !slices.Contains([]string{"old", "out", "sum", "so", "example", "sample", "zip", "tar"}, ending) ||
 			len(ending) > 1 && s.Has(ending+" files") && !s.Has("old files, out files, temp files") || s.Has(ending+" files, "+ending+" source") && matches(f, "*."+ending)):
 			globs = append(globs, "*."+ending)

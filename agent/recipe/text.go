@@ -39,7 +39,7 @@ const setting = "set, change, update, bump, raise, increase, lower, decrease, re
 var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a new value", func(f facts) forms {
 	s := f.Step
 	keys := f.Settings(s)
-	if named := back(f, func(s goal.Step) []string { return f.NamedFiles(s) }); len(named) > 0 {
+	if named := back(f, f.NamedFiles); len(named) > 0 {
 		keys = folder.Keep(keys, func(k folder.Key) bool { return slices.Contains(named, k.File) })
 		// The step's words may be none of the file's.
 		if len(keys) == 0 && !folder.IsData(named[0]) && !s.Has("add, function, method") {
@@ -84,7 +84,7 @@ var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a ne
 
 // written spells a new value as the old one was: with its quotes, and with True or true.
 func written(file, old, value string) string {
-	if len(value) > 1 && strings.Contains(`"'`, value[:1]) && value[0] == value[len(value)-1] {
+	if len(value) > 1 && strings.ContainsAny(value[:1], `"'`) && value[0] == value[len(value)-1] {
 		value = value[1 : len(value)-1]
 	}
 	for _, pair := range [][2]string{{"true", "false"}, {"True", "False"}, {"yes", "no"}, {"on", "off"}} {
