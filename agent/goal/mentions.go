@@ -146,3 +146,8 @@ func IsAcronym(word string) bool {
 func IsIdentifier(word string) bool { return identifier.MatchString(word) }
 
 var identifier = regexp.MustCompile(`^[A-Za-z]+(?:_\w+|[a-z][A-Z]\w*)$`)
+
+var restricting = regexp.MustCompile(`(?i)\w (?:where|whose|without|only|still|never|not|yet|over|under|between|before|after|during|since|(?:that|who|which) (?:are|were|have|has|had|got|did|is|was))\b|n't\b`)
+
+// Restricts reports whether a step's words set a condition on what it is about.
+func (s Step) Restricts() bool { return restricting.MatchString(blankQuotes(s.Text)) }

@@ -96,12 +96,13 @@ var _ = tools.Define(reads("count_by", "counts the rows for each value of a colu
 			return nil
 		}
 		find := or(when(s.Has(distinct), "how many differ"), when(s.Has("least, fewest, rarest"), "the rarest"), when(s.Has("per, each, breakdown") && !s.Has("most"), "each count"), []string{"the commonest"})
-		return tools.One(tools.Pick("column", groupings(t, s, where, false)...), in, where, tools.Pick("find", find...))
+		return tools.One(tools.Pick("column", groupings(t, s, where, false)...), in, where, tools.Pick("find", find...), topSlot(s))
 	})
 }, ranking+", "+distinct+", common, often"), func(w *world, a struct {
 	Column string `json:"column"`
 	rows
 	Find string `json:"find"`
+	ranked
 }) (intent, error) {
 	return a.query(w, "Count by "+a.Column, func(t *table.Table, kept []table.Row) (tools.Result, error) {
 		all, err := groups(t, kept, a.Column)
@@ -126,7 +127,7 @@ var _ = tools.Define(reads("count_by", "counts the rows for each value of a colu
 			return found(fmt.Sprintf("The count for each %s %s:", a.Column, a.rows), listed(lines, 12), strconv.Itoa(len(all[0].Rows)), asFile(lines))
 		}
 		return found(fmt.Sprintf("%s %s %s is %s, with a count of %d. The next are:", strings.Replace(a.Find, "t", "T", 1), a.Column, a.rows, values[0], len(all[0].Rows)),
-			strings.Join(folder.First(lines[1:], 2), "\n"), strings.Fields(values[0] + " .")[0], lines[0]+"\n")
+			strings.Join(folder.First(lines[1:], a.runnersUp()), "\n"), strings.Fields(values[0] + " .")[0], asFile(folder.First(lines, a.places())))
 	})
 })
 
@@ -221,12 +222,13 @@ var _ = tools.Define(reads("extreme_row", "finds the one row with the highest or
 		columns := figures(t, s, where)
 		named := slices.ContainsFunc(columns, func(name string) bool { return folder.ColumnLikeness(t, s, name) > 0 })
 		return tools.If(!s.Has("total, sum, average, overall, altogether, common, often, frequent, most recent") && (named || !t.Log),
-			tools.One(tools.Pick("column", columns...), in, where, tools.Pick("find", or(when(s.Has(lowest), "lowest"), []string{"highest"})...)))
+			tools.One(tools.Pick("column", columns...), in, where, tools.Pick("find", or(when(s.Has(lowest), "lowest"), []string{"highest"})...), topSlot(s)))
 	})
 }, extremes), func(w *world, a struct {
 	Column string `json:"column"`
 	rows
 	Find string `json:"find"`
+	ranked
 }) (intent, error) {
 	return a.query(w, "Find the "+a.Find+" "+a.Column, func(t *table.Table, kept []table.Row) (tools.Result, error) {
 		measure, err := t.Measure(a.Column)
@@ -245,8 +247,8 @@ var _ = tools.Define(reads("extreme_row", "finds the one row with the highest or
 			return cmp.Compare(n, m)
 		})
 		figure, _ := measure(kept[0])
-		body := strings.Join(slices.Concat(when(t.Header != "", t.Header), texts(kept[:1]), when(len(kept) > 1, "The next are:"), texts(folder.First(kept[1:], 2))), "\n")
-		return found(fmt.Sprintf("The %s %s %s is %s, in this row:", a.Find, a.Column, a.rows, table.Format(figure)), body, "", kept[0].Text+"\n")
+		body := strings.Join(slices.Concat(when(t.Header != "", t.Header), texts(kept[:1]), when(len(kept) > 1, "The next are:"), texts(folder.First(kept[1:], a.runnersUp()))), "\n")
+		return found(fmt.Sprintf("The %s %s %s is %s, in this row:", a.Find, a.Column, a.rows, table.Format(figure)), body, "", asFile(texts(folder.First(kept, a.places()))))
 	})
 })
 

@@ -50,21 +50,28 @@ var _ = tools.Define(reads("measure_files", "finds files by name, and counts or 
 		return nil
 	}
 	slots[0].Values = or(slots[0].Values, []string{"*"})
-	return tools.One(append(slots, tools.Pick("find", measures[i][0]))...)
+	return tools.One(append(slots, tools.Pick("find", measures[i][0]), topSlot(s))...)
 }, always), func(w *world, a struct {
 	selection
 	Find string `json:"find"`
+	ranked
 }) (intent, error) {
-	return w.Reading(fmt.Sprintf("Measure %s: %s", a.selection, a.Find), a.Files, func() (tools.Result, error) {
+	what := strings.TrimSpace(a.Top + " " + a.Find)
+	if among := a.String(); among == "*" {
+		what += " of all the files"
+	} else {
+		what += " of " + among
+	}
+	return w.Reading("Find the "+what, a.Files, func() (tools.Result, error) {
 		entries, err := a.resolve(w, true)
 		if err != nil {
 			return tools.Result{}, err
 		}
-		return measure(w, entries, a.Find, fmt.Sprintf("%s match %s", count(len(entries), "file"), a.selection)), nil
+		return measure(w, entries, a.Find, fmt.Sprintf("%s match %s", count(len(entries), "file"), a.selection), a.ranked), nil
 	})
 })
 
-func measure(w *world, entries []files.Entry, find, matched string) tools.Result {
+func measure(w *world, entries []files.Entry, find, matched string, r ranked) tools.Result {
 	figure := func(text, figure string) tools.Result {
 		return tools.Result{Text: text, Finding: tools.Finding{Gist: figure, Data: figure + "\n", Paths: pathsOf(entries)}}
 	}
@@ -105,14 +112,21 @@ func measure(w *world, entries []files.Entry, find, matched string) tools.Result
 		detail = func(e files.Entry) string { return e.Modified.Format("2006-01-02 15:04") }
 	}
 	slices.SortStableFunc(entries, order)
-	var next []string
-	for _, e := range folder.First(entries[1:], 2) {
-		next = append(next, e.Path+", "+detail(e))
+	var lines []string
+	entries, find = folder.First(entries, 1+r.runnersUp()), strings.Replace(find, "most lines", "longest", 1)
+	for _, e := range entries {
+		lines = append(lines, e.Path+", "+detail(e))
 	}
-	first := entries[0].Path
+	if paths := pathsOf(entries); r.places() > 1 {
+		return tools.Result{
+			Text: fmt.Sprintf("The %d that are %s:", len(paths), find), Body: strings.Join(lines, "\n"),
+			Finding: tools.Finding{Gist: path.Base(paths[len(paths)-1]), Data: asFile(paths), Paths: paths},
+		}
+	}
+	first, next := entries[0].Path, lines[1:]
 	return tools.Result{
-		Text:    fmt.Sprintf("The one that is %s: %s, %s.", strings.Replace(find, "most lines", "longest", 1), first, detail(entries[0])),
-		Body:    strings.Join(append(when(next != nil, "Then:"), next...), "\n"),
+		Text:    fmt.Sprintf("The one that is %s: %s.", find, lines[0]),
+		Body:    strings.Join(append(when(len(next) > 0, "Then:"), next...), "\n"),
 		Finding: tools.Finding{Gist: path.Base(first), Data: first + "\n", Paths: []string{first}},
 	}
 }

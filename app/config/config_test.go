@@ -140,7 +140,7 @@ func TestAMistakeIsReportedAndNeverOverwritten(t *testing.T) {
 		"\ntheme =\u00a0'dark'":                           "line 2: it has a curly quote or a no-break space",
 		"\ntheme = dark":                                  "line 2: ",
 		"\r\ntheme = 'blue'":                              `line 2: theme: must be one of system, dark, light, not "blue"`,
-		"[agent]\nmax_rounds = 0":                         "line 2: agent.max_rounds: must be from 1 to 1000, not 0",
+		"[agent]\nmax_rounds = -1":                        "line 2: agent.max_rounds: must be from 0 to 1000, not -1",
 		"[agent]\nmax_rounds = 'ten'":                     "line 2: agent.max_rounds: must be a whole number",
 		"[agent]\nreact = 'yes'":                          "line 2: agent.react: must be true or false",
 		"[agent]\nwait_timeout = 30":                      `line 2: agent.wait_timeout: must be a length of time`,

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -28,7 +29,7 @@ func realModel(t testing.TB) llm.Provider {
 	return &ollama.Model{Name: llmtest.Model, Context: 8192, Server: func(context.Context) (*ollama.Server, error) { return server, nil }}
 }
 
-// commandFirst narrows the first grammar to its first choice, a command, so
+// commandFirst narrows the first grammar that offers a command to that, so
 // that the test does not rest on the model deciding to act.
 type commandFirst struct {
 	llm.Provider
@@ -37,11 +38,10 @@ type commandFirst struct {
 
 func (c *commandFirst) Chat(ctx context.Context, req llm.Request, stream func(llm.Delta)) (llm.Reply, error) {
 	var grammar struct{ AnyOf []json.RawMessage }
-	if err := json.Unmarshal(req.Format, &grammar); err != nil {
-		return llm.Reply{}, err
-	}
-	if req.Temperature = 0; !c.asked {
-		req.Format, c.asked = grammar.AnyOf[0], true
+	_ = json.Unmarshal(req.Format, &grammar) // prose has no grammar
+	i := slices.IndexFunc(grammar.AnyOf, func(choice json.RawMessage) bool { return bytes.Contains(choice, []byte(tools.TermSend)) })
+	if req.Temperature = 0; !c.asked && i >= 0 {
+		req.Format, c.asked = grammar.AnyOf[i], true
 	}
 	return c.Provider.Chat(ctx, req, stream)
 }
@@ -50,7 +50,7 @@ func TestRealModelReachesARealShell(t *testing.T) {
 	h := harness(t, &commandFirst{Provider: realModel(t)}, 3)
 	var events []event.Event
 	h.Watch = func(e event.Event) { events = append(events, e) }
-	result, err := h.Run(t.Context(), Task{Name: "real", Goal: "Show notes.txt", Project: Project{Files: map[string]string{"notes.txt": "hello\n"}}})
+	result, err := h.Run(t.Context(), Task{Name: "real", Goal: "Run cat notes.txt and tell me what it prints", Project: Project{Files: map[string]string{"notes.txt": "hello\n"}}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -147,9 +147,9 @@ func TestOfflineSeesACloudModelBehindV1(t *testing.T) {
 	}
 }
 
-func checkReal(t *testing.T, m *Model, tokens int) {
+func checkReal(t *testing.T, m *Model, want llm.Info) {
 	t.Helper()
-	if info, err := m.Describe(t.Context()); err != nil || info != (llm.Info{Model: llmtest.Model, Context: tokens}) {
+	if info, err := m.Describe(t.Context()); err != nil || info != want {
 		t.Errorf("described as %+v, %v", info, err)
 	}
 	if names, err := m.List(t.Context()); err != nil || len(names) != 1 || !strings.HasPrefix(names[0], llmtest.Model) {
@@ -175,7 +175,7 @@ func checkReal(t *testing.T, m *Model, tokens int) {
 func TestRealLlamaServer(t *testing.T) {
 	address := llmtest.LlamaServer(t, "--ctx-size", "2048", "--api-key", "sk-right")
 	m := modelAt(t, address, "sk-right")
-	checkReal(t, m, 2048)
+	checkReal(t, m, llm.Info{Model: llmtest.Model, Context: 2048})
 	if _, err := m.Chat(t.Context(), ask(strings.Repeat("word ", 3000)), nil); !errors.Is(err, llm.ErrContext) {
 		t.Errorf("past the context: %v", err)
 	}
@@ -186,7 +186,7 @@ func TestRealLlamaServer(t *testing.T) {
 
 func TestRealOllamaV1(t *testing.T) {
 	m := modelAt(t, llmtest.Ollama(t)+"/v1", "")
-	checkReal(t, m, ollamaContext)
+	checkReal(t, m, llm.Info{Model: llmtest.Model, Family: "llama", Context: ollamaContext})
 	req := ask("x")
 	req.Tools = []llm.ToolSpec{{Name: "wait", Parameters: json.RawMessage(`{"type":"object"}`)}}
 	if _, err := m.Chat(t.Context(), req, nil); !errors.Is(err, llm.ErrNoTools) {
