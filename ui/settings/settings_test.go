@@ -92,7 +92,7 @@ func (u *user) sees(text string) bool {
 }
 
 func TestEachControlSetsItsOwnSetting(t *testing.T) {
-	u := open(t, Moderator).tab(1).press(fyne.KeyRight)
+	u := open(t, Moderator).tab(1).press(fyne.KeyRight).tab(1).press(fyne.KeyRight)
 	for _, value := range []string{"45 S", "1h", "11", "12", "13", "14", "15", "4096", "512"} {
 		u.tab(1).write(value)
 	}
@@ -100,7 +100,7 @@ func TestEachControlSetsItsOwnSetting(t *testing.T) {
 		t.Error("the focus went out of sight")
 	}
 	u.press(fyne.KeyReturn)
-	want := prefs.Agent{Approve: "safe", WaitTimeout: prefs.Duration(45 * time.Second), RunTimeout: prefs.Duration(time.Hour),
+	want := prefs.Agent{Approve: "safe", Calls: "native", WaitTimeout: prefs.Duration(45 * time.Second), RunTimeout: prefs.Duration(time.Hour),
 		MaxRounds: 11, PromptCalls: 12, MaxCalls: 13, MaxRepeats: 14, MaxRefusedRounds: 15, ContextTokens: 4096, ReplyTokens: 512}
 	if u.now.Agent != want {
 		t.Errorf("got %+v", u.now.Agent)
