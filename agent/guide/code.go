@@ -74,7 +74,11 @@ func (r *round) mend() bool {
 		notes = append(notes, "The user says: "+r.Step.Text)
 	}
 	for _, d := range wrong {
-		if _, edit, _ := strings.Cut(d.Output, "\n"); edit != "" {
+		_, edit, _ := strings.Cut(d.Output, "\n")
+		// The idea may be right where only the compiler objects.
+		if d.Objection != "" && !folder.Compiled.MatchString(r.Failure) {
+			notes = append(notes, "This change was tried:\n"+strings.TrimSpace(edit)+"\nIt does not compile: "+d.Objection)
+		} else if edit != "" {
 			notes = append(notes, "Do not make this change, which was tried and is wrong:\n"+edit)
 		}
 	}

@@ -103,3 +103,13 @@ func TestAFigureOfEveryRowDoesNotAnswerAQuestionWithACondition(t *testing.T) {
 		t.Errorf("there is no condition, and the doubt is %q", got)
 	}
 }
+
+func TestAnEditThatIsTakenBackKeepsWhatTheCompilerSaid(t *testing.T) {
+	l := New("fix the failing test")
+	for _, d := range []Deed{ran("go test", 1, "FAIL"), wrote("a.go"), ran("go test", 1, "# a\n./a.go:5:9: undefined: x\nFAIL"), {Call: tools.Call{Name: tools.PutBack}}} {
+		l.Add(d)
+	}
+	if len(l.Deeds) != 2 || !l.Deeds[1].Refused || l.Deeds[1].Objection != "./a.go:5:9: undefined: x" {
+		t.Errorf("%+v", l.Deeds)
+	}
+}

@@ -33,7 +33,8 @@ type Deed struct {
 	Refused bool // it did not run
 	Changes
 	tools.Finding
-	step int
+	Objection string // of an edit that was taken back: the first thing that the compiler said against it
+	step      int
 }
 
 // OK reports whether the call ran and did not fail.
@@ -86,7 +87,9 @@ func (l *Ledger) Add(d Deed) {
 	d.step = l.At
 	if n := len(l.Deeds); d.Name == tools.PutBack && d.OK() && n > 1 {
 		// The edit and its check are as if they had never been, but for the try that they used up.
+		objections := folder.Keep(strings.Split(l.Deeds[n-1].Output, "\n"), folder.Compiled.MatchString)
 		d, l.Deeds, l.Files = l.Deeds[n-2], l.Deeds[:n-2], nil
+		d.Objection = append(objections, "")[0]
 		d.Refused, d.Changes, d.Finding = true, Changes{}, tools.Finding{}
 		for _, kept := range l.Deeds {
 			l.Note(kept.Files)

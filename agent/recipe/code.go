@@ -30,7 +30,7 @@ var WriteCode = tools.Define(writes("write_code", "replaces or adds whole functi
 	asked := s.Has("function, method, helper, return, func, a test, handle, raise an, throw") || len(f.Defining(s)) > 0 || s.Original != ""
 	return tools.If(asked && s.Kind != goal.Mend && !s.Has("rename, call it, delete, remove, comment, move, copy"), tools.One(tools.Pick("file", names...), tools.Free("code")))
 }, always), func(w *world, a Code) (intent, error) {
-	return rewrite(w, a.File, a.Code, func(text string) (string, error) { return merged(text, a.Code), nil })
+	return rewrite(w, a.File, a.Code, func(text string) (string, error) { return withImports(a.File, merged(text, a.Code), a.Code), nil })
 })
 
 // Placed is the call that puts code into whichever of some files it changes with the fewest new lines.
@@ -65,6 +65,7 @@ func Mechanical(f facts) (edits []tools.Call) {
 			}
 		}
 	}
+	edits = append(edits, missingImports(f)...)
 	if broken := repairable(f); len(broken) == 1 && (f.Failure == "" || strings.Contains(strings.ToLower(f.Failure), "json")) {
 		edits = append(edits, tools.NewCall(repairJSON, map[string]string{"file": broken[0]}))
 	}

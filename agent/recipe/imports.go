@@ -1,0 +1,71 @@
+package recipe
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"agentzero/agent/tools"
+)
+
+// standard are the modules that code most often uses without its import, by the ending of a file's name.
+var standard = map[string][]string{
+	".go": strings.Fields("bufio bytes errors fmt io maps math os regexp slices sort strconv strings sync time unicode unicode/utf8 path/filepath encoding/json"),
+	".py": strings.Fields("collections csv functools itertools json math os random re statistics string sys time"),
+}
+
+// importPlace matches what an import must follow: Go's package clause, or what Python has to have first.
+var importPlace = map[string]*regexp.Regexp{
+	".go": regexp.MustCompile(`(?m)^package \w+.*\n`),
+	".py": regexp.MustCompile(`\A(?:#.*\n|\n)*(?:(?s:""".*?"""|'''.*?''').*\n)?(?:\n*from __future__ .*\n)*`),
+}
+
+// withImports adds to a file each standard module that some code calls into, unless the file imports it or gives its name to something else.
+func withImports(name, text, code string) string {
+	ext := path.Ext(name)
+	for _, module := range standard[ext] {
+		short := path.Base(module)
+		used := regexp.MustCompile(`(?m)^[^"'#/\n]*(?:^|[^\w."'#/])` + short + `\.\w`)
+		taken := regexp.MustCompile(`(?m)[/"]` + short + `"|\bimport\b.*\b` + short + `\b|\b` + short + `(?:, \w+)* :?= |^(?:func|\s*def|\s*for|\s*var) .*\b` + short + `\b[^.]`)
+		at := importPlace[ext].FindStringIndex(text)
+		if at == nil || !used.MatchString(code) || taken.MatchString(text) {
+			continue
+		}
+		before, line, after := text[:at[1]], "import "+module+"\n", text[at[1]:]
+		if ext == ".go" {
+			line = "\nimport \"" + module + "\"\n"
+			if head, block, grouped := strings.Cut(after, "\nimport (\n"); grouped {
+				// gofmt keeps the first group in order.
+				rest := block
+				for line = "\t\"" + module + "\"\n"; strings.HasPrefix(rest, "\t\"") && rest < line; {
+					_, rest, _ = strings.Cut(rest, "\n")
+				}
+				before, after = before+head+"\nimport (\n"+strings.TrimSuffix(block, rest), rest
+			}
+		}
+		text = before + line + after
+	}
+	return text
+}
+
+var (
+	unimported = regexp.MustCompile(`(?m): undefined: (\w+)$|NameError: name '(\w+)' is not defined`)
+	addImport  = tools.Define(tools.Spec{Name: "add_import", About: "imports a standard module", Cues: []string{}, Writes: true}, func(w *world, a Code) (intent, error) {
+		return rewrite(w, a.File, a.Code, func(text string) (string, error) { return withImports(a.File, text, a.Code+".x"), nil })
+	})
+)
+
+// missingImports are the edits for a failure that says a standard module is unknown.
+func missingImports(f facts) (edits []tools.Call) {
+	m := unimported.FindStringSubmatch(f.Failure)
+	if m == nil {
+		return nil
+	}
+	suspects, _ := f.Suspects(f.Step, f.Failure)
+	for _, e := range suspects {
+		if module, text := m[1]+m[2], f.Text(e.File); strings.Contains(text, module+".") && withImports(e.File, text, module+".x") != text {
+			edits = append(edits, tools.NewCall(addImport, Code{e.File, module}))
+		}
+	}
+	return edits
+}
