@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"encoding/json"
 	"fmt"
 	"path"
 	"regexp"
@@ -45,6 +46,14 @@ func (r *round) mend() bool {
 		return false
 	}
 	wrong := folder.Keep(r.tried, func(d ledger.Deed) bool { return d.Refused && d.Name == recipe.WriteCode })
+	// The idea may be right where only the compiler objects, so the first try is itself mended, once.
+	if len(wrong) == 1 && wrong[0].Objection != "" && !folder.Compiled.MatchString(r.Failure) {
+		var tried recipe.Code
+		_ = json.Unmarshal(wrong[0].JSON, &tried) // we wrote it
+		shown := fenced(folder.Excerpt{File: tried.File, Lines: []string{strings.TrimSpace(tried.Code)}})
+		r.compose(r.Mask("This code does not compile:\n"+shown+wrong[0].Objection+"\n\n"+fmt.Sprintf(askForMend, "function")), []string{tried.File})
+		return true
+	}
 	guesses := recipe.Mechanical(r.Facts)
 	// Once the model has missed, the usual slips are tried, if that costs the user neither approvals nor a long wait.
 	if check, _ := r.Ledger.LastCheck(); len(wrong) > 0 && r.Unasked && r.Failure != "" && check.Took < quickCheck && !folder.Compiled.MatchString(r.Failure) {
@@ -74,11 +83,7 @@ func (r *round) mend() bool {
 		notes = append(notes, "The user says: "+r.Step.Text)
 	}
 	for _, d := range wrong {
-		_, edit, _ := strings.Cut(d.Output, "\n")
-		// The idea may be right where only the compiler objects.
-		if d.Objection != "" && !folder.Compiled.MatchString(r.Failure) {
-			notes = append(notes, "This change was tried:\n"+strings.TrimSpace(edit)+"\nIt does not compile: "+d.Objection)
-		} else if edit != "" {
+		if _, edit, _ := strings.Cut(d.Output, "\n"); edit != "" {
 			notes = append(notes, "Do not make this change, which was tried and is wrong:\n"+edit)
 		}
 	}
@@ -86,13 +91,14 @@ func (r *round) mend() bool {
 	if len(wrong) == 0 && (folder.Compiled.MatchString(r.Failure) || strings.Contains(r.Failure, "odule")) || !folder.IsCode(names[0]) {
 		what = "line"
 	}
-	fmt.Fprintf(&text, "%s\n\nSay in one sentence what the bug is, then give only the fixed %s in a code block.", strings.Join(folder.Unique(notes), "\n"), what)
+	fmt.Fprintf(&text, "%s\n\n"+askForMend, strings.Join(folder.Unique(notes), "\n"), what)
 	r.compose(r.Mask(text.String()), names)
 	r.Vary = len(wrong) > 0
 	return true
 }
 
 const (
+	askForMend    = "Say in one sentence what the bug is, then give only the fixed %s in a code block."
 	failureTokens = 400
 	quickCheck    = 5 * time.Second
 )
