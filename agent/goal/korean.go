@@ -21,7 +21,7 @@ const glossary = `
 파일=file; 폴더,디렉터리,디렉토리=folder; 줄을,줄만,줄이 ,줄은,줄들,줄 ,라인,행 ,행을,행이,행만=line; 단어=word; 열 ,컬럼,칼럼=column; 확장자=extension; 이름=name; 내용=content; 끝에,맨 아래=end; 맨 위,맨 앞=top; 앞에=prefix; 공백,띄어쓰기=spaces; 소문자=lowercase
 이미지,사진,그림=images; 문서=docs; 임시=temporary; 캐시=cache; 백업=backup; 로그=log; 로그인=login; 설정=config setting; 스크립트=script; 소스=source; 코드=code; 함수=function; 변수=variable; 클래스=class; 주석=comment; 파이썬=python
 지워,지우,지운,삭제,제거,없애=delete; 정리=clean; 옮겨,옮기,옮긴,이동=move; 모아,모으=collect; 복사=copy; 만들,만든,생성=create; 새 ,새로=new; 추가,넣어,넣고,붙여,붙이=add; 저장,적어,써 줘,써줘,기록해=save write; 뽑아=pull
-바꿔,바꾸,바꾼,수정=change; 변경=change; 변경 사항,변경사항,수정 사항,수정사항,수정한,바뀐,작업 중,작업하던,작업한,고친=changes; 올려,올리,늘려,늘리=raise; 내려,줄여=lower; 켜,활성화=enable; 꺼,끄고=disable stop; 비활성화=disable; 비활성=inactive; 재시작=restart; 이후=since; 출력=print
+바꿔,바꾸,바꾼,수정=change; 변경=change; 오늘=today; 바뀌었,수정된,변경된=changed; 변경 사항,변경사항,수정 사항,수정사항,수정한,바뀐,작업 중,작업하던,작업한,고친=changes; 올려,올리,늘려,늘리=raise; 내려,줄여=lower; 켜,활성화=enable; 꺼,끄고=disable stop; 비활성화=disable; 비활성=inactive; 재시작=restart; 이후=since; 출력=print
 압축을 풀,압축 풀,압축 해제,압축을 해제,풀어,풀고=unpack; 압축,묶어,묶고=pack archive; 정렬=sort; 합쳐,합치=merge combine; 변환=convert; 실행 권한,실행할 수 있,실행 가능=executable; 권한=permission
 깃=git; 저장소=repository; 커밋=commit; 커밋 안,커밋하지 않,커밋되지 않=uncommitted; 브랜치=branch; 태그=tag; 병합,머지=merge; 전환,체크아웃=switch; 돌아가=go back; 메시지,메세지=message; 작성자=author; 이력,히스토리=history; 스테이징,스테이지=stage
 스태시,치워,보관,임시 저장,임시로 저장,넣어 둔,넣어둔=stash aside; 되돌,취소=undo; 원래대로,버려,버리=discard; 복구,복원,되살,살려,꺼내=restore back; 무시=ignore; 추적=track; 남겨,남기,유지,그대로=keep; 푸시=push; 원격=remote

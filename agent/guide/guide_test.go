@@ -13,6 +13,7 @@ import (
 	"agentzero/agent/goal"
 	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
+	"agentzero/agent/recipe"
 	"agentzero/agent/tools"
 	"agentzero/bridge"
 )
@@ -54,6 +55,8 @@ func TestMenus(t *testing.T) {
 		"delete the .tmp files, only if they have a backup": "in_plain_english",
 		"what is in missing.txt?":                           "cannot",
 		"where is high_water?":                              "file_read file_search term_send answer",
+		"What changed in this folder today?":                "proposed measure_files",
+		"오늘 이 폴더에서 무엇이 바뀌었어?":                               "proposed measure_files",
 		"average tons of Gull?":                             "proposed average_column",
 	} {
 		m, _ := menu(t, dir, text)
@@ -111,4 +114,17 @@ func FuzzMenu(f *testing.F) {
 		m, l := menu(t, dir, text)
 		holds(t, m, l)
 	})
+}
+
+func TestAFirstTryThatDoesNotCompileIsItselfMended(t *testing.T) {
+	status := 1
+	check := func(output string) ledger.Deed {
+		return ledger.Deed{Call: tools.NewCall(tools.TermSend, tools.Args{Text: "go test"}), Command: "go test", Output: output, Status: &status, Failed: true}
+	}
+	const tried, objection = "func Half(n int) int { return n / 2.5 }", "./a.go:3:9: 2.5 truncated to int"
+	edit := ledger.Deed{Call: tools.NewCall(recipe.WriteCode, recipe.Code{File: "a.go", Code: tried})}
+	m, _ := menu(t, project(t), "fix the failing test", check("FAIL"), edit, check(objection), ledger.Deed{Call: tools.NewCall(tools.PutBack, struct{}{})})
+	if m.Compose == nil || !strings.Contains(m.Compose.Text, tried) || !strings.Contains(m.Compose.Text, objection) {
+		t.Errorf("%+v", m)
+	}
 }

@@ -38,6 +38,9 @@ var measures = [][2]string{
 var _ = tools.Define(reads("measure_files", "finds files by name, and counts or compares them", func(f facts) forms {
 	s := f.Step
 	i := slices.IndexFunc(measures, func(m [2]string) bool { return s.Has(m[1]) })
+	if i < 0 && slices.Contains(restriction(s), changedToday) {
+		i = len(measures) - 1
+	}
 	slots := selecting(f, true)
 	patterned := strings.Contains(strings.Join(selectors(f, s, true), ""), "*") || restriction(s) != nil
 	aboutFiles := s.Has("file, folder, directory, subfolder, space, disk, lines of code") || s.Has("how big, how large") && len(f.Named(s)) > 0 || patterned && len(f.Subjects(s)) == 0

@@ -22,7 +22,7 @@ type selection struct {
 	Except []string `json:"except,omitempty"`
 }
 
-var only = regexp.MustCompile(`^(?:(older|newer) than (\d+) days|(larger|smaller) than (.+)|empty files|empty folders)$`)
+var only = regexp.MustCompile(`^(?:(older|newer) than (\d+) days|(larger|smaller) than (.+)|changed today|empty files|empty folders)$`)
 
 // resolve lists the selection. Of a folder and what is in it, only the folder is listed, unless flat asks for its files.
 func (s selection) resolve(w *world, flat bool) (entries []files.Entry, err error) {
@@ -63,6 +63,8 @@ func (s selection) resolve(w *world, flat bool) (entries []files.Entry, err erro
 	return entries, nil
 }
 
+const changedToday = "changed today"
+
 func within(dir, name string) bool { return name == dir || strings.HasPrefix(name, dir+"/") }
 
 func (s selection) String() string {
@@ -85,6 +87,8 @@ func (s selection) test(w *world) (func(files.Entry) bool, error) {
 			return e.IsDir && err == nil && len(in) == 0 && !w.Root.Locate(e.Path+"/.git").Exists
 		case e.IsDir || e.IsLink:
 			return false
+		case s.Only == changedToday:
+			return e.Modified.Format(time.DateOnly) == time.Now().Format(time.DateOnly)
 		case m[1] != "":
 			return e.Modified.Before(time.Now().AddDate(0, 0, -days)) == (m[1] == "older")
 		case m[3] != "":

@@ -148,6 +148,8 @@ func restriction(s goal.Step) []string {
 		return []string{"smaller than " + m[2]}
 	case m != nil:
 		return []string{"larger than " + m[2] + m[3]}
+	case s.Has("today") && s.Has("changed, modified, edited, touched, updated") && s.Kind == goal.Question:
+		return []string{changedToday}
 	case s.Has("empty folders, empty directories, empty subfolders, empty dirs, folders that are empty, directories that are empty"):
 		return []string{"empty folders"}
 	case s.Has("empty files, are empty, are completely empty, are totally empty, zero byte, 0 byte, zero length, empty ones, nothing in them, empty log, empty txt"):

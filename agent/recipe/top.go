@@ -29,10 +29,11 @@ func (r ranked) runnersUp() int {
 }
 
 var (
-	smallNumbers = strings.Fields("zero one two three four five six seven eight nine ten")
-	few          = `(\d\d?|` + strings.Join(smallNumbers[2:], "|") + `)`
-	topFew       = regexp.MustCompile(`(?i)\btop ` + few + `\b|\b(?:the|which|what|my|our) ` + few + ` (?:\w+est|most|least|\w+s (?:\w+ ){1,3}(?:\w+est|most|least))\b|` +
-		`\b(?:largest|biggest|smallest|newest|oldest|longest) ` + few + `\b|상위 ?(\d\d?)|(?:가장|제일) (?:\S+ ){1,3}(\d\d?) ?(?:개|명|가지|곳)`)
+	smallNumbers  = strings.Fields("zero one two three four five six seven eight nine ten")
+	koreanNumbers = strings.Fields("영 한 두 세 네 다섯 여섯 일곱 여덟 아홉 열")
+	few           = `(\d\d?|` + strings.Join(smallNumbers[2:], "|") + `)`
+	topFew        = regexp.MustCompile(`(?i)\btop ` + few + `\b|\b(?:the|which|what|my|our) ` + few + ` (?:\w+est|most|least|\w+s (?:\w+ ){1,3}(?:\w+est|most|least))\b|` +
+		`\b(?:largest|biggest|smallest|newest|oldest|longest) ` + few + `\b|상위 ?(\d\d?)|(?:가장|제일) (?:\S+ ){1,3}(\d\d?|` + strings.Join(koreanNumbers[2:], "|") + `) ?(?:개|명|가지|곳)`)
 )
 
 // topSlot holds the count in "the five largest" or "top 3", and is left out where there is none.
@@ -42,7 +43,7 @@ func topSlot(s goal.Step) tools.Slot {
 		return tools.Slot{Name: "top", Optional: true}
 	}
 	n := strings.ToLower(strings.Join(m[1:], ""))
-	if i := slices.Index(smallNumbers, n); i >= 0 {
+	if i := max(slices.Index(smallNumbers, n), slices.Index(koreanNumbers, n)); i >= 0 {
 		n = strconv.Itoa(i)
 	}
 	return tools.Pick("top", n)

@@ -15,6 +15,7 @@ func TestHowManyPlacesAreAskedFor(t *testing.T) {
 		"which 3 files take the most space?":     "3",
 		"what are the four most common errors?":  "4",
 		"가장 큰 파일 5개를 찾아 줘":                       "5",
+		"가장 큰 파일 다섯 개를 찾아 줘":                     "5",
 		"which file is the largest?":             "",
 		"the largest file of the last 30 days":   "",
 		"which path had the most 404 responses?": "",
