@@ -166,7 +166,7 @@ func (a *asking) connect() error {
 	return nil
 }
 
-// betterLed matches the models that have native calls, and were measured to do better under the grammar.
+// betterLed matches the models that have native calls, but are too small and slow for a prompt with every tool in it.
 var betterLed = regexp.MustCompile(`(?i)smollm`)
 
 // chat gets the round's reply: the runtime's own, where the next step is mechanical, or else the model's.
