@@ -103,7 +103,7 @@ func (c *Change) subject(noun string) string {
 	if len(c.Paths) == 1 {
 		return label(c.Paths[0])
 	}
-	return count(len(c.Paths), noun)
+	return Count(len(c.Paths), noun)
 }
 
 func (c *Change) ready() (*Change, error) {
@@ -111,7 +111,7 @@ func (c *Change) ready() (*Change, error) {
 		return nil, fmt.Errorf("%w: no path was given", ErrNoChange)
 	}
 	if c.Diff = printable(c.shown.String()); c.hidden > 0 {
-		c.Diff += fmt.Sprintf("[%s more not shown]\n", count(c.hidden, "line"))
+		c.Diff += fmt.Sprintf("[%s more not shown]\n", Count(c.hidden, "line"))
 	}
 	return c, nil
 }

@@ -163,7 +163,7 @@ func (r Root) Write(path, text string) (*Change, error) {
 	if err := c.vacant(p, true); err != nil {
 		return nil, err
 	}
-	c.Summary = fmt.Sprintf("Create %s (%s)", label(p.Path), count(countLines(text), "line"))
+	c.Summary = fmt.Sprintf("Create %s (%s)", label(p.Path), Count(countLines(text), "line"))
 	c.diff("/dev/null", p.Path, "", toLF(text))
 	c.step("write", p, func(a *applying) error { return a.create(p.Real, 0o666, strings.NewReader(text)) })
 	return c.ready()

@@ -96,9 +96,9 @@ func listing(entries []Entry, ignored int, cut bool) string {
 	if cut {
 		b.WriteString("more than ")
 	}
-	fmt.Fprintf(&b, "%s (%s)", count(len(entries)-folders, "file"), size(bytes))
+	fmt.Fprintf(&b, "%s (%s)", Count(len(entries)-folders, "file"), size(bytes))
 	if folders > 0 {
-		b.WriteString(" and " + count(folders, "folder"))
+		b.WriteString(" and " + Count(folders, "folder"))
 	}
 	if ignored > 0 {
 		fmt.Fprintf(&b, ", without %d that git ignores", ignored)

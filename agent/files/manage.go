@@ -100,14 +100,14 @@ func (r Root) Delete(paths []string) (*Change, error) {
 		s := c.guards[len(c.guards)-1].stamp
 		if p.IsDir {
 			inFolders += s.files
-			c.show(fmt.Sprintf("delete %s (%s, %s)\n", shown(p), count(s.files, "file"), size(s.bytes)))
+			c.show(fmt.Sprintf("delete %s (%s, %s)\n", shown(p), Count(s.files, "file"), size(s.bytes)))
 		} else {
 			c.show(fmt.Sprintf("delete %s (%s)\n", shown(p), size(s.bytes)))
 		}
 		c.step("delete", p, func(a *applying) error { return a.remove(p.Real) })
 	}
 	if c.Summary = "Delete " + describe(places); inFolders > 0 {
-		c.Summary += " with " + count(inFolders, "file") + " inside"
+		c.Summary += " with " + Count(inFolders, "file") + " inside"
 	}
 	return c.ready()
 }
@@ -180,10 +180,10 @@ func describe(places []Place) string {
 	var parts []string
 	files := len(slices.DeleteFunc(slices.Clone(places), func(p Place) bool { return p.IsDir }))
 	if files > 0 {
-		parts = append(parts, count(files, "file"))
+		parts = append(parts, Count(files, "file"))
 	}
 	if files < len(places) {
-		parts = append(parts, count(len(places)-files, "folder"))
+		parts = append(parts, Count(len(places)-files, "folder"))
 	}
 	return strings.Join(parts, " and ")
 }

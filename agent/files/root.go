@@ -145,8 +145,8 @@ func cannot(verb, path string, err error) error {
 	return fmt.Errorf("cannot %s %s: %w", verb, path, err)
 }
 
-// count gives "1 file" or "3 files".
-func count(n int, noun string) string {
+// Count gives "1 file" or "3 files".
+func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

@@ -51,13 +51,13 @@ func (f Found) String() string {
 	if f.Total == 0 {
 		b.WriteString("No line matches")
 	} else {
-		fmt.Fprintf(&b, "Total: %s in %s", count(f.Total, "matching line"), count(f.Files, "file"))
+		fmt.Fprintf(&b, "Total: %s in %s", Count(f.Total, "matching line"), Count(f.Files, "file"))
 	}
 	if len(f.Matches) < f.Total {
 		fmt.Fprintf(&b, ". Only the first %d are shown", len(f.Matches))
 	}
 	if f.Unread > 0 {
-		fmt.Fprintf(&b, ". %s could not be read", count(f.Unread, "file"))
+		fmt.Fprintf(&b, ". %s could not be read", Count(f.Unread, "file"))
 	}
 	return b.String()
 }

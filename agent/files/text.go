@@ -150,7 +150,7 @@ func (r Root) Read(path string, from, lines int) (string, error) {
 	if from = max(from, 1); total == 0 {
 		return "[The file is empty]", nil
 	} else if from > total {
-		return "", fmt.Errorf("%s has only %s. Read from an earlier line", d.Path, count(total, "line"))
+		return "", fmt.Errorf("%s has only %s. Read from an earlier line", d.Path, Count(total, "line"))
 	}
 	if lines <= 0 {
 		lines = defaultLines
@@ -171,7 +171,7 @@ func (r Root) Read(path string, from, lines int) (string, error) {
 		b.WriteString(printable(line) + "\n")
 	}
 	if last < total {
-		fmt.Fprintf(&b, "[Lines %d-%d of %d. %s left: read on with from=%d]\n", from, last, total, count(total-last, "line"), last+1)
+		fmt.Fprintf(&b, "[Lines %d-%d of %d. %s left: read on with from=%d]\n", from, last, total, Count(total-last, "line"), last+1)
 	} else if from > 1 {
 		fmt.Fprintf(&b, "[Lines %d-%d of %d. 0 lines left]\n", from, last, total)
 	}

@@ -18,6 +18,14 @@ type Block struct {
 // Margin is a line's indentation.
 func Margin(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
+// definitions are the names of a file's blocks.
+func (v *View) definitions(name string) (names []string) {
+	for _, b := range Blocks(strings.Split(v.Text(name), "\n")) {
+		names = append(names, b.Name)
+	}
+	return names
+}
+
 // Blocks finds definitions by their indentation, in any language that is laid out as usual.
 // The first block has no name, and is what comes before them all.
 func Blocks(lines []string) []Block {

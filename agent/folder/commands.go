@@ -52,7 +52,7 @@ func (v *View) Invocation(name string) string {
 	case !found || e.IsDir || !plainPath.MatchString(name):
 		return ""
 	case ending(name, ".py"):
-		return python() + " " + name
+		return Python() + " " + name
 	case ending(name, ".js .mjs .cjs"):
 		return "node " + name
 	case e.Executable && !IsData(name):
@@ -63,7 +63,8 @@ func (v *View) Invocation(name string) string {
 	return ""
 }
 
-func python() string {
+// Python is the name of Python 3's program on this system.
+func Python() string {
 	if runtime.GOOS == "windows" {
 		return "python"
 	}
@@ -134,11 +135,11 @@ func (v *View) testCommand() string {
 	case strings.Contains(text, "node:test"):
 		return "node --test"
 	case strings.Contains(text, "unittest") && (dir == "." || v.has(dir+"/__init__.py")):
-		return python() + " -m unittest"
+		return Python() + " -m unittest"
 	case strings.Contains(text, "unittest"):
-		return python() + " -m unittest discover -s " + dir
+		return Python() + " -m unittest discover -s " + dir
 	case strings.Contains(text, "def test") && !strings.Contains(text, "__main__"):
-		return python() + " -m pytest -q"
+		return Python() + " -m pytest -q"
 	}
 	return v.Invocation(tests[0])
 }

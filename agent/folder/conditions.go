@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"agentzero/agent/goal"
 	"agentzero/agent/table"
@@ -127,6 +128,14 @@ func IsID(t *table.Table, column string) bool {
 	})
 }
 
+// monthDays match each month's name, with a day before or after it.
+var monthDays = sync.OnceValue(func() (patterns []*regexp.Regexp) {
+	for _, month := range months {
+		patterns = append(patterns, regexp.MustCompile(`(?i)(?:\b(\d{1,2})(?:st|nd|rd|th)? (?:of )?)?\b(?:`+month+`|`+month[:3]+`)\b(?: (\d{1,2})(?:st|nd|rd|th)?\b)?`))
+	}
+	return patterns
+})
+
 func period(column, year string, s goal.Step, text string) []string {
 	prefix := ""
 	for _, token := range s.Tokens {
@@ -135,7 +144,7 @@ func period(column, year string, s goal.Step, text string) []string {
 		}
 	}
 	for i, month := range months {
-		if m := regexp.MustCompile(`(?i)(?:\b(\d{1,2})(?:st|nd|rd|th)? (?:of )?)?\b(?:` + month + `|` + month[:3] + `)\b(?: (\d{1,2})(?:st|nd|rd|th)?\b)?`).FindStringSubmatch(text); m != nil && (month != "may" || strings.Contains(m[0], "May")) {
+		if m := monthDays()[i].FindStringSubmatch(text); m != nil && (month != "may" || strings.Contains(m[0], "May")) {
 			prefix = strings.TrimSuffix(fmt.Sprintf("%s-%02d-%02s", year, i+1, m[1]+m[2]), "-00")
 		}
 	}

@@ -184,7 +184,7 @@ func (v *View) Show(name string, s goal.Step) string {
 		for _, e := range Keep(entries, func(e files.Entry) bool { return !e.IsDir }) {
 			names = append(names, e.Path)
 		}
-		return fmt.Sprintf("%s holds %s: %s.", name, count(len(names), "file"), List(names, maxNames))
+		return fmt.Sprintf("%s holds %s: %s.", name, files.Count(len(names), "file"), List(names, maxNames))
 	}
 	text := strings.TrimRight(v.Text(name), "\n")
 	var t *table.Table
@@ -208,7 +208,7 @@ func (v *View) Show(name string, s goal.Step) string {
 	if len(picked) == 0 {
 		picked = First(lines, 2*maxHits)
 	}
-	return fmt.Sprintf("%s has %s, among them:\n%s", name, count(len(lines), "line"), shorten(strings.Join(Keep(Unique(lines), func(l string) bool { return slices.Contains(picked, l) }), "\n"), shortFile))
+	return fmt.Sprintf("%s has %s, among them:\n%s", name, files.Count(len(lines), "line"), shorten(strings.Join(Keep(Unique(lines), func(l string) bool { return slices.Contains(picked, l) }), "\n"), shortFile))
 }
 
 // Counting are the words of a question that is answered by computing, and never by eye.

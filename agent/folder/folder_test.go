@@ -72,8 +72,8 @@ func TestCheck(t *testing.T) {
 		{"fix the build", "make", []string{"Makefile", "all: a\ncheck: all\n"}},
 		{"fix it", "npm test", []string{"package.json", `{"scripts": {"test": "x", "; rm": "y"}}`}},
 		{"빌드 고쳐줘", "go build ./...", []string{"go.mod", "module a"}},
-		{"fix it", python() + " -m unittest discover -s tests", []string{"tests/test_a.py", "import unittest"}},
-		{"a.py crashes, fix it", python() + " a.py", []string{"a.py", "x"}},
+		{"fix it", Python() + " -m unittest discover -s tests", []string{"tests/test_a.py", "import unittest"}},
+		{"a.py crashes, fix it", Python() + " a.py", []string{"a.py", "x"}},
 		{"fix it", "", []string{"test_$(x).py", "import unittest"}},
 	} {
 		if got := look(t, c.files...).Check(goal.Parse(c.goal).Step); got != c.want {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentzero/agent/files"
 	"agentzero/agent/goal"
 	"agentzero/agent/table"
 )
@@ -44,7 +45,7 @@ func (r *Repository) State() string {
 		}
 		changes = append(changes, fmt.Sprintf("%s (%s)", c.Path, c.State))
 	}
-	return fmt.Sprintf("Git: on branch %s. Uncommitted changes in %s: %s.", r.Branch, count(len(changes), "file"), List(changes, 12))
+	return fmt.Sprintf("Git: on branch %s. Uncommitted changes in %s: %s.", r.Branch, files.Count(len(changes), "file"), List(changes, 12))
 }
 
 // history is as much of the repository as the goal asks about.
@@ -72,7 +73,7 @@ func (v *View) history(g goal.Goal) (lines []string) {
 		add("Tags, newest first: %s.", List(r.Tags, 8))
 		for _, tag := range First(Unique(Keep(r.Tags, func(t string) bool { return slices.Contains(g.Tokens, t) }), r.Tags), 1) {
 			if since := v.commits("-100", "refs/tags/"+tag+"..HEAD", "--"); g.Has("since, after") {
-				return append(lines, fmt.Sprintf("%s since %s: %s.", count(len(since), "commit"), tag, List(subjects(since), 8)))
+				return append(lines, fmt.Sprintf("%s since %s: %s.", files.Count(len(since), "commit"), tag, List(subjects(since), 8)))
 			}
 		}
 	}
@@ -89,7 +90,7 @@ func (v *View) history(g goal.Goal) (lines []string) {
 		for _, group := range table.GroupBy(rows, func(r table.Row) string { return r.Text }) {
 			authors = append(authors, fmt.Sprintf("%s made %d", group.Value, len(group.Rows)))
 		}
-		add("%s has %s in all, by %s: %s.", r.Branch, count(len(r.Commits), "commit"), count(len(authors), "author"), List(authors, 8))
+		add("%s has %s in all, by %s: %s.", r.Branch, files.Count(len(r.Commits), "commit"), files.Count(len(authors), "author"), List(authors, 8))
 	}
 	before, about := len(lines), First(Unique(v.NamedFiles(g.Step), v.Absent(g.Step)), 2)
 	if len(about) == 0 && asks && g.Has("who, when") && !g.Has("last commit, latest commit, recent commit, first commit, most") && len(v.CommitsMeant(g.Step)) == 0 {
@@ -97,7 +98,7 @@ func (v *View) history(g goal.Goal) (lines []string) {
 	}
 	for _, name := range about {
 		if own := v.commits("-50", "--", name, "*/"+name); asks && len(own) > 0 {
-			show(fmt.Sprintf("%s has %s. The last one", name, count(len(own), "commit")), own, 3)
+			show(fmt.Sprintf("%s has %s. The last one", name, files.Count(len(own), "commit")), own, 3)
 		}
 	}
 	for _, word := range First(Unique(g.Quoted, g.Names), 2) {
@@ -166,7 +167,7 @@ func (v *View) branches(g goal.Goal) (lines []string) {
 				changed = Unique(changed, c.Files)
 			}
 			lines = append(lines, fmt.Sprintf("%s is not merged: it has %s that %s lacks (%s), changing %s.",
-				branch, count(len(ahead), "commit"), r.Branch, List(subjects(ahead), 4), List(changed, 5)))
+				branch, files.Count(len(ahead), "commit"), r.Branch, List(subjects(ahead), 4), List(changed, 5)))
 		}
 	}
 	return lines

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentzero/agent/files"
 	"agentzero/agent/goal"
 )
 
@@ -17,7 +18,7 @@ func (v *View) hits(s goal.Step, shown []string) (parts []string) {
 			word = single
 		}
 		if found := v.Occurrences(word, ""); found.Total > 0 {
-			lines := []string{fmt.Sprintf("%s is on %s in %s:", word, count(found.Total, "line"), count(found.Files, "file"))}
+			lines := []string{fmt.Sprintf("%s is on %s in %s:", word, files.Count(found.Total, "line"), files.Count(found.Files, "file"))}
 			for _, m := range found.Matches {
 				lines = append(lines, fmt.Sprintf("%s:%d: %s", m.Path, m.Line, shorten(strings.TrimSpace(m.Text), longLine)))
 			}

@@ -36,9 +36,7 @@ func (v *View) Misnamed(s goal.Step, output string) (swaps []Swap) {
 	var stems, names []string
 	for _, name := range code {
 		stems = append(stems, strings.TrimSuffix(path.Base(name), path.Ext(name)))
-		for _, b := range Blocks(strings.Split(v.Text(name), "\n")) {
-			names = append(names, b.Name)
-		}
+		names = append(names, v.definitions(name)...)
 	}
 	for _, e := range suspects {
 		swap := Swap{File: e.File}
@@ -62,8 +60,7 @@ func (v *View) unbuilt(function string, code []string) []Swap {
 	makefile := v.Text("Makefile")
 	listed := linked.FindStringSubmatch(makefile)
 	for _, name := range code {
-		defines := slices.ContainsFunc(Blocks(strings.Split(v.Text(name), "\n")), func(b Block) bool { return b.Name == function })
-		if defines && listed != nil && ending(name, ".c") {
+		if listed != nil && ending(name, ".c") && slices.Contains(v.definitions(name), function) {
 			return []Swap{{"Makefile", listed[1], listed[1] + " " + strings.TrimSuffix(name, ".c") + path.Ext(listed[1])}}
 		}
 	}

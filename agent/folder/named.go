@@ -136,8 +136,8 @@ func rank[T any](items []T, score func(T) int) (ranked []T, ties int) {
 // Defining are the source files that define what a step names.
 func (v *View) Defining(s goal.Step) []string {
 	return Keep(First(Keep(v.Files(), IsCode), maxScanned), func(name string) bool {
-		return !IsTest(name) && slices.ContainsFunc(Blocks(strings.Split(v.Text(name), "\n")), func(b Block) bool {
-			return slices.Contains(slices.Concat(s.Names, s.Proper, s.Quoted), b.Name)
+		return !IsTest(name) && slices.ContainsFunc(v.definitions(name), func(defined string) bool {
+			return slices.Contains(slices.Concat(s.Names, s.Proper, s.Quoted), defined)
 		})
 	})
 }

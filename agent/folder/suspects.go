@@ -1,7 +1,6 @@
 package folder
 
 import (
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -53,9 +52,7 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 	code := First(Keep(v.Files(), func(name string) bool { return IsCode(name) || path.Base(name) == "Makefile" || IsSettings(name) }), maxScanned)
 	var defined []string
 	for _, name := range Keep(code, func(name string) bool { return IsCode(name) && !IsTest(name) }) {
-		for _, b := range Blocks(strings.Split(v.Text(name), "\n")) {
-			defined = append(defined, b.Name)
-		}
+		defined = append(defined, v.definitions(name)...)
 	}
 	calls := func(line string) bool {
 		return slices.ContainsFunc(identifier.FindAllString(line, -1), func(word string) bool { return slices.Contains(defined, word) })
@@ -99,7 +96,7 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 		if m := noModule.FindStringSubmatch(output); m != nil && regexp.MustCompile(regexp.QuoteMeta(m[1])+`["']`).MatchString(text) {
 			n += 4
 		}
-		if IsCode(name) && !ending(name, ".h .hpp") && slices.ContainsFunc(Blocks(strings.Split(text, "\n")), func(b Block) bool { return clued(b.Name) }) {
+		if IsCode(name) && !ending(name, ".h .hpp") && slices.ContainsFunc(v.definitions(name), clued) {
 			n += 3
 		}
 		if base := path.Base(name); strings.Contains(output, base) && base != "Makefile" || IsCode(name) && clued(strings.TrimSuffix(base, path.Ext(base))) {
@@ -181,12 +178,4 @@ func excerpt(name, text string, at []int, clued func(string) bool) Excerpt {
 		}
 	}
 	return e
-}
-
-// count words a number of things.
-func count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprintf("%d %s", n, thing)
 }

@@ -71,12 +71,15 @@ func (l Ledger) Doubt(a Answer) string {
 			return fmt.Sprintf("It names %s, which no result holds.", word)
 		}
 	}
-	if n := len(ran); a.Stepwise && n > 0 && l.Step().Kind == goal.Question && ran[n-1].Gist != "" && !holds(text, ran[n-1].Gist) {
-		return fmt.Sprintf("The result is %s, which it does not say.", ran[n-1].Gist)
+	if !a.Stepwise || len(ran) == 0 || l.Step().Kind != goal.Question {
+		return ""
 	}
+	switch step, last := l.Step(), ran[len(ran)-1]; {
+	case last.Gist == "":
+	case !holds(text, last.Gist):
+		return fmt.Sprintf("The result is %s, which it does not say.", last.Gist)
 	// A condition that no slot could hold has been left out of the figure.
-	if n := len(ran); a.Stepwise && n > 0 && l.Step().Kind == goal.Question && l.Step().Restricts() && !admitted && ran[n-1].Gist != "" &&
-		ran[n-1].Values()["in"] != nil && !strings.Contains(ran[n-1].Output, " where ") && !l.Step().Has("over all, not count") {
+	case step.Restricts() && !admitted && last.Values()["in"] != nil && !strings.Contains(last.Output, " where ") && !step.Has("over all, not count"):
 		return "The question sets a condition, but the figure is of every row."
 	}
 	return ""

@@ -95,11 +95,11 @@ func (l *Ledger) Add(d Deed) {
 			l.Note(kept.Files)
 		}
 	}
-	var said tools.Restatement
-	_ = json.Unmarshal(d.JSON, &said) // any other call leaves it empty
 	switch {
 	case l.Done() || !d.OK():
 	case d.Name == tools.Restate:
+		var said tools.Restatement
+		_ = json.Unmarshal(d.JSON, &said) // it was checked as one
 		l.Goal = l.Goal.Restated(l.At, said.Plain, strings.TrimPrefix(said.File, tools.NoFile))
 		return
 	case d.Name == tools.FileRead:

@@ -25,6 +25,9 @@ func withImports(name, text, code string) string {
 	ext := path.Ext(name)
 	for _, module := range standard[ext] {
 		short := path.Base(module)
+		if !strings.Contains(code, short+".") {
+			continue // before any pattern is compiled
+		}
 		used := regexp.MustCompile(`(?m)^[^"'#/\n]*(?:^|[^\w."'#/])` + short + `\.\w`)
 		taken := regexp.MustCompile(`(?m)[/"]` + short + `"|\bimport\b.*\b` + short + `\b|\b` + short + `(?:, \w+)* :?= |^(?:func|\s*def|\s*for|\s*var) .*\b` + short + `\b[^.]`)
 		at := importPlace[ext].FindStringIndex(text)

@@ -65,10 +65,5 @@ func indented(old, text string) []string {
 		(len(lines) == 1 || !strings.HasSuffix(lines[0], ":") || len(folder.Margin(lines[1])) > len(indent)) {
 		own = indent // all but the first line have it already
 	}
-	for i, line := range lines {
-		if line != "" {
-			lines[i] = indent + strings.TrimPrefix(line, own)
-		}
-	}
-	return lines
+	return shifted(lines, own, indent)
 }

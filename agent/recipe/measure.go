@@ -70,7 +70,7 @@ var _ = tools.Define(reads("measure_files", "finds files by name, and counts or 
 		if err != nil {
 			return tools.Result{}, err
 		}
-		return measure(w, entries, a.Find, fmt.Sprintf("%s match %s", count(len(entries), "file"), a.selection), a.ranked), nil
+		return measure(w, entries, a.Find, fmt.Sprintf("%s match %s", files.Count(len(entries), "file"), a.selection), a.ranked), nil
 	})
 })
 
@@ -83,7 +83,7 @@ func measure(w *world, entries []files.Entry, find, matched string, r ranked) to
 	for i, e := range entries {
 		if strings.HasSuffix(find, "lines") {
 			text, _ := w.Root.Text(e.Path) // what is not text has no lines
-			entries[i].Size, unit = int64(len(slices.Collect(strings.Lines(text)))), func(n int64) string { return count(int(n), "line") }
+			entries[i].Size, unit = int64(len(slices.Collect(strings.Lines(text)))), func(n int64) string { return files.Count(int(n), "line") }
 		}
 		total += entries[i].Size
 	}

@@ -89,7 +89,11 @@ func added(lines []string, own []folder.Block, body string) []string {
 
 func reindent(body, margin string) []string {
 	lines := strings.Split(body, "\n")
-	own := folder.Margin(lines[0])
+	return shifted(lines, folder.Margin(lines[0]), margin)
+}
+
+// shifted puts a margin in place of the lines' own.
+func shifted(lines []string, own, margin string) []string {
 	for i, line := range lines {
 		if line != "" {
 			lines[i] = margin + strings.TrimPrefix(line, own)

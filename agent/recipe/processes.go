@@ -138,6 +138,5 @@ var _ = tools.Define(reads("serve_folder", "serves a folder's files, in the back
 	Folder string `json:"folder"`
 	port
 }) (intent, error) {
-	python := or(when(runtime.GOOS == "windows", "python"), []string{"python3"})[0]
-	return w.Start(tools.Words(python, "-m", "http.server", "--bind", "127.0.0.1", "--directory="+a.Folder, "--", a.Port))
+	return w.Start(tools.Words(folder.Python(), "-m", "http.server", "--bind", "127.0.0.1", "--directory="+a.Folder, "--", a.Port))
 })

@@ -164,13 +164,6 @@ func sameAs(name string) func(string) bool {
 	}
 }
 
-func count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprintf("%d %s", n, thing)
-}
-
 // listed is the first few of some lines.
 func listed(lines []string, most int) string {
 	if len(lines) > most {

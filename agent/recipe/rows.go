@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"agentzero/agent/files"
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 	"agentzero/agent/table"
@@ -119,9 +120,7 @@ func joined(w *world, names []string) (string, error) {
 		} else if first == header && header != "" {
 			text = rest
 		}
-		if all.WriteString(text); text != "" && !strings.HasSuffix(text, "\n") {
-			all.WriteByte('\n')
-		}
+		all.WriteString(ended(text))
 	}
 	return all.String(), nil
 }
@@ -180,6 +179,6 @@ var _ = tools.Define(reads("show_rows", "shows the rows or lines", func(f facts)
 			lines = lines[:1]
 		}
 		lines = append(when(t.Header != "", t.Header), lines...)
-		return found(fmt.Sprintf("%s %s. Here is %s:", count(len(kept), "row"), a.rows, strings.Replace("the "+a.Which, "the all", "each", 1)), listed(lines, 13), "", asFile(lines))
+		return found(fmt.Sprintf("%s %s. Here is %s:", files.Count(len(kept), "row"), a.rows, strings.Replace("the "+a.Which, "the all", "each", 1)), listed(lines, 13), "", asFile(lines))
 	})
 })

@@ -76,7 +76,7 @@ var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a ne
 	return rewrite(w, a.In, a.To, func(text string) (string, error) {
 		keys := folder.Keep(folder.Keys(a.In, text), func(k folder.Key) bool { return k.Name == a.Key })
 		if len(keys) != 1 {
-			return "", fmt.Errorf("%s has %s named %s: change its line instead", a.In, count(len(keys), "value"), a.Key)
+			return "", fmt.Errorf("%s has %s named %s: change its line instead", a.In, files.Count(len(keys), "value"), a.Key)
 		}
 		return text[:keys[0].Start] + written(a.In, keys[0].Value, a.To) + text[keys[0].End:], nil
 	})
@@ -139,8 +139,7 @@ var _ = tools.Define(writes("add_setting", "adds a setting that is not there yet
 		lead := text[start:last.Start]
 		at := strings.LastIndex(lead, last.Name[len(prefix):])
 		if path.Ext(a.In) == ".json" {
-			indent := lead[:len(lead)-len(strings.TrimLeft(lead, " \t"))]
-			return fmt.Sprintf("%s,\n%s%s: %s%s", text[:last.End], indent, tools.JSON(key), written(a.In, "", a.Value), text[last.End:]), nil
+			return fmt.Sprintf("%s,\n%s%s: %s%s", text[:last.End], folder.Margin(lead), tools.JSON(key), written(a.In, "", a.Value), text[last.End:]), nil
 		}
 		end := last.End + strings.IndexByte(text[last.End:]+"\n", '\n')
 		return text[:end] + "\n" + lead[:max(at, 0)] + key + lead[max(at, 0)+len(last.Name)-len(prefix):] + written(a.In, "", a.Value) + text[end:], nil
@@ -191,7 +190,7 @@ var _ = tools.Define(blank(writes("replace_text", "replaces a name or text where
 		if err != nil {
 			return nil, err
 		} else if hits.Total == 0 || hits.Total > maxReplaced {
-			return nil, fmt.Errorf("%q is on %s in %s, so nothing was changed", a.Old, count(hits.Total, "line"), a.In)
+			return nil, fmt.Errorf("%q is on %s in %s, so nothing was changed", a.Old, files.Count(hits.Total, "line"), a.In)
 		}
 		var names []string
 		for _, m := range hits.Matches {
