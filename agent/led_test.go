@@ -127,6 +127,7 @@ func TestALedModelReachesEverydayGoals(t *testing.T) {
 		{goal: "total tons for Oban?", setup: sheet, says: "is 1800"},
 		{goal: "How many rows of cargo.csv are from Leith?", setup: sheet, says: "0 rows", texts: []string{"true"}},
 		{goal: "remove the duplicate rows from cargo.csv", setup: sheet, check: `[ "$(grep -c "$(printf '\r')" cargo.csv)" = 4 ] && head -c3 cargo.csv | grep -q "$(printf '\357\273\277')"`},
+		{goal: "sort fares.csv by price, without duplicates", setup: `printf 'name,price\na,5\nb,5\nb,5\nc,3\n' > fares.csv`, check: `[ "$(xargs < fares.csv)" = "name,price c,3 a,5 b,5" ]`},
 		{goal: "로그에 에러가 몇 건이야?", setup: log, says: "is 3"},
 		{goal: "save the ERROR lines of deck.log to bad.txt", setup: log, check: `[ "$(wc -l < bad.txt)" = 3 ]`},
 

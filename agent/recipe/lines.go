@@ -115,12 +115,14 @@ var _ = tools.Define(writes("delete_rows", "takes the matching rows or lines out
 	})
 })
 
+const unsorted = "as it is"
+
 var _ = tools.Define(writes("sort_lines", "sorts a file's lines or drops repeated ones", func(f facts) forms {
 	s := f.Step
 	return perTable(f, func(t *table.Table, in, _ tools.Slot) forms {
 		sorts := s.Has("sort, alphabetical, order")
 		by := or(folder.Best(t.Columns, func(name string) int { return folder.Likeness(s, name) }), []string{table.Line})
-		order := or(when(!sorts, "as it is"), when(s.Has("descending, reverse, highest first, largest first, biggest first, newest first, high to low, highest to lowest") || strings.Contains(s.Text, "내림차순"), "descending"), []string{"ascending"})
+		order := or(when(!sorts, unsorted), when(s.Has("descending, reverse, highest first, largest first, biggest first, newest first, high to low, highest to lowest") || strings.Contains(s.Text, "내림차순"), "descending"), []string{"ascending"})
 		return tools.One(in, tools.Pick("by", by...), tools.Pick("order", order...),
 			tools.Given("repeats", when(s.Has("duplicate, dedupe, deduplicate, unique, repeat, dupes"), "drop")...), tools.Given("to", outputs(f)...))
 	})
@@ -136,10 +138,14 @@ var _ = tools.Define(writes("sort_lines", "sorts a file's lines or drops repeate
 			return "", cmp.Or(err, errors.New("a JSON file has no lines to sort"))
 		}
 		column, err := t.Column(a.By)
+		key := column
+		if a.Order != unsorted {
+			key, _ = t.Column(table.Line) // rows that only sort alike are no repeats
+		}
 		if seen := map[string]bool{}; a.Repeats != "" {
 			kept = slices.DeleteFunc(kept, func(r table.Row) bool {
-				defer func() { seen[r.Cell(column)] = true }()
-				return seen[r.Cell(column)]
+				defer func() { seen[r.Cell(key)] = true }()
+				return seen[r.Cell(key)]
 			})
 		}
 		numeric, sign := t.Numeric(column), map[string]int{"ascending": 1, "descending": -1}[a.Order]

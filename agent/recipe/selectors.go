@@ -157,3 +157,10 @@ func restriction(s goal.Step) []string {
 	}
 	return nil
 }
+
+// dropsRank reports whether a form would take a whole folder or pattern, for a step that wants only the oldest or largest of it.
+func dropsRank(f facts, form tools.Form) bool {
+	return f.Step.Has("oldest, newest, largest, biggest, smallest, most recent") && slices.ContainsFunc(form, func(slot tools.Slot) bool {
+		return slot.Name == "files" && slices.ContainsFunc(slot.Values, func(name string) bool { return strings.Contains(name, "*") || f.IsDir(name) })
+	})
+}
