@@ -29,7 +29,7 @@ func (b *Bot) act(act react.Act) {
 	b.spawn(func() {
 		outcome := a.run()
 		secrets := secret.In(a.workspace)
-		outcome.Text, outcome.Body, outcome.Summary = secrets.Mask(outcome.Text), secrets.Mask(outcome.Body), secrets.Mask(outcome.Summary)
+		outcome.Text, outcome.Body, outcome.Summary = secrets.Mask(outcome.Text), secrets.Mask(outcome.Body), outcome.Summary.Masked(secrets.Mask)
 		outcome.Gist = secrets.Mask(outcome.Gist)
 		if outcome.Err != nil {
 			outcome.Err = masked{outcome.Err, secrets.Mask(outcome.Err.Error())}

@@ -16,9 +16,7 @@ var errMoved = errors.New("the place has changed since the user was asked, so no
 // checkpoint, journal, run. An intent's Run has its record in the journal before it acts.
 func (a *acting) pass(intent tools.Intent) (outcome react.Outcome) {
 	text := intent.Text
-	if intent.Describes {
-		outcome.Summary = text
-	}
+	outcome.Summary = intent.Summary
 	if intent.Judge != nil {
 		settings := a.bot.host.Settings()
 		if intent.Outside && settings.Confined {
@@ -66,9 +64,9 @@ func (a *acting) approve(intent tools.Intent, v policy.Verdict) (string, error) 
 	}
 	before := place()
 	e := a.mask(event.Event{
-		Type: event.Approval, Decision: event.Pending, Tab: intent.Tab, Text: intent.Text, Diff: intent.Diff, Fixed: intent.Describes,
+		Type: event.Approval, Decision: event.Pending, Tab: intent.Tab, Text: intent.Text, Diff: intent.Diff, Fixed: intent.Summary.Text != "",
 		Reason: v.Reason, Destructive: v.Destructive, Rememberable: v.Rememberable, Programs: v.Programs, Edits: intent.Edit,
-	})
+	}.With(event.Phrases{Text: intent.Summary}))
 	if store := a.bot.host.Settings().Undo; store != nil && !v.Reads {
 		if _, err := a.covered(store); err != nil {
 			e.NoUndo = err.Error()

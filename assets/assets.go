@@ -20,7 +20,8 @@ var TextRegular []byte
 //go:embed typeface/Pretendard-SemiBold.otf
 var TextBold []byte
 
-// Words holds words/ko.*.json, each a map from English to Korean.
+// Words holds words/ko.*.json, which map the window's English to Korean,
+// and words/phrases.ko.json, which maps the engine's codes.
 //
 //go:embed words/*.json
 var Words embed.FS

@@ -153,6 +153,8 @@ type Event struct {
 
 	Meeting int    `json:"meeting,omitempty"`
 	Topic   string `json:"topic,omitempty"`
+
+	Phrases Phrases `json:"phrases,omitzero"`
 }
 
 // MarshalJSON keeps the fields that the contract promises for a type, even

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"agentzero/bridge/phrase"
 )
 
 const (
@@ -20,9 +22,9 @@ var ErrStale = errors.New("changed since this was prepared")
 
 // Change is prepared, and has had no effect yet.
 type Change struct {
-	Summary string   // one line for the card
-	Diff    string   // a unified diff for text, else a line for each path; it says so if it is cut
-	Paths   []string // all that it touches, sources too
+	Summary phrase.Phrase // one line for the card
+	Diff    string        // a unified diff for text, else a line for each path; it says so if it is cut
+	Paths   []string      // all that it touches, sources too
 	// Outside is set if a path leads out of the workspace, or into a .git, where a written hook or setting runs code.
 	Outside     bool
 	Destructive bool // it deletes
@@ -96,14 +98,6 @@ func (c *Change) show(text string) {
 			c.shown.WriteString(clip(line, maxLineShown) + "\n")
 		}
 	}
-}
-
-// subject names the only path so far, or counts them.
-func (c *Change) subject(noun string) string {
-	if len(c.Paths) == 1 {
-		return label(c.Paths[0])
-	}
-	return Count(len(c.Paths), noun)
 }
 
 func (c *Change) ready() (*Change, error) {

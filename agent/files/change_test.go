@@ -9,12 +9,12 @@ import (
 func TestMoveCopyDelete(t *testing.T) {
 	r := workspace(t, tree{"a.png": "a", "b.png": "b", "d/x": "x", "d/l": "-> x", "away": "-> ../out", "../out/keep": "k"})
 	c := applied(t)(r.Move([]Move{{"a.png", "images/"}, {"b.png", "images/c.png"}}))
-	equal(t, c.Summary, "Move 2 files to images/")
+	equal(t, c.Summary.Text, "Move 2 files to images/")
 	equal(t, c.Diff, "move a.png → images/a.png\nmove b.png → images/c.png\n")
 	applied(t)(r.Copy([]Move{{"d", "e/f"}, {"d/l", "images"}}))
 	applied(t)(r.MakeDir("m/n"))
 	c = applied(t)(r.Delete([]string{"d/x", "d", "away"}))
-	equal(t, c.Summary, "Delete 1 file and 1 folder with 2 files inside")
+	equal(t, c.Summary.Text, "Delete 1 file and 1 folder with 2 files inside")
 	equal(t, c.Destructive && !c.Outside, true)
 	wantTree(t, r, tree{"images/a.png": "a", "images/c.png": "b", "images/l": "x", "e/f/x": "x", "e/f/l": "-> x", "m/n/": "", "../out/keep": "k"})
 }

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"agentzero/bridge/phrase"
 )
 
 const maxRewritten = 200_000_000 // bytes, before and after, that one Change holds in memory
@@ -65,8 +67,8 @@ func (r Root) Edit(ctx context.Context, path, old, text string, all bool) (*Chan
 	if len(c.steps) == 0 {
 		return nil, fmt.Errorf("%w: old and new are the same but for the last newline", ErrNoChange)
 	}
-	if c.Summary = "Edit " + c.subject("file"); places > 1 {
-		c.Summary += fmt.Sprintf(" in %d places", places)
+	if c.Summary = phrase.New("step.edit", "Edit %s", c.Subject()); places > 1 {
+		c.Summary = phrase.New("step.edit_places", "Edit %s in %d places", c.Subject(), places)
 	}
 	return c.ready()
 }
@@ -154,7 +156,7 @@ func (r Root) Write(path, text string) (*Change, error) {
 		} else if len(c.steps) == 0 {
 			return nil, fmt.Errorf("%w: %s has this text already", ErrNoChange, p.Path)
 		}
-		c.Summary = "Replace the text of " + label(p.Path)
+		c.Summary = phrase.New("step.overwrite", "Replace the text of %s", label(p.Path))
 		return c.ready()
 	}
 	if namesFolder(path) {
@@ -163,7 +165,7 @@ func (r Root) Write(path, text string) (*Change, error) {
 	if err := c.vacant(p, true); err != nil {
 		return nil, err
 	}
-	c.Summary = fmt.Sprintf("Create %s (%s)", label(p.Path), Count(countLines(text), "line"))
+	c.Summary = phrase.New("step.create", "Create %s (%s)", label(p.Path), someLines(countLines(text)))
 	c.diff("/dev/null", p.Path, "", toLF(text))
 	c.step("write", p, func(a *applying) error { return a.create(p.Real, 0o666, strings.NewReader(text)) })
 	return c.ready()
@@ -188,7 +190,7 @@ func (r Root) Rewrite(paths []string, f func(path, text string) (string, error))
 	if len(c.steps) == 0 {
 		return nil, fmt.Errorf("%w: the text is like that already", ErrNoChange)
 	}
-	c.Summary = "Edit " + c.subject("file")
+	c.Summary = phrase.New("step.edit", "Edit %s", c.Subject())
 	return c.ready()
 }
 

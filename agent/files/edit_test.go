@@ -64,7 +64,7 @@ func TestEditAFolder(t *testing.T) {
 	r := workspace(t, rest)
 	put(t, r, tree{"a": "old old\n", "d/b": "x\r\nold\r\n"})
 	c := applied(t)(r.Edit(t.Context(), ".", "old", "new", true))
-	equal(t, c.Summary, "Edit 2 files in 3 places")
+	equal(t, c.Summary.Text, "Edit 2 files in 3 places")
 	equal(t, c.Diff, "--- a/a\n+++ b/a\n@@ -1 +1 @@\n-old old\n+new new\n--- a/d/b\n+++ b/d/b\n@@ -1,2 +1,2 @@\n x\n-old\n+new\n")
 	rest["a"], rest["d/b"] = "new new\n", "x\r\nnew\r\n"
 	wantTree(t, r, rest)

@@ -8,7 +8,8 @@ import (
 	"path"
 	"runtime"
 	"slices"
-	"strings"
+
+	"agentzero/bridge/phrase"
 )
 
 // Move is one thing to move or copy. To is its new path. It is the folder to put it in
@@ -22,9 +23,9 @@ func (r Root) Move(moves []Move) (*Change, error) { return r.transfer(moves, tru
 func (r Root) Copy(moves []Move) (*Change, error) { return r.transfer(moves, false) }
 
 func (r Root) transfer(moves []Move, moving bool) (*Change, error) {
-	verb, title, do := "copy", "Copy", (*applying).copy
+	verb, do := "copy", (*applying).copy
 	if moving {
-		verb, title, do = "move", "Move", (*applying).move
+		verb, do = "move", (*applying).move
 	}
 	c := &Change{root: r}
 	var sources, targets []Place
@@ -70,12 +71,7 @@ func (r Root) transfer(moves []Move, moving bool) (*Change, error) {
 	if len(sources) == 0 {
 		return nil, fmt.Errorf("%w: everything is where it should go already", ErrNoChange)
 	}
-	c.Summary = title + " " + describe(sources)
-	if dir := path.Dir(targets[0].Path); len(targets) == 1 {
-		c.Summary += " to " + label(targets[0].Path)
-	} else if !slices.ContainsFunc(targets, func(p Place) bool { return path.Dir(p.Path) != dir }) {
-		c.Summary += " to " + label(dir+"/")
-	}
+	c.Summary = transferred(sources, targets, moving)
 	return c.ready()
 }
 
@@ -106,8 +102,8 @@ func (r Root) Delete(paths []string) (*Change, error) {
 		}
 		c.step("delete", p, func(a *applying) error { return a.remove(p.Real) })
 	}
-	if c.Summary = "Delete " + describe(places); inFolders > 0 {
-		c.Summary += " with " + Count(inFolders, "file") + " inside"
+	if c.Summary = phrase.New("step.delete", "Delete %s", describe(places)); inFolders > 0 {
+		c.Summary = phrase.New("step.delete_folders", "Delete %s with %s inside", describe(places), someFiles(inFolders))
 	}
 	return c.ready()
 }
@@ -121,7 +117,7 @@ func (r Root) MakeDir(path string) (*Change, error) {
 	if err := c.vacant(p, true); err != nil {
 		return nil, err
 	}
-	c.Summary = "Make the folder " + label(p.Path+"/")
+	c.Summary = phrase.New("step.make_folder", "Make the folder %s", label(p.Path+"/"))
 	c.show("make " + label(p.Path+"/") + "\n")
 	c.step("make", p, func(a *applying) error { return a.mkdir(p.Real, 0o777) })
 	return c.ready()
@@ -161,7 +157,7 @@ func (r Root) MakeExecutable(paths []string) (*Change, error) {
 	if len(c.steps) == 0 && len(paths) > 0 {
 		return nil, fmt.Errorf("%w: executable already", ErrNoChange)
 	}
-	c.Summary = "Make " + c.subject("file") + " executable"
+	c.Summary = phrase.New("step.make_executable", "Make %s executable", c.Subject())
 	return c.ready()
 }
 
@@ -170,20 +166,4 @@ func shown(p Place) string {
 		return label(p.Path + "/")
 	}
 	return label(p.Path)
-}
-
-// describe gives "a.txt", or "3 files and 1 folder".
-func describe(places []Place) string {
-	if len(places) == 1 {
-		return shown(places[0])
-	}
-	var parts []string
-	files := len(slices.DeleteFunc(slices.Clone(places), func(p Place) bool { return p.IsDir }))
-	if files > 0 {
-		parts = append(parts, Count(files, "file"))
-	}
-	if files < len(places) {
-		parts = append(parts, Count(len(places)-files, "folder"))
-	}
-	return strings.Join(parts, " and ")
 }

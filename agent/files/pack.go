@@ -12,6 +12,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"agentzero/bridge/phrase"
 )
 
 type format int
@@ -104,7 +106,7 @@ func (r Root) Pack(paths []string, archive string) (*Change, error) {
 	if err := c.vacant(target, true); err != nil {
 		return nil, err
 	}
-	c.Summary = fmt.Sprintf("Pack %s into %s", describe(places), label(target.Path))
+	c.Summary = phrase.New("step.pack", "Pack %s into %s", describe(places), label(target.Path))
 	c.step("write", target, func(a *applying) error {
 		return a.stream(target.Real, 0o666, func(w io.Writer) error {
 			buffered := bufio.NewWriter(w)

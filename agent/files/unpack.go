@@ -13,6 +13,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"agentzero/bridge/phrase"
 )
 
 const (
@@ -74,7 +76,7 @@ func (r Root) Unpack(archive, dir string) (*Change, error) {
 	if len(targets) == 0 {
 		return nil, fmt.Errorf("%w: %s holds no files", ErrNoChange, source.Path)
 	}
-	c.Summary = fmt.Sprintf("Unpack %s from %s into %s", Count(len(notFolders), "file"), label(source.Path), label(into.Path+"/"))
+	c.Summary = phrase.New("step.unpack", "Unpack %s from %s into %s", someFiles(len(notFolders)), label(source.Path), label(into.Path+"/"))
 	c.step("unpack", source, func(a *applying) error { return a.unpack(source, targets) })
 	return c.ready()
 }

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"fmt"
 	"math"
 	"path"
 	"regexp"
@@ -11,6 +10,7 @@ import (
 
 	"agentzero/agent/goal"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 // Answer is a model's last word, with what it had to go by.
@@ -46,7 +46,7 @@ var (
 )
 
 // Doubt says why the facts do not bear an answer out, or nothing. To say that something could not be done is never doubted.
-func (l Ledger) Doubt(a Answer) string {
+func (l Ledger) Doubt(a Answer) phrase.Phrase {
 	text := a.Text[:min(len(a.Text), 8<<10)]
 	ran := slices.DeleteFunc(slices.Clone(l.Deeds), func(d Deed) bool { return d.Refused || d.Name == tools.NextStep })
 	check, current := l.LastCheck()
@@ -54,35 +54,35 @@ func (l Ledger) Doubt(a Answer) string {
 	changed := claimsChange.MatchString(text) && l.Goal.Kind != goal.Question || wanted && reportsChange.MatchString(text) && !admitted
 	switch {
 	case len(ran) == 0 && claimsWork.MatchString(text) && (wanted || !a.Earlier && (l.Goal.Kind != goal.Question || !a.Stepwise)):
-		return "It claims work, but no tool has run."
+		return phrase.New("doubt.no_work", "It claims work, but no tool has run.")
 	case changed && !altered && (wanted || len(ran) > 0 && len(l.Files) == 0 && l.Goal.Kind != goal.Run && !a.Earlier):
-		return "It claims a change, but no file changed."
+		return phrase.New("doubt.no_change", "It claims a change, but no file changed.")
 	case check != nil && check.Failed && !admitted && (claimsPass.MatchString(text) || l.Goal.Kind == goal.Mend):
-		return fmt.Sprintf("The last check, %s, failed.", tools.Brief(check.Command))
+		return phrase.New("doubt.check_failed", "The last check, %s, failed.", tools.Brief(check.Command))
 	case l.Goal.Kind == goal.Mend && claimsPass.MatchString(text) && !current && !admitted:
-		return "No check has run since the last change."
+		return phrase.New("doubt.unchecked", "No check has run since the last change.")
 	case len(ran) > 0 && !admitted && !slices.ContainsFunc(ran, l.informs):
-		return "Every command failed."
+		return phrase.New("doubt.all_failed", "Every command failed.")
 	case a.Stepwise && !admitted && l.undone():
-		return fmt.Sprintf("Nothing shows that this was done: %s", tools.Brief(l.Goal.Steps[l.lacking()].Text))
+		return phrase.New("doubt.not_done", "Nothing shows that this was done: %s", tools.Brief(l.Goal.Steps[l.lacking()].Text))
 	}
 	if len(ran) > 0 || len(l.Goal.Paths) > 0 || a.Stepwise && l.Goal.Has("how many, total, here, this, my, our") {
 		if word := unfounded(text, a.Evidence); word != "" {
-			return fmt.Sprintf("It names %s, which no result holds.", word)
+			return phrase.New("doubt.unfounded", "It names %s, which no result holds.", word)
 		}
 	}
 	if !a.Stepwise || len(ran) == 0 || l.Step().Kind != goal.Question {
-		return ""
+		return phrase.Phrase{}
 	}
 	switch step, last := l.Step(), ran[len(ran)-1]; {
 	case last.Gist == "":
 	case !holds(text, last.Gist):
-		return fmt.Sprintf("The result is %s, which it does not say.", last.Gist)
+		return phrase.New("doubt.result_unsaid", "The result is %s, which it does not say.", last.Gist)
 	// A condition that no slot could hold has been left out of the figure.
 	case step.Restricts() && !admitted && last.Values()["in"] != nil && !strings.Contains(last.Output, " where ") && !step.Has("over all, not count"):
-		return "The question sets a condition, but the figure is of every row."
+		return phrase.New("doubt.condition_ignored", "The question sets a condition, but the figure is of every row.")
 	}
-	return ""
+	return phrase.Phrase{}
 }
 
 // informs reports whether a deed gave something to answer from. A failing test does, and so does a program that the goal names.

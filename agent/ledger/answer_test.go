@@ -23,7 +23,7 @@ func doubt(goal, answer string, stepwise bool, deeds ...Deed) string {
 		l.Note(d.Files)
 		evidence += "\n" + d.Command + "\n" + d.Output
 	}
-	return l.Doubt(Answer{Text: answer, Evidence: evidence, Stepwise: stepwise})
+	return l.Doubt(Answer{Text: answer, Evidence: evidence, Stepwise: stepwise}).Text
 }
 
 func TestDoubt(t *testing.T) {

@@ -8,22 +8,23 @@ import (
 	"agentzero/agent/event"
 	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
+	"agentzero/bridge/phrase"
 )
 
 // conclude takes a reply without calls. It is the answer, unless the model has yet to hear something,
 // or the facts contradict it for the first time.
 func (m *Machine) conclude(reply Reply) {
-	text, doubt := reply.Text, ""
+	text, doubt := reply.Text, phrase.Phrase{}
 	if reply.Cannot {
 		text = m.admission() + text
 	} else if len(m.pending) == 0 && !reply.Own {
 		doubt = m.ledger.Doubt(m.answer(reply))
 	}
-	if doubt != "" && !m.nudged && m.round < m.maxRounds() {
+	if doubt.Text != "" && !m.nudged && m.round < m.maxRounds() {
 		// It stays out of the history: a small model that reads its own invented answer gives it again.
 		m.nudged = true
 		m.guard("claim", fmt.Sprintf("%v The model was asked again.", doubt))
-		m.pending = append(m.pending, news{text: "Your answer was not accepted. " + doubt + " Do what is missing with a tool, or say only what the results show, or that you could not."})
+		m.pending = append(m.pending, news{text: "Your answer was not accepted. " + doubt.Text + " Do what is missing with a tool, or say only what the results show, or that you could not."})
 	} else {
 		m.history = append(m.history, prompt.Turn{Kind: prompt.Reply, Text: text})
 	}
@@ -32,7 +33,7 @@ func (m *Machine) conclude(reply Reply) {
 		m.advance()
 		return
 	}
-	answer := event.Event{Type: event.Answer, Text: text, Unverified: doubt, Files: m.ledger.Files}
+	answer := event.Event{Type: event.Answer, Text: text, Files: m.ledger.Files}.With(event.Phrases{Unverified: doubt})
 	answer.Watched = len(m.jobs) == 0 && !slices.ContainsFunc(m.ledger.Deeds, func(d ledger.Deed) bool { return d.Blind })
 	if check, _ := m.ledger.LastCheck(); check != nil {
 		answer.Check, answer.ExitCode = check.Command, check.Status

@@ -110,9 +110,9 @@ func (m *Machine) finish(outcome Outcome) {
 	}
 	m.ran(s)
 	m.emit(event.Event{
-		Type: event.Tool, Name: string(s.Name), Args: s.JSON, Tab: s.Args.Tab, Text: outcome.Summary,
+		Type: event.Tool, Name: string(s.Name), Args: s.JSON, Tab: s.Args.Tab,
 		Result: strings.TrimSpace(outcome.Text + "\n" + outcome.Body), Job: m.jobOf(s),
-	})
+	}.With(event.Phrases{Text: outcome.Summary}))
 	switch s.Name {
 	case tools.MeetingCreate:
 		m.convene(s.Args.Topic, outcome.Tabs)

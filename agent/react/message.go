@@ -9,6 +9,7 @@ import (
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
 	"agentzero/bridge"
+	"agentzero/bridge/phrase"
 )
 
 // Message is one of the machine's five inputs.
@@ -55,7 +56,7 @@ type Opening struct {
 // Outcome is what an Act gave: a tool's result, or why it did not run.
 type Outcome struct {
 	tools.Result
-	Summary string // of a step that is no command
+	Summary phrase.Phrase // of a step that is no command
 	Changes ledger.Changes
 	Err     error
 }

@@ -13,6 +13,7 @@ import (
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 // Code is WriteCode's arguments.
@@ -30,7 +31,7 @@ var WriteCode = tools.Define(writes("write_code", "replaces or adds whole functi
 	asked := s.Has("function, method, helper, return, func, a test, handle, raise an, throw") || len(f.Defining(s)) > 0 || s.Original != ""
 	return tools.If(asked && s.Kind != goal.Mend && !s.Has("rename, call it, delete, remove, comment, move, copy"), tools.One(tools.Pick("file", names...), tools.Free("code")))
 }, always), func(w *world, a Code) (intent, error) {
-	return rewrite(w, a.File, a.Code, func(text string) (string, error) { return withImports(a.File, merged(text, a.Code), a.Code), nil })
+	return rewrite(w, phrase.New("recipe.write_code", "Write code in %s", a.File), a.File, a.Code, func(text string) (string, error) { return withImports(a.File, merged(text, a.Code), a.Code), nil })
 })
 
 // Placed is the call that puts code into whichever of some files it changes with the fewest new lines.
@@ -49,7 +50,7 @@ func Placed(view *folder.View, names []string, code string) tools.Call {
 var unusedImport = regexp.MustCompile(`(?m)^(?:\./)?(\S+\.go):\d+:\d+: ("[^"]+") imported and not used`)
 
 var swapName = tools.Define(tools.Spec{Name: "swap_name", About: "corrects a name in one file", Cues: []string{}, Writes: true}, func(w *world, a folder.Swap) (intent, error) {
-	return rewrite(w, a.File, a.New, func(text string) (string, error) {
+	return rewrite(w, phrase.New("recipe.swap_name", "Correct a name in %s", a.File), a.File, a.New, func(text string) (string, error) {
 		// Before a colon it would be a make rule's own target.
 		name := regexp.MustCompile(`(?m)(^|\W)` + regexp.QuoteMeta(a.Old) + `([^\w:]|$)`)
 		return name.ReplaceAllString(text, "${1}"+strings.ReplaceAll(a.New, "$", "$$")+"${2}"), nil
@@ -88,7 +89,7 @@ func repairable(f facts) []string {
 
 var _ = tools.Define(tools.Spec{Name: tools.PutBack, About: "takes back an edit that did not help", Cues: []string{}, Writes: true}, func(w *world, _ struct{}) (intent, error) {
 	edit := w.Found
-	return w.Changing(edit.Paths, func() (*files.Change, error) {
+	return changing(w, edit.Paths, phrase.New("recipe.put_back", "Take back the last edit of %s", strings.Join(edit.Paths, ", ")), func() (*files.Change, error) {
 		return w.Root.Rewrite(edit.Paths, func(name, text string) (string, error) {
 			if edit.After == "" || text != edit.After {
 				return "", fmt.Errorf("%s is not as the last edit left it, so it stays as it is", name)
@@ -103,7 +104,7 @@ var repairJSON = tools.Define(writes("repair_json", "puts the commas of a JSON f
 }, "fix, repair, invalid, broken, parse, valid"), func(w *world, a struct {
 	File string `json:"file"`
 }) (intent, error) {
-	return rewrite(w, a.File, "", func(text string) (string, error) {
+	return rewrite(w, phrase.New("recipe.repair_json", "Put the commas of %s right", a.File), a.File, "", func(text string) (string, error) {
 		text, _ = commas(text)
 		return text, nil
 	})

@@ -12,6 +12,7 @@ import (
 	"agentzero/agent/goal"
 	"agentzero/agent/table"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 // figures are the columns that a step may want computed: those that it names, or else all that hold figures.
@@ -104,7 +105,7 @@ var _ = tools.Define(reads("count_by", "counts the rows for each value of a colu
 	Find string `json:"find"`
 	ranked
 }) (intent, error) {
-	return a.query(w, "Count by "+a.Column, func(t *table.Table, kept []table.Row) (tools.Result, error) {
+	return a.query(w, phrase.New("recipe.count_by", "Count by %s %s", a.Column, a.scope()), func(t *table.Table, kept []table.Row) (tools.Result, error) {
 		all, err := groups(t, kept, a.Column)
 		if err != nil {
 			return tools.Result{}, err
@@ -138,7 +139,8 @@ type computing struct {
 }
 
 // computed is a recipe that reduces a column to one figure, or to one for each group.
-func computed(name tools.Name, what string, reduce func([]float64) float64, cues string) tools.Name {
+func computed(name tools.Name, figure phrase.Phrase, reduce func([]float64) float64, cues string) tools.Name {
+	what := figure.Text
 	return tools.Define(reads(name, "gives the "+what+" of a column", func(f facts) forms {
 		s := f.Step
 		return perTable(f, func(t *table.Table, in, where tools.Slot) forms {
@@ -156,7 +158,8 @@ func computed(name tools.Name, what string, reduce func([]float64) float64, cues
 			return tools.One(column, in, where, tools.Given("per", per...))
 		})
 	}, cues), func(w *world, a computing) (intent, error) {
-		return a.query(w, "Take the "+what+" of "+a.Column, func(t *table.Table, kept []table.Row) (tools.Result, error) { return a.compute(t, kept, what, reduce) })
+		summary := phrase.New("recipe.compute", "Take the %s of %s %s", figure, a.Column, a.scope())
+		return a.query(w, summary, func(t *table.Table, kept []table.Row) (tools.Result, error) { return a.compute(t, kept, what, reduce) })
 	})
 }
 
@@ -208,9 +211,9 @@ func sum(numbers []float64) (total float64) {
 }
 
 var (
-	_ = computed("sum_column", "total", sum, "total, sum, add up, how much, altogether, together, combined, overall, revenue, worth, spent, how many, "+ranking)
-	_ = computed("average_column", "average", func(n []float64) float64 { return sum(n) / float64(len(n)) }, "average, mean, avg")
-	_ = computed("median_column", "median", func(n []float64) float64 {
+	_ = computed("sum_column", phrase.New("recipe.sum", "total"), sum, "total, sum, add up, how much, altogether, together, combined, overall, revenue, worth, spent, how many, "+ranking)
+	_ = computed("average_column", phrase.New("recipe.average", "average"), func(n []float64) float64 { return sum(n) / float64(len(n)) }, "average, mean, avg")
+	_ = computed("median_column", phrase.New("recipe.median", "median"), func(n []float64) float64 {
 		slices.Sort(n)
 		return (n[(len(n)-1)/2] + n[len(n)/2]) / 2
 	}, "median")
@@ -230,7 +233,11 @@ var _ = tools.Define(reads("extreme_row", "finds the one row with the highest or
 	Find string `json:"find"`
 	ranked
 }) (intent, error) {
-	return a.query(w, "Find the "+a.Find+" "+a.Column, func(t *table.Table, kept []table.Row) (tools.Result, error) {
+	summary := phrase.New("recipe.highest", "Find the highest %s %s", a.Column, a.scope())
+	if a.Find == "lowest" {
+		summary = phrase.New("recipe.lowest", "Find the lowest %s %s", a.Column, a.scope())
+	}
+	return a.query(w, summary, func(t *table.Table, kept []table.Row) (tools.Result, error) {
 		measure, err := t.Measure(a.Column)
 		if err != nil {
 			return tools.Result{}, err

@@ -11,6 +11,7 @@ import (
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 // inFiles are the words of a step that is about what files hold, and not about the files.
@@ -150,7 +151,7 @@ var _ = tools.Define(writes("make_folder", "makes a folder", func(f facts) forms
 	Path string `json:"path"`
 }) (intent, error) {
 	if w.Root.Locate(a.Path).IsDir {
-		return w.Reading("Look for "+a.Path, []string{a.Path}, func() (tools.Result, error) {
+		return w.Reading(phrase.New("recipe.look_for", "Look for %s", a.Path), []string{a.Path}, func() (tools.Result, error) {
 			return tools.Result{Text: "That folder is there already."}, nil
 		})
 	}

@@ -12,6 +12,7 @@ import (
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 func git(words ...string) tools.Line { return tools.Words("git").Words(words...) }
@@ -216,7 +217,7 @@ var _ = tools.Define(writes("git_ignore", "makes git ignore files", func(f facts
 }, "ignore, add, put, keep, stop, make, create, gitignore, show up"), func(w *world, a struct {
 	Patterns []string `json:"patterns"`
 }) (intent, error) {
-	return w.Changing([]string{".gitignore"}, func() (*files.Change, error) {
+	return changing(w, []string{".gitignore"}, phrase.New("recipe.ignore", "Add %s to .gitignore", strings.Join(a.Patterns, ", ")), func() (*files.Change, error) {
 		text, err := w.Root.Text(".gitignore")
 		if err != nil && w.Root.Locate(".gitignore").Exists {
 			return nil, err

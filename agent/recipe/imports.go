@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 // standard are the modules that code most often uses without its import, by the ending of a file's name.
@@ -54,7 +55,7 @@ func withImports(name, text, code string) string {
 var (
 	unimported = regexp.MustCompile(`(?m): undefined: (\w+)$|NameError: name '(\w+)' is not defined`)
 	addImport  = tools.Define(tools.Spec{Name: "add_import", About: "imports a standard module", Cues: []string{}, Writes: true}, func(w *world, a Code) (intent, error) {
-		return rewrite(w, a.File, a.Code, func(text string) (string, error) { return withImports(a.File, text, a.Code+".x"), nil })
+		return rewrite(w, phrase.New("recipe.add_import", "Import %s in %s", a.Code, a.File), a.File, a.Code, func(text string) (string, error) { return withImports(a.File, text, a.Code+".x"), nil })
 	})
 )
 

@@ -10,6 +10,7 @@ import (
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 var numbered = regexp.MustCompile(`^(.*) \(line (\d+)\)$`)
@@ -39,7 +40,7 @@ var ReplaceLine = tools.Define(blank(writes("replace_line", "replaces one line o
 		return tools.If(!folder.IsData(name) || f.Small(name), tools.One(tools.Pick("file", name), tools.Pick("line", lines...), tools.Slot{Name: "with", Free: true, Most: 600}))
 	})
 }, always), "with"), func(w *world, a lineEdit) (intent, error) {
-	return rewrite(w, a.File, a.With, func(text string) (string, error) {
+	return rewrite(w, phrase.New("recipe.replace_line", "Change a line of %s", a.File), a.File, a.With, func(text string) (string, error) {
 		lines := strings.Split(text, "\n")
 		i := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == a.Line })
 		if m := numbered.FindStringSubmatch(a.Line); m != nil && i < 0 {

@@ -14,6 +14,7 @@ import (
 	"agentzero/agent/goal"
 	"agentzero/agent/table"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 var preamble = regexp.MustCompile(`^(?:#!|#include|import [^(]|from \S+ import|package |'use strict'|const .*require\()`)
@@ -34,7 +35,7 @@ var _ = tools.Define(writes("add_lines", "adds text at the end or the top of a f
 	Text string `json:"text"`
 }) (intent, error) {
 	added := strings.Trim(a.Text, "\n") + "\n"
-	return rewrite(w, a.File, added, func(text string) (string, error) {
+	return rewrite(w, phrase.New("recipe.add_lines", "Add text to %s", a.File), a.File, added, func(text string) (string, error) {
 		if a.At != "top" {
 			if folder.IsCode(a.File) && strings.Count(added, "\n") > 1 {
 				added = "\n" + added
@@ -58,8 +59,8 @@ func ended(text string) string {
 }
 
 // save is the intent of writing what was made from some files to another, or back to the one.
-func save(w *world, from []string, to string, text func() (string, error)) (intent, error) {
-	return w.Changing(append(from, to), func() (*files.Change, error) {
+func save(w *world, summary phrase.Phrase, from []string, to string, text func() (string, error)) (intent, error) {
+	return changing(w, append(from, to), summary, func() (*files.Change, error) {
 		made, err := text()
 		if err != nil {
 			return nil, err
@@ -77,12 +78,20 @@ type filtering struct {
 	To string `json:"to,omitempty"`
 }
 
+// saved adds to a summary where the rows go, if that is another file.
+func (f filtering) saved(summary phrase.Phrase) phrase.Phrase {
+	if f.To == "" || f.To == f.In {
+		return summary
+	}
+	return phrase.New("recipe.saved_as", "%s, and save that as %s", summary, f.To)
+}
+
 var _ = tools.Define(writes("save_rows", "copies the matching rows or lines to a file", func(f facts) forms {
 	return perTable(f, func(_ *table.Table, in, where tools.Slot) forms {
 		return tools.If(len(where.Values) > 0 && !f.Step.Has(folder.Counting), tools.One(in, where, tools.Pick("to", outputs(f)...)))
 	})
 }, "save, write, put, extract, export, copy, pull, filter, collect, make, create, dump, only, need, want, file, split"), func(w *world, a filtering) (intent, error) {
-	return save(w, strings.Split(a.In, ", "), a.To, func() (string, error) {
+	return save(w, a.saved(phrase.New("recipe.take_rows", "Take the rows %s", a.scope())), strings.Split(a.In, ", "), a.To, func() (string, error) {
 		t, kept, err := a.load(w)
 		if err != nil || len(kept) == 0 {
 			return "", cmp.Or(err, fmt.Errorf("there are no rows %s", a.rows))
@@ -102,7 +111,7 @@ var _ = tools.Define(writes("delete_rows", "takes the matching rows or lines out
 		return tools.If(len(where.Values) > 0 && !s.Has("duplicate") && !strings.Contains(in.Values[0], "*"), tools.One(in, where, tools.Given("to", outputs(f)...)))
 	})
 }, "delete, remove, strip, drop, take out, get rid, filter out, without"), func(w *world, a filtering) (intent, error) {
-	return save(w, []string{a.In}, cmp.Or(a.To, a.In), func() (string, error) {
+	return save(w, a.saved(phrase.New("recipe.delete_rows", "Drop the rows %s", a.scope())), []string{a.In}, cmp.Or(a.To, a.In), func() (string, error) {
 		t, gone, err := a.load(w)
 		if err != nil || len(gone) == 0 || a.Where == "" || path.Ext(a.In) == ".json" {
 			return "", cmp.Or(err, fmt.Errorf("no lines %s can be taken out", a.rows))
@@ -132,7 +141,13 @@ var _ = tools.Define(writes("sort_lines", "sorts a file's lines or drops repeate
 	Order   string `json:"order"`
 	Repeats string `json:"repeats,omitempty"`
 }) (intent, error) {
-	return save(w, strings.Split(a.In, ", "), cmp.Or(a.To, a.In), func() (string, error) {
+	summary := phrase.New("recipe.sort", "Sort the rows %s by %s", a.scope(), a.By)
+	if a.Order == unsorted {
+		summary = phrase.New("recipe.dedupe", "Drop the repeated rows %s", a.scope())
+	} else if a.Repeats != "" {
+		summary = phrase.New("recipe.sort_dedupe", "Sort the rows %s by %s, without repeats", a.scope(), a.By)
+	}
+	return save(w, a.saved(summary), strings.Split(a.In, ", "), cmp.Or(a.To, a.In), func() (string, error) {
 		t, kept, err := a.load(w)
 		if err != nil || path.Ext(a.In) == ".json" {
 			return "", cmp.Or(err, errors.New("a JSON file has no lines to sort"))
@@ -166,7 +181,7 @@ var _ = tools.Define(writes("join_files", "joins files into one", func(f facts) 
 	slots[0].All = true
 	return tools.If(!f.Step.Has("branch"), tools.One(append(slots, tools.Pick("to", folder.Keep(outputs(f), func(name string) bool { return !folder.IsArchive(name) })...))...))
 }, "merge, combine, join, stitch, concatenate, together, into one, single file"), func(w *world, a transfer) (intent, error) {
-	return save(w, a.Files, a.To, func() (string, error) {
+	return save(w, phrase.New("recipe.join", "Join %s into %s", a.selection, a.To), a.Files, a.To, func() (string, error) {
 		entries, err := a.resolve(w, true)
 		if err != nil {
 			return "", err
@@ -195,7 +210,8 @@ var _ = tools.Define(writes("save_columns", "writes a table's columns to a text,
 	filtering
 	Repeats string `json:"repeats,omitempty"`
 }) (intent, error) {
-	return save(w, strings.Split(a.In, ", "), a.To, func() (string, error) {
+	summary := phrase.New("recipe.take_columns", "Take the columns %s %s", strings.Join(a.Columns, ", "), a.scope())
+	return save(w, a.saved(summary), strings.Split(a.In, ", "), a.To, func() (string, error) {
 		t, kept, err := a.load(w)
 		if err != nil {
 			return "", err
@@ -209,5 +225,5 @@ var _ = tools.Define(writes("save_result", "writes the last result to a file", f
 }, "save, write, put, store, record, note, export, dump, list, create, make", "it, that, them, those, result, output, number, count, total, list, answer, save, write"), func(w *world, a struct {
 	To string `json:"to"`
 }) (intent, error) {
-	return save(w, nil, a.To, func() (string, error) { return ended(w.Found.Data), w.Unaltered(a.To, w.Found.Data) })
+	return save(w, phrase.New("recipe.save_result", "Save the result as %s", a.To), nil, a.To, func() (string, error) { return ended(w.Found.Data), w.Unaltered(a.To, w.Found.Data) })
 })

@@ -18,6 +18,7 @@ import (
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 // measures are what can be asked of many files, with the words that ask for each. The first that fits is taken.
@@ -33,6 +34,26 @@ var measures = [][2]string{
 	{"total size", "how big, how large, size, space, disk"},
 	{"count", "how many, count, number of"},
 	{"list", "list, which, find, where, show, any, what files, is there"},
+}
+
+func measuring(find string, s selection) phrase.Phrase {
+	among := phrase.Plain(s.String())
+	if among.Text == "*" {
+		among = phrase.New("recipe.all_files", "all the files")
+	}
+	switch find {
+	case "duplicates":
+		return phrase.New("recipe.duplicates", "Find the duplicates among %s", among)
+	case "most lines", "total lines":
+		return phrase.New("recipe.count_lines", "Count the lines of %s", among)
+	case "largest folder", "largest", "smallest", "total size":
+		return phrase.New("recipe.sizes", "Measure the size of %s", among)
+	case "newest", "oldest":
+		return phrase.New("recipe.dates", "Compare the dates of %s", among)
+	case "count":
+		return phrase.New("recipe.count_files", "Count %s", among)
+	}
+	return phrase.New("recipe.find_files", "Find %s", among)
 }
 
 var _ = tools.Define(reads("measure_files", "finds files by name, and counts or compares them", func(f facts) forms {
@@ -59,13 +80,7 @@ var _ = tools.Define(reads("measure_files", "finds files by name, and counts or 
 	Find string `json:"find"`
 	ranked
 }) (intent, error) {
-	what := strings.TrimSpace(a.Top + " " + a.Find)
-	if among := a.String(); among == "*" {
-		what += " of all the files"
-	} else {
-		what += " of " + among
-	}
-	return w.Reading("Find the "+what, a.Files, func() (tools.Result, error) {
+	return w.Reading(measuring(a.Find, a.selection), a.Files, func() (tools.Result, error) {
 		entries, err := a.resolve(w, true)
 		if err != nil {
 			return tools.Result{}, err
@@ -200,7 +215,7 @@ var _ = tools.Define(reads("compare_files", "shows how two files differ", func(f
 	File  string `json:"file"`
 	Other string `json:"other"`
 }) (intent, error) {
-	return w.Reading("Compare "+a.File+" with "+a.Other, []string{a.File, a.Other}, func() (tools.Result, error) {
+	return w.Reading(phrase.New("recipe.compare", "Compare %s with %s", a.File, a.Other), []string{a.File, a.Other}, func() (tools.Result, error) {
 		one, err := w.Root.Text(a.File)
 		other, otherErr := w.Root.Text(a.Other)
 		if err := cmp.Or(err, otherErr); err != nil || one == other {

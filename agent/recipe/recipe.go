@@ -12,9 +12,11 @@ import (
 	"slices"
 	"strings"
 
+	"agentzero/agent/files"
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 type (
@@ -173,6 +175,17 @@ func listed(lines []string, most int) string {
 }
 
 func asFile(lines []string) string { return strings.Join(append(lines, ""), "\n") }
+
+// changing is the intent of a change whose summary says what the recipe does, and not only which file it writes.
+func changing(w *world, sources []string, summary phrase.Phrase, prepare func() (*files.Change, error)) (intent, error) {
+	return w.Changing(sources, func() (*files.Change, error) {
+		change, err := prepare()
+		if err == nil {
+			change.Summary = summary
+		}
+		return change, err
+	})
+}
 
 // noting adds to the result of an intent.
 func noting(step intent, note func(*tools.Result)) intent {

@@ -11,6 +11,7 @@ import (
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 type naming struct {
@@ -85,7 +86,7 @@ var _ = tools.Define(writes("update_references", "changes the imports and mentio
 }, always), func(w *world, a naming) (intent, error) {
 	pattern, users := a.references(w)
 	stem := strings.ReplaceAll(strings.TrimSuffix(path.Base(a.To), path.Ext(a.To)), "$", "$$")
-	return w.Changing(users, func() (*files.Change, error) {
+	return changing(w, users, phrase.New("recipe.update_references", "Update the references from %s to %s", a.File, a.To), func() (*files.Change, error) {
 		return w.Root.Rewrite(users, func(_, text string) (string, error) { return pattern.ReplaceAllString(text, "${1}"+stem+"${2}"), nil })
 	})
 })

@@ -12,6 +12,7 @@ import (
 	"agentzero/agent/goal"
 	"agentzero/agent/table"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 // rows is some of the rows of tables or logs. Where has conditions as table.Where takes them, parted by semicolons.
@@ -66,8 +67,8 @@ func whereSlot(t *table.Table, s goal.Step) tools.Slot {
 }
 
 // query is the intent of a question about rows.
-func (r rows) query(w *world, text string, answer func(t *table.Table, kept []table.Row) (tools.Result, error)) (intent, error) {
-	return w.Reading(text+" "+r.String(), strings.Split(r.In, ", "), func() (tools.Result, error) {
+func (r rows) query(w *world, summary phrase.Phrase, answer func(t *table.Table, kept []table.Row) (tools.Result, error)) (intent, error) {
+	return w.Reading(summary, strings.Split(r.In, ", "), func() (tools.Result, error) {
 		t, kept, err := r.load(w)
 		if err != nil {
 			return tools.Result{}, err
@@ -79,8 +80,13 @@ func (r rows) query(w *world, text string, answer func(t *table.Table, kept []ta
 	})
 }
 
-func (r rows) String() string {
-	return "in " + strings.TrimSuffix(r.In+" where "+strings.ReplaceAll(r.Where, "; ", " and "), " where ")
+func (r rows) String() string { return r.scope().Text }
+
+func (r rows) scope() phrase.Phrase {
+	if r.Where == "" {
+		return phrase.New("rows.in", "in %s", r.In)
+	}
+	return phrase.New("rows.where", "in %s where %s", r.In, strings.ReplaceAll(r.Where, "; ", " and "))
 }
 
 func (r rows) load(w *world) (*table.Table, []table.Row, error) {
@@ -151,7 +157,7 @@ var _ = tools.Define(reads("count_rows", "counts the rows or lines", func(f fact
 		return tools.If(!byGroup, tools.One(in, where))
 	})
 }, howMany), func(w *world, a rows) (intent, error) {
-	return a.query(w, "Count the rows", func(_ *table.Table, kept []table.Row) (tools.Result, error) {
+	return a.query(w, phrase.New("recipe.count_rows", "Count the rows %s", a.scope()), func(_ *table.Table, kept []table.Row) (tools.Result, error) {
 		n := strconv.Itoa(len(kept))
 		return found(fmt.Sprintf("The count %s is %s.", a, n), "", n, n+"\n")
 	})
@@ -168,7 +174,7 @@ var _ = tools.Define(reads("show_rows", "shows the rows or lines", func(f facts)
 	rows
 	Which string `json:"which"`
 }) (intent, error) {
-	return a.query(w, "Show the rows", func(t *table.Table, kept []table.Row) (tools.Result, error) {
+	return a.query(w, phrase.New("recipe.show_rows", "Show the rows %s", a.scope()), func(t *table.Table, kept []table.Row) (tools.Result, error) {
 		lines := texts(kept)
 		switch {
 		case a.Which == "last" && a.Where == "":

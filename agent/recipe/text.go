@@ -13,12 +13,13 @@ import (
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 // rewrite is the intent of an edit to one file, which is refused if it breaks a file that could be parsed.
-func rewrite(w *world, name, added string, edit func(text string) (string, error)) (intent, error) {
+func rewrite(w *world, summary phrase.Phrase, name, added string, edit func(text string) (string, error)) (intent, error) {
 	var was, is string
-	step, err := w.Changing([]string{name}, func() (*files.Change, error) {
+	step, err := changing(w, []string{name}, summary, func() (*files.Change, error) {
 		if err := w.Unaltered(name, added); err != nil {
 			return nil, err
 		}
@@ -73,7 +74,7 @@ var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a ne
 	In  string `json:"in"`
 	To  string `json:"to"`
 }) (intent, error) {
-	return rewrite(w, a.In, a.To, func(text string) (string, error) {
+	return rewrite(w, phrase.New("recipe.set_value", "Set %s in %s", a.Key, a.In), a.In, a.To, func(text string) (string, error) {
 		keys := folder.Keep(folder.Keys(a.In, text), func(k folder.Key) bool { return k.Name == a.Key })
 		if len(keys) != 1 {
 			return "", fmt.Errorf("%s has %s named %s: change its line instead", a.In, files.Count(len(keys), "value"), a.Key)
@@ -121,7 +122,7 @@ var _ = tools.Define(writes("add_setting", "adds a setting that is not there yet
 	Under string `json:"under,omitempty"`
 	Value string `json:"value"`
 }) (intent, error) {
-	return rewrite(w, a.In, a.Key+a.Value, func(text string) (string, error) {
+	return rewrite(w, phrase.New("recipe.add_value", "Add %s to %s", a.Key, a.In), a.In, a.Key+a.Value, func(text string) (string, error) {
 		prefix := strings.TrimPrefix(a.Under+".", ".")
 		key := strings.TrimPrefix(a.Key, prefix)
 		all := folder.Keys(a.In, text)
@@ -197,7 +198,11 @@ var _ = tools.Define(blank(writes("replace_text", "replaces a name or text where
 			names = append(names, m.Path)
 		}
 		re := regexp.MustCompile(pattern)
-		return w.Root.Rewrite(slices.Compact(names), func(_, text string) (string, error) { return re.ReplaceAllLiteralString(text, a.New), nil })
+		change, err := w.Root.Rewrite(slices.Compact(names), func(_, text string) (string, error) { return re.ReplaceAllLiteralString(text, a.New), nil })
+		if err == nil {
+			change.Summary = phrase.New("recipe.replace", "Replace %q by %q in %s", tools.Brief(a.Old), tools.Brief(a.New), change.Subject())
+		}
+		return change, err
 	})
 })
 

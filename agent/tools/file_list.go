@@ -1,6 +1,10 @@
 package tools
 
-import "cmp"
+import (
+	"cmp"
+
+	"agentzero/bridge/phrase"
+)
 
 // FileList lists files.
 var FileList = Define(Spec{
@@ -11,7 +15,11 @@ var FileList = Define(Spec{
 	Pattern string `json:"pattern,omitempty" jsonschema:"a glob"`
 }) (Intent, error) {
 	where := cmp.Or(a.Path, ".")
-	return w.Reading("List "+cmp.Or(a.Pattern, "the files")+" in "+where, []string{where, Reach(where, a.Pattern)}, func() (Result, error) {
+	summary := phrase.New("step.list", "List the files in %s", where)
+	if a.Pattern != "" {
+		summary = phrase.New("step.list_pattern", "List %s in %s", a.Pattern, where)
+	}
+	return w.Reading(summary, []string{where, Reach(where, a.Pattern)}, func() (Result, error) {
 		body, err := w.Root.List(w.Ctx, a.Path, a.Pattern)
 		return Result{Text: "Files:", Body: body}, err
 	})

@@ -2,13 +2,13 @@ package tools
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"agentzero/agent/files"
 	"agentzero/agent/folder"
 	"agentzero/agent/policy"
 	"agentzero/agent/secret"
+	"agentzero/bridge/phrase"
 )
 
 // FileSearch finds lines.
@@ -21,7 +21,7 @@ var FileSearch = Define(Spec{
 	Regex bool   `json:"regex,omitempty"`
 }) (Intent, error) {
 	where, dir := cmp.Or(a.Path, "."), w.Workspace().Dir
-	return w.Reading(fmt.Sprintf("Search %s for %q", where, a.Text), []string{where}, func() (Result, error) {
+	return w.Reading(phrase.New("step.search", "Search %s for %q", where, a.Text), []string{where}, func() (Result, error) {
 		allowed := policy.Path(dir, w.Root.Locate(where).Real, false).Ask // and so the user has said yes
 		found, err := w.Root.Search(w.Ctx, files.Query{Text: a.Text, Path: a.Path, Regex: a.Regex, Skip: func(path string) bool {
 			resolved := w.Root.Locate(path).Real

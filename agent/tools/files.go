@@ -12,6 +12,7 @@ import (
 	"agentzero/agent/files"
 	"agentzero/agent/policy"
 	"agentzero/agent/secret"
+	"agentzero/bridge/phrase"
 )
 
 // judgePaths is the verdict on the first path that must ask on its own account, or else on the first.
@@ -26,12 +27,12 @@ func (w *World) judgePaths(paths []string, write bool) (verdict policy.Verdict, 
 	return verdict, resolved
 }
 
-// Reading is the intent of a step that only reads these paths. Text describes it.
-func (w *World) Reading(text string, paths []string, read func() (Result, error)) (Intent, error) {
+// Reading is the intent of a step that only reads these paths.
+func (w *World) Reading(summary phrase.Phrase, paths []string, read func() (Result, error)) (Intent, error) {
 	verdict, _ := w.judgePaths(paths, false)
 	verdict.Reads = true
 	return Intent{
-		Text: text, Describes: true, Outside: verdict.Ask,
+		Summary: summary, Outside: verdict.Ask,
 		Judge: func(string, []policy.Rule) policy.Verdict { return verdict },
 		Destination: func() string {
 			_, resolved := w.judgePaths(paths, false)
@@ -62,7 +63,7 @@ func (w *World) Changing(sources []string, prepare func() (*files.Change, error)
 	reading, _ := w.judgePaths(sources, false)
 	if err != nil && reading.Ask {
 		// The error may quote a file that the model has no leave to read.
-		return w.Reading("Read "+strings.Join(sources, ", "), sources, func() (Result, error) { return Result{}, err })
+		return w.Reading(phrase.New("step.read", "Read %s", strings.Join(sources, ", ")), sources, func() (Result, error) { return Result{}, err })
 	} else if err != nil {
 		return Intent{}, err
 	}
@@ -73,17 +74,17 @@ func (w *World) Changing(sources []string, prepare func() (*files.Change, error)
 	verdict.Ask, verdict.Destructive = true, change.Destructive
 	outside := change.Outside || reading.Ask
 	return Intent{
-		Text: change.Summary, Diff: change.Diff, Describes: true, Touches: resolved, Outside: outside,
+		Summary: change.Summary, Diff: change.Diff, Touches: resolved, Outside: outside,
 		Edit:  !outside && !verdict.Guarded && !change.Destructive,
 		Judge: func(string, []policy.Rule) policy.Verdict { return verdict },
 		Run: func(string) (Result, error) {
-			if err := w.Record(event.Event{Type: event.Edit, Text: change.Summary, Diff: change.Diff}); err != nil {
+			if err := w.Record(event.Event{Type: event.Edit, Diff: change.Diff}.With(event.Phrases{Text: change.Summary})); err != nil {
 				return Result{}, err
 			}
 			if err := change.Apply(w.Ctx); err != nil {
 				return Result{}, err
 			}
-			return Result{Text: Done + change.Summary + ".", Body: readBack(change.Diff), Finding: Finding{Paths: change.Paths}}, nil
+			return Result{Text: Done + change.Summary.Text + ".", Body: readBack(change.Diff), Finding: Finding{Paths: change.Paths}}, nil
 		},
 	}, nil
 }

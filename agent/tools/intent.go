@@ -8,13 +8,14 @@ import (
 	"agentzero/agent/folder"
 	"agentzero/agent/policy"
 	"agentzero/bridge"
+	"agentzero/bridge/phrase"
 )
 
 // Intent is a call that is ready, and has had no effect.
 type Intent struct {
-	// Tab, Text and Diff are what the user is shown. Text is theirs to edit, unless it only describes the step.
+	// Tab, Text and Diff are what the user is shown. Text is theirs to edit. A step that is no command has a Summary instead.
 	Tab, Text, Diff string
-	Describes       bool
+	Summary         phrase.Phrase
 
 	// Judge is nil for what no mode asks about, such as reading a tab.
 	Judge func(text string, rules []policy.Rule) policy.Verdict

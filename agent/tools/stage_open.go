@@ -8,6 +8,7 @@ import (
 	"agentzero/agent/policy"
 	"agentzero/bridge"
 	"agentzero/bridge/peer"
+	"agentzero/bridge/phrase"
 )
 
 // StageOpen opens a tab.
@@ -46,7 +47,7 @@ var _ = Define(Spec{
 	})
 	// A profile that does not exist needs no approval to be refused.
 	if slices.ContainsFunc(w.Stage.Profiles(), func(p peer.Profile) bool { return strings.EqualFold(p.Name, profile) }) {
-		intent.Tab, intent.Text, intent.Describes = a.Name, "Start "+profile+" in a new tab", true
+		intent.Tab, intent.Summary = a.Name, phrase.New("step.open_peer", "Start %s in a new tab", profile)
 		intent.Judge = func(string, []policy.Rule) policy.Verdict {
 			return policy.Verdict{Ask: true, Reason: "It starts an AI CLI, which acts under its own permissions."}
 		}

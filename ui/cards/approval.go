@@ -36,7 +36,7 @@ const longCommand = 10
 
 // approval never shortens a command, since all of it would run.
 func (p *pen) approval() {
-	c, e := p.card, p.card.Event
+	c, e := p.card, p.card.said()
 	switch {
 	case !c.Live && e.Diff != "":
 		p.diff(e.Diff, pastRows)
@@ -45,10 +45,7 @@ func (p *pen) approval() {
 		p.text(policy.Visible(e.Text), code.In(look.Muted), 3, head)
 		return
 	case e.Diff != "":
-		// A diff of lines names its files, and says all that a summary would.
-		if d := export.ReadDiff(e.Diff); d.Files == 0 || d.Added+d.Removed == 0 || e.Destructive {
-			p.say(words.Message(policy.Visible(e.Text)), strong)
-		}
+		p.say(export.OneLine(e.Text), strong)
 		p.diff(e.Diff, askedRows)
 	default:
 		p.command(e.Text)

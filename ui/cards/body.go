@@ -13,7 +13,7 @@ import (
 )
 
 func (p *pen) body() {
-	c, e := p.card, p.card.Event
+	c, e := p.card, p.card.said()
 	switch c.Kind {
 	case Goal:
 		p.text(e.Text, sketch.Style{Size: look.Large, Bold: true, Color: look.Text}, 6, head)
@@ -98,9 +98,9 @@ func (p *pen) thought() {
 }
 
 func (p *pen) tool() {
-	e := p.card.Event
+	e := p.card.said()
 	if e.Text != "" && e.Diff == "" && p.fold == whole {
-		p.say(words.Message(export.OneLine(e.Text)), prose)
+		p.say(export.OneLine(e.Text), prose)
 	}
 	if e.Diff != "" {
 		p.diff(e.Diff, pastRows)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentzero/agent/event"
+	"agentzero/ui/words"
 )
 
 // Kind is what step of a run a card shows.
@@ -44,6 +45,9 @@ type Card struct {
 	Said  []event.Event // a meeting so far
 	calls int           // of the model, by the end of a run
 }
+
+// said is the card's event, with our own words in the user's language.
+func (c *Card) said() event.Event { return c.Event.In(words.Say) }
 
 // Job is a command or prompt in a tab.
 type Job struct {

@@ -104,12 +104,12 @@ func (c *Card) timedFace(now time.Time, f face) face {
 
 // toolFace gives one line to a call that sums itself up. An edit that nobody was asked about shows its diff.
 func (c *Card) toolFace() face {
-	e := c.Event
+	e := c.said()
 	f := face{icon: sketch.Prompt, hue: look.Acting, title: words.T("Action"), note: e.Name}
 	if e.Text == "" {
 		return f
 	}
-	f.note, f.slim, f.opens = words.Message(export.OneLine(e.Text)), e.Diff == "", true
+	f.note, f.slim, f.opens = export.OneLine(e.Text), e.Diff == "", true
 	var args struct{ Path, Text string }
 	if json.Unmarshal(e.Args, &args) != nil {
 		return f

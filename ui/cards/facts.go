@@ -16,9 +16,9 @@ const namedFiles = 5
 
 // answer sets what the code knows apart from what the model says.
 func (p *pen) answer() {
-	e := p.card.Event
+	e := p.card.said()
 	if e.Unverified != "" {
-		p.fact(sketch.Warning, look.Waiting, words.Message(e.Unverified))
+		p.fact(sketch.Warning, look.Waiting, e.Unverified)
 	}
 	p.markdown(e.Text)
 	if len(e.Files) == 0 && !e.Watched && e.Check == "" {
