@@ -32,6 +32,18 @@ linters:
             - {pkg: agentzero/agent, desc: imports point down}
             - {pkg: fyne.io, desc: the engine runs without a window}
             - {pkg: github.com/ollama, desc: the bridge knows no model}
+        # Within bridge: stage → tab → the rest, and the values import only each other.
+        below-stage:
+          files: ["${base-path}/bridge/**", "!${base-path}/bridge/stage/**"]
+          deny:
+            - {pkg: agentzero/bridge/stage, desc: imports point down}
+        below-tab:
+          files: ["${base-path}/bridge/**", "!${base-path}/bridge/stage/**", "!${base-path}/bridge/tab/**"]
+          deny:
+            - {pkg: agentzero/bridge/tab, desc: imports point down}
+        values:
+          files: ["${base-path}/bridge/job/**", "${base-path}/bridge/roster/**"]
+          allow: [$gostd, agentzero/bridge/job, agentzero/bridge/phrase]
         assets:
           files: ["${base-path}/assets/**"]
           deny:

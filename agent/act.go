@@ -11,7 +11,7 @@ import (
 	_ "agentzero/agent/recipe" // it adds to the registry
 	"agentzero/agent/secret"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 // acting is one tool call. It runs on a worker.
@@ -50,7 +50,7 @@ func (m masked) Unwrap() error { return m.error }
 func (a *acting) run() react.Outcome {
 	world := &tools.World{
 		Ctx: a.ctx, Stage: a.bot.stage, Focus: a.bot.focused(), Root: files.Root{Dir: a.root},
-		Workspace: func() bridge.WorkspaceInfo { return a.bot.look(a.place) },
+		Workspace: func() roster.Workspace { return a.bot.look(a.place) },
 		View:      func() *folder.View { return a.bot.view(a.ctx, a.site) },
 		Jobs:      a.Jobs, Found: a.Found, Topic: a.Topic, Prompts: a.Prompts,
 		Send:   a.send,
@@ -58,7 +58,7 @@ func (a *acting) run() react.Outcome {
 	}
 	intent, err := a.Call.Prepare(world)
 	if errors.Is(err, tools.ErrNoShell) {
-		opening, _ := tools.NewCall(tools.StageOpen, tools.OpenArgs{Profile: bridge.ShellProfile}).Prepare(world) // a shell always can be
+		opening, _ := tools.NewCall(tools.StageOpen, tools.OpenArgs{Profile: roster.ShellProfile}).Prepare(world) // a shell always can be
 		if err = a.pass(opening).Err; err == nil {
 			intent, err = a.Call.Prepare(world)
 		}

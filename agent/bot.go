@@ -27,8 +27,10 @@ import (
 	"agentzero/agent/prompt"
 	"agentzero/agent/react"
 	"agentzero/agent/undo"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 	"agentzero/bridge/mailbox"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/stage"
 )
 
 // maxGoal bounds a goal in bytes. The model's context is usually the lower limit.
@@ -69,7 +71,7 @@ type Journal interface {
 // Bot holds a conversation. Its methods may be called from any goroutine, and
 // none but Close and Continue waits for it.
 type Bot struct {
-	stage     *bridge.Stage
+	stage     *stage.Stage
 	host      Host
 	journal   Journal
 	log       zerolog.Logger
@@ -92,11 +94,11 @@ type Bot struct {
 type message interface{ deliver(*Bot) }
 
 // New starts a bot, which is the one reader of the stage's signals.
-func New(stage *bridge.Stage, host Host, journal Journal, log zerolog.Logger) *Bot {
+func New(stage *stage.Stage, host Host, journal Journal, log zerolog.Logger) *Bot {
 	b := &Bot{stage: stage, host: host, journal: journal, log: log, inbox: mailbox.New[message](), done: make(chan struct{})}
 	b.machine, b.moved = react.New(), make(chan struct{}, 1)
 	b.conversation.Store(new(newID()))
-	b.checkpoints, b.late, b.scripted = map[bridge.JobID]*checkpoint{}, map[bridge.JobID][]bridge.Signal{}, map[bridge.JobID]bool{}
+	b.checkpoints, b.late, b.scripted = map[job.ID]*checkpoint{}, map[job.ID][]job.Signal{}, map[job.ID]bool{}
 	b.renew()
 	go b.loop()
 	return b
@@ -180,15 +182,15 @@ func (b *Bot) Skip(background bool) {
 func (b *Bot) Warm() { b.inbox.Put(warmUp{}) }
 
 // SetWorkspace chooses the tabs that the next run sees.
-func (b *Bot) SetWorkspace(id bridge.WorkspaceID) {
+func (b *Bot) SetWorkspace(id roster.WorkspaceID) {
 	b.workspace.Store(int64(id))
 	b.move()
 }
 
 // SetFocus tells the bot which tab the user is looking at.
-func (b *Bot) SetFocus(id bridge.TabID) { b.focus.Store(int64(id)) }
+func (b *Bot) SetFocus(id roster.TabID) { b.focus.Store(int64(id)) }
 
-func (b *Bot) focused() bridge.TabID { return bridge.TabID(b.focus.Load()) }
+func (b *Bot) focused() roster.TabID { return roster.TabID(b.focus.Load()) }
 
 // Conversation returns the id that the present conversation's runs carry.
 func (b *Bot) Conversation() string { return *b.conversation.Load() }
@@ -204,7 +206,7 @@ func (b *Bot) move() {
 }
 
 // Workspace returns the workspace that the next run sees.
-func (b *Bot) Workspace() bridge.WorkspaceID { return bridge.WorkspaceID(b.workspace.Load()) }
+func (b *Bot) Workspace() roster.WorkspaceID { return roster.WorkspaceID(b.workspace.Load()) }
 
 // NewConversation stops any run and forgets what was said.
 func (b *Bot) NewConversation() { b.inbox.Put(reset{conversation: newID()}) }

@@ -13,7 +13,8 @@ import (
 	"agentzero/agent/react"
 	"agentzero/agent/secret"
 	"agentzero/agent/undo"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
+	"agentzero/bridge/roster"
 )
 
 // checkpointWait is how long a signal may hold the bot up while a folder is looked at. After that it comes in later.
@@ -89,7 +90,7 @@ func (c *checkpoint) end() ledger.Changes {
 }
 
 // signal takes a tab's news to the machine, with its secrets masked and, if it ends a step, with what that changed.
-func (b *Bot) signal(s bridge.Signal) {
+func (b *Bot) signal(s job.Signal) {
 	defer b.survive()
 	if held, late := b.late[s.Job]; late {
 		b.late[s.Job] = append(held, s)
@@ -116,9 +117,9 @@ func (b *Bot) signal(s bridge.Signal) {
 }
 
 // release returns the checkpoint of the step that a signal ends. A server's step ends once it has settled: what changes later may be the user's.
-func (b *Bot) release(s bridge.Signal) *checkpoint {
+func (b *Bot) release(s job.Signal) *checkpoint {
 	c := b.checkpoints[s.Job]
-	if c == nil || s.Kind != bridge.Ended && s.Kind != bridge.Settled {
+	if c == nil || s.Kind != job.Ended && s.Kind != job.Settled {
 		return nil
 	}
 	delete(b.checkpoints, s.Job)
@@ -130,7 +131,7 @@ func (b *Bot) release(s bridge.Signal) *checkpoint {
 
 // examined is a signal whose checkpoint took long. Those of its job that came meanwhile follow it.
 type examined struct {
-	bridge.Signal
+	job.Signal
 	changes ledger.Changes
 }
 
@@ -146,7 +147,7 @@ func (e examined) deliver(b *Bot) {
 // secretsOf are those of the workspace that has a tab, or else of the run's.
 func (b *Bot) secretsOf(tab string) *secret.Set {
 	for _, w := range b.stage.Workspaces() {
-		if slices.ContainsFunc(w.Tabs, func(t bridge.TabInfo) bool { return t.Name == tab }) {
+		if slices.ContainsFunc(w.Tabs, func(t roster.Tab) bool { return t.Name == tab }) {
 			return secret.In(w.Dir)
 		}
 	}

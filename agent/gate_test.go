@@ -10,7 +10,7 @@ import (
 	"agentzero/agent/llm"
 	"agentzero/agent/policy"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 	"agentzero/bridge/testkit"
 )
 
@@ -21,14 +21,14 @@ func TestAnApprovalHoldsOnlyForItsPlace(t *testing.T) {
 		move   func(*rig)
 	}{
 		"cd": {move: func(r *rig) {
-			r.types("cd sub", func(t bridge.TabInfo) bool { return t.OwnPrompt && filepath.Base(t.Dir) == "sub" })
+			r.types("cd sub", func(t roster.Tab) bool { return t.OwnPrompt && filepath.Base(t.Dir) == "sub" })
 		}},
 		"a new tab of that name": {move: func(r *rig) {
 			r.stage.CloseTab(r.tab.Info().ID)
 			r.open("shell", "")
 		}},
 		"another prompt ends": {before: "PS1='remote$ ' sh", move: func(r *rig) {
-			r.types("exit", func(t bridge.TabInfo) bool { return t.OwnPrompt })
+			r.types("exit", func(t roster.Tab) bool { return t.OwnPrompt })
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -102,7 +102,7 @@ func TestOpeningAPeerAsksAndAShellDoesNot(t *testing.T) {
 func TestInterruptingTheUsersProgramAsks(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "safe")
-	r.types("sleep 600", func(t bridge.TabInfo) bool { return t.State == bridge.TabWorking })
+	r.types("sleep 600", func(t roster.Tab) bool { return t.State == roster.Working })
 	r.run("go", call(tools.TermSendKey, `{}`), call(tools.TermSendKey, `{"key": "ctrl+c"}`))
 	r.hears("both missing", "denied")
 	r.contains(r.count(event.Approval, 1)[0].Reason, "did not start")

@@ -18,12 +18,12 @@ import (
 	"agentzero/agent/prompt"
 	"agentzero/agent/secret"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 // site is where a run works.
 type site struct {
-	place     bridge.WorkspaceID
+	place     roster.WorkspaceID
 	workspace string // its folder
 	// root is where paths start. For a model that is led, that is the folder of the tab that the user is looking at.
 	root string
@@ -55,7 +55,7 @@ func (b *Bot) view(ctx context.Context, s site) *folder.View {
 
 // reads reports whether a command, run by us and not by a tab, would only read.
 func (s site) reads(command string) bool {
-	return policy.Check(command, policy.Context{Workspace: s.workspace, Facts: bridge.ShellFacts{Shell: "bash", Dir: s.root, Path: os.Getenv("PATH")}}).Reads
+	return policy.Check(command, policy.Context{Workspace: s.workspace, Facts: roster.ShellFacts{Shell: "bash", Dir: s.root, Path: os.Getenv("PATH")}}).Reads
 }
 
 // usage is the help of a program that is known to only read.
@@ -78,11 +78,11 @@ func (a *asking) looked() *folder.View {
 }
 
 // focus is the tab that the user is looking at, or else the workspace's first.
-func (a *asking) focus() (bridge.TabInfo, bool) {
+func (a *asking) focus() (roster.Tab, bool) {
 	if len(a.scene.Tabs) == 0 {
-		return bridge.TabInfo{}, false
+		return roster.Tab{}, false
 	}
-	return a.scene.Tabs[max(slices.IndexFunc(a.scene.Tabs, func(t bridge.TabInfo) bool { return t.ID == a.scene.Focus }), 0)], true
+	return a.scene.Tabs[max(slices.IndexFunc(a.scene.Tabs, func(t roster.Tab) bool { return t.ID == a.scene.Focus }), 0)], true
 }
 
 // attemptTurns are those of an edit, its check and its putting back.

@@ -7,7 +7,7 @@ import (
 
 	"agentzero/agent/event"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 func TestAFailureComesWithItsLesson(t *testing.T) {
@@ -62,11 +62,11 @@ func TestTheFocusedTabIsNamedAmongMany(t *testing.T) {
 		r.open(fmt.Sprint("t", i), "")
 	}
 	r.bot.SetFocus(r.tab.Info().ID)
-	r.types("ls nowhere", func(t bridge.TabInfo) bool { return t.OwnPrompt && t.Failure.Status != 0 })
+	r.types("ls nowhere", func(t roster.Tab) bool { return t.OwnPrompt && t.Failure.Status != 0 })
 	r.run("why did that fail?")
 	r.hears("looking at tab t8 (bash)", "failed with exit status", "nowhere", "t8 (shell, idle)", "and 2 more")
 
-	r.types("true", func(t bridge.TabInfo) bool { return t.OwnPrompt && t.Failure.Status == 0 })
+	r.types("true", func(t roster.Tab) bool { return t.OwnPrompt && t.Failure.Status == 0 })
 	r.bot.NewConversation()
 	if r.run("and now?"); strings.Contains(r.heard(), "nowhere") {
 		t.Errorf("an old failure is still told:\n%s", r.heard())

@@ -11,7 +11,8 @@ import (
 	"agentzero/agent/prompt"
 	"agentzero/agent/react"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
+	"agentzero/bridge/roster"
 )
 
 // moderator is the machine with the I/O that is in flight for it.
@@ -34,9 +35,9 @@ type moderator struct {
 	approvals int64
 	question  *question
 
-	checkpoints map[bridge.JobID]*checkpoint
-	late        map[bridge.JobID][]bridge.Signal // held behind one whose checkpoint is being taken
-	scripted    map[bridge.JobID]bool
+	checkpoints map[job.ID]*checkpoint
+	late        map[job.ID][]job.Signal // held behind one whose checkpoint is being taken
+	scripted    map[job.ID]bool
 
 	timeout, runLimit *time.Timer
 }
@@ -85,7 +86,7 @@ func (b *Bot) publish(e event.Event) {
 	}
 	if kept := e; !e.Partial {
 		// A script gets its own job's output as it is, and the journal does not.
-		if job := bridge.JobID(e.Job); b.scripted[job] {
+		if job := job.ID(e.Job); b.scripted[job] {
 			kept.Summary, kept.Detail = b.secretsOf(e.Tab).Mask(e.Summary), b.secretsOf(e.Tab).Mask(e.Detail)
 			if e.State == event.Ended {
 				delete(b.scripted, job)
@@ -135,18 +136,18 @@ func (b *Bot) survive() {
 }
 
 // look returns a workspace as it is now. One that was closed has no tabs.
-func (b *Bot) look(id bridge.WorkspaceID) bridge.WorkspaceInfo {
+func (b *Bot) look(id roster.WorkspaceID) roster.Workspace {
 	for _, w := range b.stage.Workspaces() {
 		if w.ID == id {
 			return w
 		}
 	}
-	return bridge.WorkspaceInfo{ID: id}
+	return roster.Workspace{ID: id}
 }
 
-func (b *Bot) scene(settings Settings, place bridge.WorkspaceID) prompt.Scene {
+func (b *Bot) scene(settings Settings, place roster.WorkspaceID) prompt.Scene {
 	tabs := b.look(place).Tabs
-	b.hadPeer = b.hadPeer || slices.ContainsFunc(tabs, func(t bridge.TabInfo) bool { return t.Peer })
+	b.hadPeer = b.hadPeer || slices.ContainsFunc(tabs, func(t roster.Tab) bool { return t.Peer })
 	return prompt.Scene{
 		Offer: tools.Offer{Peers: b.hadPeer, NoWait: settings.NoReAct}, Tabs: tabs, Focus: b.focused(),
 		PromptCalls: settings.PromptCalls, ReplyTokens: settings.ReplyTokens, NoMemory: settings.NoMemory,

@@ -18,7 +18,9 @@ import (
 	"agentzero/agent/react"
 	"agentzero/agent/tools"
 	"agentzero/agent/undo"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/stage"
+	"agentzero/bridge/tab"
 	"agentzero/bridge/testkit"
 )
 
@@ -29,8 +31,8 @@ const patience = 90 * time.Second
 type rig struct {
 	*testing.T
 	bot     *Bot
-	stage   *bridge.Stage
-	tab     *bridge.Tab
+	stage   *stage.Stage
+	tab     *tab.Tab
 	dir     string
 	remote  bool
 	babble  string // is streamed without end, in place of the next reply
@@ -56,7 +58,7 @@ func newRig(t *testing.T, approve string) *rig {
 	t.Cleanup(func() { _ = os.RemoveAll(run) })
 	limits := react.Limits{MaxRounds: 10, MaxCalls: 5, MaxRepeats: 3, MaxRefusedRounds: 3, WaitTimeout: 1 << 40}
 	r.settings = Settings{Limits: limits, RunTimeout: 1 << 40, PromptCalls: 5, ReplyTokens: 1024, Approve: approve, Undo: undo.Open(filepath.Join(run, "undo"))}
-	r.stage, err = bridge.NewStage(bridge.Config{Shell: testkit.Program(t, "bash"), RunDir: run, DataDir: run, Env: []string{"PATH=/usr/bin:/bin", "HOME=" + run}})
+	r.stage, err = stage.New(stage.Config{Shell: testkit.Program(t, "bash"), RunDir: run, DataDir: run, Env: []string{"PATH=/usr/bin:/bin", "HOME=" + run}})
 	r.must(err)
 	t.Cleanup(r.stage.Close)
 	workspace, err := r.stage.OpenWorkspace("w", r.dir)
@@ -222,20 +224,20 @@ func (r *rig) contains(text string, parts ...string) {
 
 func (r *rig) open(name, command string) {
 	r.Helper()
-	tab, err := r.stage.OpenTab(bridge.TabSpec{Workspace: r.bot.Workspace(), Name: name, Command: command})
+	tab, err := r.stage.OpenTab(roster.TabSpec{Workspace: r.bot.Workspace(), Name: name, Command: command})
 	r.must(err)
 	r.tab = tab
-	r.until(func(t bridge.TabInfo) bool { return t.State == bridge.TabIdle })
+	r.until(func(t roster.Tab) bool { return t.State == roster.Idle })
 }
 
 // types enters the user's own line, and waits for the tab to show its effect.
-func (r *rig) types(line string, effect func(bridge.TabInfo) bool) {
+func (r *rig) types(line string, effect func(roster.Tab) bool) {
 	r.Helper()
 	r.tab.Input([]byte(line + "\r"))
 	r.until(effect)
 }
 
-func (r *rig) until(state func(bridge.TabInfo) bool) {
+func (r *rig) until(state func(roster.Tab) bool) {
 	r.Helper()
 	changed, stop := r.stage.Watch()
 	defer stop()

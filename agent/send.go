@@ -5,7 +5,8 @@ import (
 	"fmt"
 
 	"agentzero/agent/react"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
+	"agentzero/bridge/tab"
 )
 
 // recorded has the bot deliver a message, and then says so.
@@ -55,7 +56,7 @@ func (o opening) deliver(b *Bot) {
 }
 
 // send announces a job, records it, and only then lets the tab type it. Shown is the job's text on its card.
-func (a *acting) send(tab *bridge.Tab, order bridge.Order, shown string) error {
+func (a *acting) send(tab *tab.Tab, order job.Order, shown string) error {
 	info := tab.Info()
 	order.Job, order.Tab = a.bot.stage.NewJob(), info.Name
 	announced := false
@@ -75,17 +76,17 @@ func (a *acting) send(tab *bridge.Tab, order bridge.Order, shown string) error {
 }
 
 // withdraw ends a job that was announced and never typed.
-func (b *Bot) withdraw(order bridge.Order, why string) {
-	b.inbox.Put(withdrawn{Kind: bridge.Ended, Job: order.Job, Tab: order.Tab, Source: bridge.SourceUnsent, Summary: why, Failed: true})
+func (b *Bot) withdraw(order job.Order, why string) {
+	b.inbox.Put(withdrawn{Kind: job.Ended, Job: order.Job, Tab: order.Tab, Source: job.SourceUnsent, Summary: why, Failed: true})
 }
 
-type withdrawn bridge.Signal
+type withdrawn job.Signal
 
 func (w withdrawn) deliver(b *Bot) {
-	if c := b.release(bridge.Signal(w)); c != nil {
+	if c := b.release(job.Signal(w)); c != nil {
 		b.spawn(func() { c.end() })
 	}
-	b.step(react.CompletionSignal{Cause: react.Withdrawn, Signal: bridge.Signal(w)})
+	b.step(react.CompletionSignal{Cause: react.Withdrawn, Signal: job.Signal(w)})
 }
 
 type tracked struct{ react.Opening }
@@ -97,11 +98,11 @@ func (t tracked) deliver(b *Bot) {
 
 // Send gives a tab a command, or a peer a prompt, from the user's own script.
 // It needs no approval, and the moderator does not hear of it, but it is in the journal first.
-func (b *Bot) Send(tab *bridge.Tab, text string) (bridge.JobID, error) {
+func (b *Bot) Send(tab *tab.Tab, text string) (job.ID, error) {
 	info := tab.Info()
-	order := bridge.Order{Job: b.stage.NewJob(), Tab: info.Name, Kind: bridge.Command, Text: text}
+	order := job.Order{Job: b.stage.NewJob(), Tab: info.Name, Kind: job.Command, Text: text}
 	if info.Peer {
-		order.Kind = bridge.Prompt
+		order.Kind = job.Prompt
 	}
 	b.deliverNow(tracked{react.Opening{Job: order.Job, Tab: info.Name, Text: text, Peer: info.Peer}})
 	err := b.journal.Sync()

@@ -8,7 +8,8 @@ import (
 
 	"agentzero/agent/react"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
+	"agentzero/bridge/roster"
 )
 
 // alarm goes off when a wait may have timed out. Signs of life are looked up
@@ -27,7 +28,7 @@ func (a alarm) deliver(b *Bot) {
 	if !b.machine.Current(a.Ticket) {
 		return
 	}
-	tabs := slices.DeleteFunc(slices.Clone(b.look(b.site.place).Tabs), func(t bridge.TabInfo) bool {
+	tabs := slices.DeleteFunc(slices.Clone(b.look(b.site.place).Tabs), func(t roster.Tab) bool {
 		return !slices.Contains(a.Jobs, t.Job) && !slices.Contains(a.Tabs, t.Name)
 	})
 	now := time.Now()
@@ -45,7 +46,7 @@ func (a alarm) deliver(b *Bot) {
 			shown = append(shown, fmt.Sprintf("Tab %s (%s):\n%s", info.Name, tools.Standing(info), b.secretsOf(info.Name).Mask(tab.Screen().Tail(tools.ScreenLines))))
 		}
 	}
-	b.step(react.CompletionSignal{Cause: react.Timeout, Ticket: a.Ticket, Signal: bridge.Signal{
+	b.step(react.CompletionSignal{Cause: react.Timeout, Ticket: a.Ticket, Signal: job.Signal{
 		Summary: strings.Join(shown, "\n"), Duration: now.Sub(a.start),
 	}})
 }

@@ -22,15 +22,16 @@ import (
 	"agentzero/app/home"
 	"agentzero/app/journal"
 	"agentzero/app/models"
-	"agentzero/bridge"
 	"agentzero/bridge/peer"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/stage"
 	"agentzero/ui/prefs"
 )
 
 // Options is what the command line says.
 type Options struct {
 	Dir        string // empty: the current folder, or in the window the last workspace
-	Tabs       []bridge.TabSpec
+	Tabs       []roster.TabSpec
 	Cols, Rows int
 	Sized      bool     // the user chose Cols and Rows
 	Allow      []string // "edits", or a program with its subcommand
@@ -56,7 +57,7 @@ type Engine struct {
 	Settings *config.File
 	Journal  *journal.Journal
 	Undo     *undo.Store
-	Stage    *bridge.Stage
+	Stage    *stage.Stage
 	Models   *models.Service
 	Bot      *agent.Bot
 	// Problems were met at the start, and the app runs in spite of them.
@@ -116,7 +117,7 @@ func (e *Engine) start() (err error) {
 	e.Models = models.New(e.Settings, e.Dirs, e.Log)
 	e.onClose(e.Models.Close)
 
-	if e.Stage, err = bridge.NewStage(e.stageConfig()); err != nil {
+	if e.Stage, err = stage.New(e.stageConfig()); err != nil {
 		return err
 	}
 	e.onClose(e.Stage.Close)
@@ -181,10 +182,10 @@ func (e *Engine) readSettings() error {
 // openAsked opens the workspace and the tabs of the command line, unless the last session has them.
 func (e *Engine) openAsked() error {
 	dir, workspaces := e.options.Dir, e.Stage.Workspaces()
-	i := slices.IndexFunc(workspaces, func(w bridge.WorkspaceInfo) bool {
+	i := slices.IndexFunc(workspaces, func(w roster.Workspace) bool {
 		return w.Dir == dir || dir == "" && w.ID == e.Bot.Workspace()
 	})
-	var workspace bridge.WorkspaceInfo
+	var workspace roster.Workspace
 	if i >= 0 {
 		workspace = workspaces[i]
 	} else {
@@ -202,7 +203,7 @@ func (e *Engine) openAsked() error {
 
 	specs := e.options.Tabs
 	if len(specs) == 0 && len(workspace.Tabs) == 0 {
-		specs = []bridge.TabSpec{{}}
+		specs = []roster.TabSpec{{}}
 	}
 	for _, spec := range specs {
 		spec.Workspace = workspace.ID
@@ -224,13 +225,13 @@ func (e *Engine) firstFolder() (string, error) {
 	return dir, err
 }
 
-func (e *Engine) stageConfig() bridge.Config {
+func (e *Engine) stageConfig() stage.Config {
 	settings := e.Settings.Get()
 	exe, _ := os.Executable() // without it, tabs only lack bot-chat
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	config := bridge.Config{
-		Shell: settings.Terminal.Shell, Scrollback: cmp.Or(settings.Terminal.Scrollback, bridge.NoScrollback), Outlive: true,
+	config := stage.Config{
+		Shell: settings.Terminal.Shell, Scrollback: cmp.Or(settings.Terminal.Scrollback, stage.NoScrollback), Outlive: true,
 		Cols: e.options.Cols, Rows: e.options.Rows,
 		DataDir: e.Dirs.Data, RunDir: e.Dirs.Run, Exe: exe, Profiles: e.profiles, Log: e.Log,
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"agentzero/bridge"
 	"agentzero/bridge/peer"
+	"agentzero/bridge/roster"
 )
 
 const (
@@ -81,11 +81,11 @@ func (s *session) restore() {
 // restoreTab opens a shell, an ssh session or a known AI CLI again, the CLI
 // without its prompt. A tab that ran anything else comes back as a shell:
 // no command is ever run again by itself.
-func (s *session) restoreTab(workspace bridge.WorkspaceID, t savedTab) {
-	if slices.ContainsFunc(s.options.Tabs, func(asked bridge.TabSpec) bool { return strings.EqualFold(asked.Name, t.Name) }) {
+func (s *session) restoreTab(workspace roster.WorkspaceID, t savedTab) {
+	if slices.ContainsFunc(s.options.Tabs, func(asked roster.TabSpec) bool { return strings.EqualFold(asked.Name, t.Name) }) {
 		return
 	}
-	spec := bridge.TabSpec{Workspace: workspace, Name: t.Name, Profile: t.Profile, Dir: t.Dir}
+	spec := roster.TabSpec{Workspace: workspace, Name: t.Name, Profile: t.Profile, Dir: t.Dir}
 	switch words := strings.Fields(t.Command); {
 	case len(words) == 0:
 	case len(words) == 2 && words[0] == "ssh":

@@ -3,7 +3,7 @@ package ui
 import (
 	"fyne.io/fyne/v2"
 
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 	"agentzero/ui/cards"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
@@ -77,7 +77,7 @@ func (w *Window) setCommands() {
 			}
 		}
 	}
-	inWorkspace := func(f func(bridge.WorkspaceInfo)) func() {
+	inWorkspace := func(f func(roster.Workspace)) func() {
 		return func() {
 			if ws := w.workspace(); ws.ID != 0 {
 				f(ws)
@@ -87,7 +87,7 @@ func (w *Window) setCommands() {
 	// A Mac keeps Cmd+H and Cmd+M for itself, and an approval should take more than a slip.
 	shifted := primary | fyne.KeyModifierShift
 	w.commands = []command{
-		cmdNewTab:      {name: words.T("New shell tab"), key: key{fyne.KeyT, primary}, run: func() { w.openTab(bridge.TabSpec{}) }},
+		cmdNewTab:      {name: words.T("New shell tab"), key: key{fyne.KeyT, primary}, run: func() { w.openTab(roster.TabSpec{}) }},
 		cmdSSH:         {name: words.T("New SSH tab…"), run: w.openSSH},
 		cmdOtherCLI:    {name: words.T("New tab with another AI CLI…"), run: w.openOtherCLI},
 		cmdRenameTab:   {name: words.T("Rename tab…"), key: key{fyne.KeyR, primary}, run: inTab(w.renameTab)},

@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 	"agentzero/ui/term"
 )
 
@@ -112,8 +112,8 @@ func (w *Window) escape() (stops bool, to *pane) {
 	return false, p
 }
 
-func wantsEscape(tab bridge.TabInfo) bool {
-	return tab.FullScreen || tab.Peer && tab.State != bridge.TabExited
+func wantsEscape(tab roster.Tab) bool {
+	return tab.FullScreen || tab.Peer && tab.State != roster.Exited
 }
 
 // searching reports whether a terminal's search bar has the keys, as the only other

@@ -3,7 +3,8 @@ package ui
 import (
 	"slices"
 
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/tab"
 	"agentzero/ui/look"
 	"agentzero/ui/prefs"
 	"agentzero/ui/term"
@@ -11,10 +12,10 @@ import (
 
 // pane is a tab as the window shows it.
 type pane struct {
-	tab       *bridge.Tab
+	tab       *tab.Tab
 	view      *term.View
-	info      bridge.TabInfo
-	workspace bridge.WorkspaceID
+	info      roster.Tab
+	workspace roster.WorkspaceID
 	shown     bool
 	// rang and printed are what happened while it was out of sight.
 	rang, printed bool
@@ -24,7 +25,7 @@ type pane struct {
 func (w *Window) sync() {
 	before := w.workspace().Tabs
 	w.workspaces = w.deps.Stage.Workspaces()
-	alive := map[bridge.TabID]bool{}
+	alive := map[roster.TabID]bool{}
 	for _, ws := range w.workspaces {
 		for _, info := range ws.Tabs {
 			if p := w.pane(ws.ID, info); p != nil {
@@ -47,7 +48,7 @@ func (w *Window) sync() {
 	for _, ws := range w.workspaces {
 		if id := w.active[ws.ID]; !alive[id] && len(ws.Tabs) > 0 {
 			// The neighbour takes the place of a tab that has gone.
-			at := slices.IndexFunc(before, func(t bridge.TabInfo) bool { return t.ID == id })
+			at := slices.IndexFunc(before, func(t roster.Tab) bool { return t.ID == id })
 			w.active[ws.ID] = ws.Tabs[min(max(at, 0), len(ws.Tabs)-1)].ID
 		}
 	}
@@ -65,9 +66,9 @@ func (w *Window) sync() {
 
 // leftByUser reports whether the user has just ended a shell with "exit" or
 // Ctrl+D. Any other end stays on the screen to be read.
-func (w *Window) leftByUser(p *pane, now bridge.TabInfo) bool {
+func (w *Window) leftByUser(p *pane, now roster.Tab) bool {
 	was := p.info
-	return now.State == bridge.TabExited && was.State != bridge.TabExited && was.State != bridge.TabStarting &&
+	return now.State == roster.Exited && was.State != roster.Exited && was.State != roster.Starting &&
 		w.focus == p.view && was.Job == 0 && !was.Peer && was.Spec.Command == ""
 }
 
@@ -79,7 +80,7 @@ func (w *Window) title() string {
 }
 
 // pane returns a tab's pane, made if need be, or nil if the tab has just gone.
-func (w *Window) pane(workspace bridge.WorkspaceID, info bridge.TabInfo) *pane {
+func (w *Window) pane(workspace roster.WorkspaceID, info roster.Tab) *pane {
 	if p := w.panes[info.ID]; p != nil {
 		return p
 	}
@@ -91,7 +92,7 @@ func (w *Window) pane(workspace bridge.WorkspaceID, info bridge.TabInfo) *pane {
 	p.view.OnZoom = w.zoom
 	p.view.OnActivity = func() {
 		// A first prompt is not news.
-		if p.printed = !p.shown && p.info.State != bridge.TabStarting; p.printed {
+		if p.printed = !p.shown && p.info.State != roster.Starting; p.printed {
 			w.tabs.Refresh()
 		}
 	}
@@ -128,20 +129,20 @@ func (w *Window) zoom(steps int) {
 }
 
 // workspace returns the one in view, which is zero if there is none.
-func (w *Window) workspace() bridge.WorkspaceInfo {
+func (w *Window) workspace() roster.Workspace {
 	for _, ws := range w.workspaces {
 		if ws.ID == w.deps.Bot.Workspace() {
 			return ws
 		}
 	}
-	return bridge.WorkspaceInfo{}
+	return roster.Workspace{}
 }
 
 // current returns the active pane, or nil.
 func (w *Window) current() *pane { return w.panes[w.active[w.workspace().ID]] }
 
 // panesOf returns a workspace's panes in the order of its tabs.
-func (w *Window) panesOf(ws bridge.WorkspaceInfo) []*pane {
+func (w *Window) panesOf(ws roster.Workspace) []*pane {
 	var panes []*pane
 	for _, info := range ws.Tabs {
 		if p := w.panes[info.ID]; p != nil {

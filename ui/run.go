@@ -11,7 +11,7 @@ import (
 	"agentzero/agent/event"
 	"agentzero/agent/export"
 	"agentzero/agent/policy"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 	"agentzero/ui/cards"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
@@ -173,14 +173,14 @@ func (a actions) Decide(e event.Event, choice cards.Choice) {
 	})
 }
 
-func (a actions) Show(tab string, job int64) {
+func (a actions) Show(tab string, id int64) {
 	p := a.w.named(tab)
 	if p == nil {
 		a.Hint(words.T("There is no tab named %s now.", tab))
 		return
 	}
 	a.w.enter(p)
-	if start, ok := p.tab.JobStart(bridge.JobID(job)); ok {
+	if start, ok := p.tab.JobStart(job.ID(id)); ok {
 		p.view.ScrollTo(start)
 	}
 }

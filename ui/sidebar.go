@@ -9,7 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
 	"agentzero/ui/words"
@@ -72,7 +72,7 @@ func (w *Window) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
 			s.Fill(r, look.Surface, 7)
 		}
 		panes := w.panesOf(ws)
-		if slices.ContainsFunc(panes, func(p *pane) bool { return p.info.State == bridge.TabBlocked }) {
+		if slices.ContainsFunc(panes, func(p *pane) bool { return p.info.State == roster.Blocked }) {
 			s.Fill(tile, look.NeedsUser, 11)
 			s.Icon(tile, 14, sketch.Bang, look.OnColor)
 		} else {
@@ -116,10 +116,10 @@ func shortPath(dir string, width float32) string {
 }
 
 func (w *Window) workspaceIndex() int {
-	return slices.IndexFunc(w.workspaces, func(ws bridge.WorkspaceInfo) bool { return ws.ID == w.deps.Bot.Workspace() })
+	return slices.IndexFunc(w.workspaces, func(ws roster.Workspace) bool { return ws.ID == w.deps.Bot.Workspace() })
 }
 
-func (w *Window) showWorkspace(id bridge.WorkspaceID) {
+func (w *Window) showWorkspace(id roster.WorkspaceID) {
 	if p := w.panes[w.active[id]]; p != nil {
 		w.activate(p)
 		return
@@ -146,7 +146,7 @@ func (w *Window) openFolder() {
 				dir = home + dir[1:]
 			}
 			dir = filepath.Clean(dir)
-			if at := slices.IndexFunc(w.workspaces, func(ws bridge.WorkspaceInfo) bool { return ws.Dir == dir }); at >= 0 {
+			if at := slices.IndexFunc(w.workspaces, func(ws roster.Workspace) bool { return ws.Dir == dir }); at >= 0 {
 				w.showWorkspace(w.workspaces[at].ID)
 				return nil
 			}
@@ -156,20 +156,20 @@ func (w *Window) openFolder() {
 			}
 			w.deps.Bot.SetWorkspace(id)
 			w.sync()
-			w.openTab(bridge.TabSpec{})
+			w.openTab(roster.TabSpec{})
 			return nil
 		},
 	})
 }
 
-func (w *Window) renameWorkspace(ws bridge.WorkspaceInfo) {
+func (w *Window) renameWorkspace(ws roster.Workspace) {
 	w.ask(question{
 		title: words.T("Rename workspace"), yes: words.T("Rename"), input: &input{text: ws.Name},
 		do: func(name string) error { return w.deps.Stage.RenameWorkspace(ws.ID, strings.TrimSpace(name)) },
 	})
 }
 
-func (w *Window) closeWorkspace(ws bridge.WorkspaceInfo) {
+func (w *Window) closeWorkspace(ws roster.Workspace) {
 	w.confirmEnding(w.panesOf(ws), words.T("Close %s?", ws.Name), words.T("Close workspace"), func() { w.deps.Stage.CloseWorkspace(ws.ID) })
 }
 

@@ -7,7 +7,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/tab"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
 	"agentzero/ui/words"
@@ -34,26 +35,26 @@ func (p *pane) mark() mark {
 		kind = mark{sketch.Bubble, look.Peer, ""}
 	}
 	switch state := p.info.State; {
-	case state == bridge.TabBlocked:
+	case state == roster.Blocked:
 		return mark{sketch.Bang, look.NeedsUser, words.T("needs you")}
-	case state == bridge.TabFailed:
+	case state == roster.Failed:
 		return mark{sketch.Warning, look.Bad, words.T("error")}
-	case state == bridge.TabExited:
+	case state == roster.Exited:
 		return mark{sketch.Stop, look.Muted, words.T("ended")}
 	case p.rang:
 		return mark{sketch.Bell, look.Waiting, words.T("rang the bell")}
-	case state == bridge.TabWorking:
+	case state == roster.Working:
 		return mark{sketch.Busy, kind.hue, words.T("working")}
-	case state == bridge.TabDone:
+	case state == roster.Done:
 		return mark{sketch.Check, look.Good, words.T("done")}
-	case state == bridge.TabStarting:
+	case state == roster.Starting:
 		return mark{kind.icon, look.Muted, words.T("starting")}
 	}
 	return mark{kind.icon, look.Muted, words.T("idle")}
 }
 
 func (p *pane) busy() bool {
-	return p.info.State == bridge.TabWorking || p.info.State == bridge.TabBlocked
+	return p.info.State == roster.Working || p.info.State == roster.Blocked
 }
 
 func (w *Window) drawTabs(s *sketch.Sketch, size fyne.Size) {
@@ -109,7 +110,7 @@ func (w *Window) drawTab(s *sketch.Sketch, p *pane, r sketch.Rect) {
 		s.Fill(sketch.R(r.X, 0, r.W, 2), look.Acting, 0)
 	}
 	icon := sketch.R(r.X+9, 11, 18, 18)
-	if p.info.State == bridge.TabBlocked {
+	if p.info.State == roster.Blocked {
 		s.Fill(icon, m.hue, 9)
 		st.Color, m.hue = m.hue, look.OnColor
 	}
@@ -154,7 +155,7 @@ func (w *Window) findPeers(found func([]command)) {
 		for _, profile := range w.deps.Stage.Installed() {
 			commands = append(commands, command{
 				name: words.T("New %s tab", profile.Label),
-				run:  func() { w.openTab(bridge.TabSpec{Profile: profile.Name}) },
+				run:  func() { w.openTab(roster.TabSpec{Profile: profile.Name}) },
 			})
 		}
 		fyne.Do(func() { found(commands) })
@@ -169,10 +170,10 @@ func (w *Window) showNewTabMenu(at fyne.Position) {
 
 // openTab opens a shell at once, so that the keys that follow go to it. Other
 // programs may have to wait for the login shell's PATH.
-func (w *Window) openTab(spec bridge.TabSpec) {
-	plain := spec == bridge.TabSpec{}
+func (w *Window) openTab(spec roster.TabSpec) {
+	plain := spec == roster.TabSpec{}
 	spec.Workspace = w.workspace().ID
-	opened := func(tab *bridge.Tab, err error) {
+	opened := func(tab *tab.Tab, err error) {
 		if err != nil {
 			w.complain(err)
 		} else if p := w.named(tab.Info().Name); p != nil {
@@ -194,7 +195,7 @@ func (w *Window) openSSH() {
 		title: words.T("New SSH tab"), yes: words.T("Connect"), input: &input{placeholder: "user@host"},
 		text: words.T("Every command that the model sends there needs your approval, and its end is a guess from the prompt."),
 		do: func(host string) error {
-			w.openTab(bridge.TabSpec{Profile: bridge.ShellProfile, Command: "ssh " + strings.TrimPrefix(strings.TrimSpace(host), "ssh ")})
+			w.openTab(roster.TabSpec{Profile: roster.ShellProfile, Command: "ssh " + strings.TrimPrefix(strings.TrimSpace(host), "ssh ")})
 			return nil
 		},
 	})
@@ -205,7 +206,7 @@ func (w *Window) openOtherCLI() {
 		title: words.T("New tab with another AI CLI"), yes: words.T("Open"), input: &input{placeholder: "aider --no-git"},
 		text: words.T("The command line that starts it."),
 		do: func(command string) error {
-			w.openTab(bridge.TabSpec{Command: command})
+			w.openTab(roster.TabSpec{Command: command})
 			return nil
 		},
 	})

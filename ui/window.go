@@ -17,8 +17,9 @@ import (
 	"agentzero/agent/event"
 	"agentzero/agent/llm"
 	"agentzero/agent/undo"
-	"agentzero/bridge"
 	"agentzero/bridge/mailbox"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/stage"
 	"agentzero/ui/cards"
 	"agentzero/ui/look"
 	"agentzero/ui/prefs"
@@ -43,7 +44,7 @@ type Host interface {
 // Deps is what a window shows and drives.
 type Deps struct {
 	Host     Host
-	Stage    *bridge.Stage
+	Stage    *stage.Stage
 	Bot      *agent.Bot
 	Undo     *undo.Store
 	Settings prefs.Store
@@ -59,9 +60,9 @@ type Window struct {
 	prefs prefs.Settings
 	state state
 
-	workspaces []bridge.WorkspaceInfo
-	panes      map[bridge.TabID]*pane
-	active     map[bridge.WorkspaceID]bridge.TabID
+	workspaces []roster.Workspace
+	panes      map[roster.TabID]*pane
+	active     map[roster.WorkspaceID]roster.TabID
 
 	events   *mailbox.Box[event.Event]
 	deck     *cards.Deck
@@ -103,7 +104,7 @@ func Prepare(app fyne.App, win fyne.Window, settings prefs.Settings, layout []by
 func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	w := &Window{
 		deps: deps, app: app, win: win, prefs: deps.Settings.Get(), state: readState(deps.Host.Layout()),
-		panes: map[bridge.TabID]*pane{}, active: map[bridge.WorkspaceID]bridge.TabID{},
+		panes: map[roster.TabID]*pane{}, active: map[roster.WorkspaceID]roster.TabID{},
 		events: mailbox.New[event.Event](), deck: cards.NewDeck(deps.Restored...), reported: map[string]bool{},
 		undone: map[string]string{},
 	}

@@ -48,7 +48,7 @@ jobs:
         run: |
           go vet ./...
           CI='' go test ./agent/react/... ./agent/secret/... ./bridge/screen/... ./bridge/shell/... ./bridge/child/...
-          go test ./bridge -run 'PowerShell|CommandPrompt'
+          go test ./bridge/stage -run 'PowerShell|CommandPrompt'
 
       - name: Package
         run: .make/package.sh ${{ matrix.target }}

@@ -13,7 +13,7 @@ import (
 	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 // round is one menu in the making.
@@ -75,7 +75,7 @@ func Menu(m prompt.Memory, offer tools.Offer, f tools.Facts) prompt.Menu {
 // aboutTabs reports whether the goal is for peers or for several tabs, of which its steps know nothing.
 func (r *round) aboutTabs() bool {
 	g := r.Goal
-	return g.Has(strings.Join(r.Profiles, ",")) || len(r.Tabs) > 1 && (g.Has("tab") || slices.ContainsFunc(r.Tabs, func(t bridge.TabInfo) bool {
+	return g.Has(strings.Join(r.Profiles, ",")) || len(r.Tabs) > 1 && (g.Has("tab") || slices.ContainsFunc(r.Tabs, func(t roster.Tab) bool {
 		return t.Peer && (strings.Contains(strings.ToLower(g.Text), strings.ToLower(t.Name)) || g.Has("peer, meeting, agent, ask, everyone, both, "+t.Profile))
 	}))
 }

@@ -15,7 +15,7 @@ import (
 	"agentzero/agent/prompt"
 	"agentzero/agent/recipe"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 func project(t testing.TB) string {
@@ -42,7 +42,7 @@ func menu(t testing.TB, dir, text string, deeds ...ledger.Deed) (prompt.Menu, le
 	for _, d := range deeds {
 		l.Add(d)
 	}
-	facts := tools.Facts{View: view, Tabs: []bridge.TabInfo{{Name: "shell", State: bridge.TabIdle, OwnPrompt: true}}}
+	facts := tools.Facts{View: view, Tabs: []roster.Tab{{Name: "shell", State: roster.Idle, OwnPrompt: true}}}
 	return Menu(prompt.Memory{Ledger: l, Round: 1 + len(deeds), MaxRounds: 10}, tools.Offer{}, facts), l
 }
 

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"agentzero/agent/policy"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 	"agentzero/bridge/testkit"
 )
 
@@ -82,7 +82,7 @@ func (s site) git(dir string, args ...string) {
 }
 
 func (s site) context(shell string) policy.Context {
-	return policy.Context{Workspace: s.ws, Facts: bridge.ShellFacts{
+	return policy.Context{Workspace: s.ws, Facts: roster.ShellFacts{
 		Shell: shell, Dir: s.ws, Path: os.Getenv("PATH") + ":" + s.base + "/bin",
 		Aliases: map[string]string{
 			"ls": "ls --color=auto", "ll": "ls -alF", "grep": "grep --color=auto --exclude-dir={.git,.hg}", "gst": "git status", "5": "cd -5",

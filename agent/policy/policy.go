@@ -16,7 +16,7 @@ import (
 	"sync"
 
 	"agentzero/agent/secret"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 // Past these limits a command asks, with no further work spent on it.
@@ -29,7 +29,7 @@ const (
 // Context is where a command would run.
 type Context struct {
 	Workspace string
-	Facts     bridge.ShellFacts
+	Facts     roster.ShellFacts
 	Rules     []Rule
 }
 
@@ -116,7 +116,7 @@ func each[T any](items []T, check func(T) doubt) doubt {
 
 // A checker holds what one command's parts share.
 type checker struct {
-	bridge.ShellFacts
+	roster.ShellFacts
 	root   string   // the workspace, with links resolved
 	vaults []string // folders of keys that lie within it
 	budget int      // files that may still be looked at

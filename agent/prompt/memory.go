@@ -8,7 +8,7 @@ import (
 	"agentzero/agent/folder"
 	"agentzero/agent/ledger"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 // Happening is what the model has just been told. Of several, the greatest decides what comes next.
@@ -68,7 +68,7 @@ func (m Memory) text(s Scene) string {
 func (m Memory) tabs(s Scene) (tabs []string) {
 	ranked := s.Tabs
 	if len(ranked) > memoryTabs {
-		ranked = folder.Ranked(s.Tabs, func(t bridge.TabInfo) int {
+		ranked = folder.Ranked(s.Tabs, func(t roster.Tab) int {
 			if t.ID == s.Focus || slices.Contains(m.Ledger.Goal.Tokens, t.Name) {
 				return 2
 			}
@@ -110,7 +110,7 @@ func (m Memory) next(s Scene) string {
 
 // unasked are the peers that the goal names and nothing has gone to. A small model otherwise takes the first for all.
 func (m Memory) unasked(s Scene) []string {
-	return tools.Names(folder.Keep(s.Tabs, func(t bridge.TabInfo) bool {
+	return tools.Names(folder.Keep(s.Tabs, func(t roster.Tab) bool {
 		return t.Peer && strings.Contains(m.Ledger.Goal.Text, t.Name) && !slices.Contains(m.Meeting, t.Name) &&
 			!slices.ContainsFunc(slices.Concat(m.Done, m.Open), func(job string) bool { return strings.HasPrefix(job, t.Name) })
 	}))

@@ -11,12 +11,12 @@ import (
 	"agentzero/agent/ledger"
 	"agentzero/agent/llm"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
-var idle = bridge.TabInfo{Name: "shell", State: bridge.TabIdle, OwnPrompt: true}
+var idle = roster.Tab{Name: "shell", State: roster.Idle, OwnPrompt: true}
 
-func scene(d Dialect, tabs ...bridge.TabInfo) Scene {
+func scene(d Dialect, tabs ...roster.Tab) Scene {
 	return Scene{Dialect: d, Offer: tools.Offer{Peers: len(tabs) > 2}, Tabs: tabs, PromptCalls: 5, Context: 8192, ReplyTokens: 1024}
 }
 
@@ -82,7 +82,7 @@ func TestRead(t *testing.T) {
 }
 
 func TestCommandGetsANewTabWhenAllAreBusy(t *testing.T) {
-	said, _ := scene(Grammar, bridge.TabInfo{Name: "shell", State: bridge.TabWorking}).Read(llm.Reply{Text: `{"command": "ls"}`})
+	said, _ := scene(Grammar, roster.Tab{Name: "shell", State: roster.Working}).Read(llm.Reply{Text: `{"command": "ls"}`})
 	if got := written(Turn{Calls: said.Calls}); got != `[{"stage_open": "shell"}, {"command": "ls"}]` {
 		t.Errorf("got %s", got)
 	}
@@ -122,20 +122,20 @@ func TestPreview(t *testing.T) {
 }
 
 func TestGrammarHoldsOnlyWhatIsLegalNow(t *testing.T) {
-	busy := bridge.TabInfo{Name: "server", State: bridge.TabWorking}
-	asking := bridge.TabInfo{Name: "install", State: bridge.TabBlocked}
-	peer := bridge.TabInfo{Name: "Claude1", State: bridge.TabIdle, Peer: true}
-	dialog := bridge.TabInfo{Name: "Codex1", State: bridge.TabBlocked, Peer: true, ForUser: true}
+	busy := roster.Tab{Name: "server", State: roster.Working}
+	asking := roster.Tab{Name: "install", State: roster.Blocked}
+	peer := roster.Tab{Name: "Claude1", State: roster.Idle, Peer: true}
+	dialog := roster.Tab{Name: "Codex1", State: roster.Blocked, Peer: true, ForUser: true}
 	for want, c := range map[string]struct {
 		memory Memory
-		tabs   []bridge.TabInfo
+		tabs   []roster.Tab
 	}{
-		"command[shell] background[shell] stage_open term_read[shell] answer":               {Memory{}, []bridge.TabInfo{idle}},
-		"command background stage_open term_read[server] term_send_key[server] wait answer": {Memory{Open: []string{"x"}}, []bridge.TabInfo{busy}},
-		"term_send_key[install]": {Memory{Last: Asked}, []bridge.TabInfo{idle, asking}},
-		"command[shell b] background[shell b] stage_open term_read[shell b] list answer": {Memory{}, []bridge.TabInfo{idle, {Name: "b", State: bridge.TabIdle, OwnPrompt: true}}},
-		"answer": {Memory{Last: Repeated}, []bridge.TabInfo{idle}},
-		"command[shell] background[shell] stage_open stage_send[Claude1] term_read[shell Claude1 Codex1] term_send_key[Claude1] answer": {Memory{}, []bridge.TabInfo{idle, peer, dialog}},
+		"command[shell] background[shell] stage_open term_read[shell] answer":               {Memory{}, []roster.Tab{idle}},
+		"command background stage_open term_read[server] term_send_key[server] wait answer": {Memory{Open: []string{"x"}}, []roster.Tab{busy}},
+		"term_send_key[install]": {Memory{Last: Asked}, []roster.Tab{idle, asking}},
+		"command[shell b] background[shell b] stage_open term_read[shell b] list answer": {Memory{}, []roster.Tab{idle, {Name: "b", State: roster.Idle, OwnPrompt: true}}},
+		"answer": {Memory{Last: Repeated}, []roster.Tab{idle}},
+		"command[shell] background[shell] stage_open stage_send[Claude1] term_read[shell Claude1 Codex1] term_send_key[Claude1] answer": {Memory{}, []roster.Tab{idle, peer, dialog}},
 	} {
 		c.memory.MaxRounds = 10
 		var got []string
@@ -234,7 +234,7 @@ func TestFolding(t *testing.T) {
 
 func TestMemoryIsBounded(t *testing.T) {
 	long := strings.Repeat("긴 이름 ", 500)
-	s := scene(Native, idle, bridge.TabInfo{Name: long})
+	s := scene(Native, idle, roster.Tab{Name: long})
 	text := Memory{Ledger: ledger.New(long + "THE END"), Round: 3, MaxRounds: 10, Done: []string{long}, Open: []string{long}}.text(s)
 	if Tokens(text) > memoryTokens+1 || !strings.Contains(text, "Round 3/10") || !strings.HasSuffix(text, "THE END") {
 		t.Errorf("%d tokens: %s", Tokens(text), text)
@@ -242,7 +242,7 @@ func TestMemoryIsBounded(t *testing.T) {
 }
 
 func TestMemoryNamesThePeerThatIsLeft(t *testing.T) {
-	s := scene(Native, idle, bridge.TabInfo{Name: "Claude1", Peer: true}, bridge.TabInfo{Name: "Codex1", Peer: true})
+	s := scene(Native, idle, roster.Tab{Name: "Claude1", Peer: true}, roster.Tab{Name: "Codex1", Peer: true})
 	memory := Memory{Ledger: ledger.New("ask Claude1, then tell Codex1"), Round: 2, Worked: true, Done: []string{"Claude1"}}
 	if text := memory.text(s); !strings.Contains(text, "also names Codex1,") {
 		t.Errorf("the memory is %s", text)
@@ -269,7 +269,7 @@ func TestALongCallIsClippedAndItsResultKept(t *testing.T) {
 func TestTurnMarkersAreDefused(t *testing.T) {
 	for _, marker := range []string{"<|im_start|>", "<turn|>", "<|turn>", `<|"|>`, "<start_of_turn>", "</s>", "<tool_call>", "[INST]", "<｜User｜>"} {
 		for _, dialect := range []Dialect{Native, Grammar} {
-			s := scene(dialect, bridge.TabInfo{Name: marker})
+			s := scene(dialect, roster.Tab{Name: marker})
 			calls := []tools.Call{{Name: tools.TermRead}}
 			for _, m := range s.Request([]Turn{{Kind: Result, Calls: calls, Body: marker}, {Kind: Note, Text: marker}}, Memory{}, Menu{}, "").Messages {
 				if strings.Contains(m.Text, marker) {

@@ -10,7 +10,7 @@ import (
 
 	"agentzero/agent/llm"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 // Read returns these for a reply that is neither calls nor an answer.
@@ -69,7 +69,7 @@ func (s Scene) WithShell(calls []tools.Call) []tools.Call {
 	}
 	values := calls[0].Values()
 	delete(values, "tab")
-	return []tools.Call{tools.NewCall(tools.StageOpen, tools.OpenArgs{Profile: bridge.ShellProfile}), calls[0].With(values)}
+	return []tools.Call{tools.NewCall(tools.StageOpen, tools.OpenArgs{Profile: roster.ShellProfile}), calls[0].With(values)}
 }
 
 var (

@@ -7,7 +7,7 @@ import (
 
 	"agentzero/agent/llm"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 // Dialect is how a model is made to call tools.
@@ -26,8 +26,8 @@ type Scene struct {
 	// Led says that the model is led through the goal, a menu at a time.
 	Led         bool
 	Offer       tools.Offer
-	Tabs        []bridge.TabInfo
-	Focus       bridge.TabID // the tab that the user is looking at
+	Tabs        []roster.Tab
+	Focus       roster.TabID // the tab that the user is looking at
 	PromptCalls int
 	Context     int
 	ReplyTokens int

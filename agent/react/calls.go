@@ -51,7 +51,7 @@ func (m *Machine) accept(text string, calls []tools.Call) {
 // next takes the first call that no open job of its own reply holds up.
 func (m *Machine) next() *step {
 	for i, s := range m.queue {
-		held := slices.ContainsFunc(m.jobs, func(j *job) bool { return j.role <= owed && j.precedes(s) }) ||
+		held := slices.ContainsFunc(m.jobs, func(j *tracked) bool { return j.role <= owed && j.precedes(s) }) ||
 			slices.ContainsFunc(m.queue[:i], func(before *step) bool { return before.reply == s.reply && before.Name.Tool().OnFiles })
 		if !held {
 			m.queue = slices.Delete(m.queue, i, i+1)

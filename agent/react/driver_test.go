@@ -7,7 +7,7 @@ import (
 	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 )
 
 var defaults = Limits{MaxRounds: 10, MaxCalls: 5, MaxRepeats: 3, MaxRefusedRounds: 3, WaitTimeout: 30 * time.Second}
@@ -21,14 +21,14 @@ type driver struct {
 	ask  *Ask
 	act  *Act
 	arm  *Arm
-	tabs map[bridge.JobID]string // of the jobs that are open
-	last bridge.JobID
+	tabs map[job.ID]string // of the jobs that are open
+	last job.ID
 
 	changes ledger.Changes // what the next step to end has done on disk
 }
 
 func newDriver(see func(Effect)) *driver {
-	return &driver{Machine: New(), limits: defaults, see: see, tabs: map[bridge.JobID]string{}}
+	return &driver{Machine: New(), limits: defaults, see: see, tabs: map[job.ID]string{}}
 }
 
 func (d *driver) send(msg Message) {
@@ -42,7 +42,7 @@ func (d *driver) send(msg Message) {
 			d.arm = &effect
 		case Emit:
 			if effect.Type == event.Job && effect.State == event.Open {
-				d.tabs[bridge.JobID(effect.Job)] = effect.Tab
+				d.tabs[job.ID(effect.Job)] = effect.Tab
 			}
 		}
 		d.see(effect)
@@ -94,18 +94,18 @@ func (d *driver) takeChanges() (changes ledger.Changes) {
 	return changes
 }
 
-func (d *driver) signal(s bridge.Signal) {
+func (d *driver) signal(s job.Signal) {
 	if s.Job != 0 {
 		s.Tab = d.tabs[s.Job]
 	}
-	if s.Kind == bridge.Ended {
+	if s.Kind == job.Ended {
 		delete(d.tabs, s.Job)
 	}
 	d.send(FromTab(s, d.takeChanges()))
 }
 
 func (d *driver) timeout(shown string) {
-	d.send(CompletionSignal{Cause: Timeout, Ticket: d.arm.Ticket, Signal: bridge.Signal{Summary: shown, Duration: d.arm.Patience}})
+	d.send(CompletionSignal{Cause: Timeout, Ticket: d.arm.Ticket, Signal: job.Signal{Summary: shown, Duration: d.arm.Patience}})
 }
 
 func said(t prompt.Turn) string { return t.Text + " " + t.Body }

@@ -10,7 +10,7 @@ import (
 	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 )
 
 // role is what a job's end does beyond making a card.
@@ -25,7 +25,7 @@ const (
 	background             // nothing
 )
 
-type job struct {
+type tracked struct {
 	Opening
 	step    *step
 	run     string
@@ -36,12 +36,12 @@ type job struct {
 }
 
 // precedes reports whether the step was written to follow this job.
-func (j *job) precedes(s *step) bool {
+func (j *tracked) precedes(s *step) bool {
 	t := s.Name.Tool()
 	return j.step.reply == s.reply && (t.InTurn && strings.EqualFold(j.Tab, s.Args.Tab) || t.OnFiles && !j.Peer)
 }
 
-func (j *job) String() string {
+func (j *tracked) String() string {
 	switch {
 	case j.step.Name == tools.StageOpen:
 		return "opening " + j.Tab
@@ -51,7 +51,7 @@ func (j *job) String() string {
 	return fmt.Sprintf("`%s` in %s", tools.Brief(j.Text), j.Tab)
 }
 
-func (j *job) event(state event.JobState) event.Event {
+func (j *tracked) event(state event.JobState) event.Event {
 	return event.Event{
 		Type: event.Job, Run: j.run, State: state, Job: int64(j.Job), Tab: j.Tab, Text: j.Text,
 		Peer: j.Peer, Background: j.Background,
@@ -60,7 +60,7 @@ func (j *job) event(state event.JobState) event.Event {
 
 func (m *Machine) open(o Opening) {
 	o.Background = o.Background || m.current.Args.Background
-	j := &job{Opening: o, step: m.current, run: m.id, role: holding}
+	j := &tracked{Opening: o, step: m.current, run: m.id, role: holding}
 	switch {
 	case m.limits.NoReAct:
 		j.role = background
@@ -82,13 +82,13 @@ func (m *Machine) open(o Opening) {
 
 // Track announces a job that a script has sent. It is a run of its own, and only makes cards.
 func (m *Machine) Track(run string, o Opening) event.Event {
-	j := &job{Opening: o, run: run, step: &step{}, role: background}
+	j := &tracked{Opening: o, run: run, step: &step{}, role: background}
 	m.jobs = append(m.jobs, j)
 	return j.event(event.Open)
 }
 
 // withdraw keeps a job's end from the model, whose call is about to say why the tab refused it.
-func (m *Machine) withdraw(id bridge.JobID) {
+func (m *Machine) withdraw(id job.ID) {
 	for _, j := range m.jobs {
 		if j.Job == id && j.step == m.current && j.meeting == 0 {
 			j.role, j.step.opened = background, false
@@ -98,9 +98,9 @@ func (m *Machine) withdraw(id bridge.JobID) {
 }
 
 // observe makes a signal's one event, and queues what the model must hear of it.
-func (m *Machine) observe(s bridge.Signal, changes ledger.Changes) {
-	i := slices.IndexFunc(m.jobs, func(j *job) bool { return j.Job == s.Job })
-	j := &job{Opening: Opening{Job: s.Job, Tab: s.Tab, Peer: true}, step: &step{}, role: background}
+func (m *Machine) observe(s job.Signal, changes ledger.Changes) {
+	i := slices.IndexFunc(m.jobs, func(j *tracked) bool { return j.Job == s.Job })
+	j := &tracked{Opening: Opening{Job: s.Job, Tab: s.Tab, Peer: true}, step: &step{}, role: background}
 	active := m.phase != event.PhaseIdle
 	if i >= 0 {
 		j = m.jobs[i]
@@ -108,17 +108,17 @@ func (m *Machine) observe(s bridge.Signal, changes ledger.Changes) {
 	} else if active {
 		j.run = m.id
 	}
-	heard := j.role <= owed || active && j.run == m.id && (j.role == loose || j.role == serving && s.Kind == bridge.Ended)
+	heard := j.role <= owed || active && j.run == m.id && (j.role == loose || j.role == serving && s.Kind == job.Ended)
 
 	switch s.Kind {
-	case bridge.Message:
+	case job.Message:
 		m.emit(event.Event{Type: event.Message, Tab: s.Tab, Text: s.Summary})
-	case bridge.StrayDone:
-		m.emit(event.Event{Type: event.Message, Tab: s.Tab, Text: s.Summary, Source: string(bridge.SourceDone)})
+	case job.StrayDone:
+		m.emit(event.Event{Type: event.Message, Tab: s.Tab, Text: s.Summary, Source: string(job.SourceDone)})
 		if active && !m.limits.NoReAct {
 			m.pending = append(m.pending, news{text: s.Tab + " reported DONE:", body: s.Summary})
 		}
-	case bridge.Settled:
+	case job.Settled:
 		if j.role == settling {
 			j.role = serving
 			text := fmt.Sprintf("It is running in the background, so tab %s is busy. Output so far:", j.Tab)
@@ -127,16 +127,16 @@ func (m *Machine) observe(s bridge.Signal, changes ledger.Changes) {
 			m.note(ledger.Deed{Call: j.step.Call, Command: j.Text, Output: s.Summary, Changes: changes})
 			m.done = append(m.done, j.String()+" (in the background)")
 		}
-	case bridge.Resumed:
+	case job.Resumed:
 		m.emit(j.event(event.Open))
-	case bridge.Blocked:
+	case job.Blocked:
 		e := j.event(event.Blocked)
 		e.Summary, e.ForUser = s.Summary, s.ForUser
 		m.emit(e)
 		if heard && (!s.ForUser || m.limits.Unattended) {
 			m.question(j, s)
 		}
-	case bridge.Ended:
+	case job.Ended:
 		e := j.event(event.Ended)
 		e.Source, e.Summary, e.Detail = string(s.Source), s.Summary, s.Detail
 		e.ExitCode, e.Failed, e.MS = s.ExitCode, s.Failed, s.Duration.Milliseconds()
@@ -152,7 +152,7 @@ func (m *Machine) observe(s bridge.Signal, changes ledger.Changes) {
 	}
 }
 
-func (m *Machine) question(j *job, s bridge.Signal) {
+func (m *Machine) question(j *tracked, s job.Signal) {
 	n := news{text: "It waits for an answer. Give one with term_send_key. The question:", body: s.Summary, event: prompt.Asked}
 	if strings.Contains(s.Detail, s.Summary) {
 		n.body = s.Detail // with what led up to it
@@ -192,7 +192,7 @@ func (m *Machine) changed(run string, changes ledger.Changes) {
 	}
 }
 
-func (m *Machine) result(j *job, s bridge.Signal, changes ledger.Changes) {
+func (m *Machine) result(j *tracked, s job.Signal, changes ledger.Changes) {
 	if j.run == m.id {
 		m.note(ledger.Deed{Call: j.step.Call, Command: j.Text, Output: s.Summary, Status: s.ExitCode, Took: s.Duration, Failed: s.Failed, Changes: changes})
 	}
@@ -222,7 +222,7 @@ func (m *Machine) result(j *job, s bridge.Signal, changes ledger.Changes) {
 }
 
 // describe words a job's end for the model. Only a DONE is ever called DONE.
-func describe(j *job, s bridge.Signal) string {
+func describe(j *tracked, s job.Signal) string {
 	took := ""
 	if s.Duration >= time.Second {
 		took = " after " + s.Duration.Round(time.Second).String()
@@ -232,31 +232,31 @@ func describe(j *job, s bridge.Signal) string {
 		status = fmt.Sprintf(" with exit status %d", *s.ExitCode)
 	}
 	switch {
-	case s.Source == bridge.SourceUnsent:
+	case s.Source == job.SourceUnsent:
 		return "Not submitted"
-	case s.Source == bridge.SourceExit:
+	case s.Source == job.SourceExit:
 		return "The tab's program exited" + status + took
 	case j.step.Name == tools.StageOpen && !s.Failed:
 		return j.Tab + " is ready"
-	case s.Source == bridge.SourceDone:
+	case s.Source == job.SourceDone:
 		return "Reported DONE"
-	case s.Source == bridge.SourceQuiet:
+	case s.Source == job.SourceQuiet:
 		return "Went quiet at a prompt, so it has probably finished"
 	case s.Failed:
 		return "Failed" + status + took
-	case s.Source == bridge.SourceTurn:
+	case s.Source == job.SourceTurn:
 		return "Ended its turn without a report; its last message"
 	}
 	return "Finished" + status + took
 }
 
-func (m *Machine) tell(j *job, n news) {
+func (m *Machine) tell(j *tracked, n news) {
 	n.step, n.about, n.shared = j.step, j.String(), j.step.Name == tools.MeetingSay
 	m.pending = append(m.pending, n)
 }
 
 func (m *Machine) has(r role) bool {
-	return slices.ContainsFunc(m.jobs, func(j *job) bool { return j.role == r })
+	return slices.ContainsFunc(m.jobs, func(j *tracked) bool { return j.role == r })
 }
 
 func (m *Machine) ids(r role) (ids []int64) {
@@ -269,7 +269,7 @@ func (m *Machine) ids(r role) (ids []int64) {
 }
 
 func (m *Machine) jobOf(s *step) int64 {
-	if i := slices.IndexFunc(m.jobs, func(j *job) bool { return j.step == s }); i >= 0 {
+	if i := slices.IndexFunc(m.jobs, func(j *tracked) bool { return j.step == s }); i >= 0 {
 		return int64(m.jobs[i].Job)
 	}
 	return 0

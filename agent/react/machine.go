@@ -14,7 +14,7 @@ import (
 	"agentzero/agent/event"
 	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 )
 
 // Limits are the settings that hold for one run.
@@ -42,7 +42,7 @@ type Machine struct {
 	history []prompt.Turn
 	context int
 	pending []news
-	jobs    []*job
+	jobs    []*tracked
 	meeting meeting
 	calls   int // ever accepted, to number them
 
@@ -339,8 +339,8 @@ func (m *Machine) emit(e event.Event) {
 }
 
 // FromTab wraps a tab's signal in its message.
-func FromTab(s bridge.Signal, changes ledger.Changes) Message {
-	if s.Kind == bridge.StrayDone || s.Source == bridge.SourceDone {
+func FromTab(s job.Signal, changes ledger.Changes) Message {
+	if s.Kind == job.StrayDone || s.Source == job.SourceDone {
 		return TerminalDoneSignal{s, changes}
 	}
 	return CompletionSignal{Signal: s, Changes: changes}

@@ -9,7 +9,7 @@ import (
 	"agentzero/agent/event"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 )
 
 // relayTokens bounds one reply as the other participants hear it.
@@ -70,7 +70,7 @@ func (g *meeting) prompts(args tools.Args) ([]tools.Prompt, error) {
 }
 
 // address makes a job part of the meeting.
-func (m *Machine) address(j *job) {
+func (m *Machine) address(j *tracked) {
 	g := &m.meeting
 	if g.asked != j.step {
 		g.asked = j.step
@@ -80,11 +80,11 @@ func (m *Machine) address(j *job) {
 }
 
 // minute records a participant's reply, or that there was none.
-func (m *Machine) minute(j *job, s bridge.Signal) {
+func (m *Machine) minute(j *tracked, s job.Signal) {
 	if j.meeting == 0 || j.meeting != m.meeting.id || len(m.meeting.tabs) == 0 {
 		return
 	}
-	if s.Failed || s.Source == bridge.SourceExit {
+	if s.Failed || s.Source == job.SourceExit {
 		m.record(j.run, j.Tab, fmt.Sprintf("(No reply. %s.)", describe(j, s)))
 		return
 	}

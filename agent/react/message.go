@@ -8,7 +8,7 @@ import (
 	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 	"agentzero/bridge/phrase"
 )
 
@@ -47,7 +47,7 @@ type Reply struct {
 
 // Opening is a job that is about to be sent. The Act then goes on.
 type Opening struct {
-	Job        bridge.JobID
+	Job        job.ID
 	Tab, Text  string
 	Peer       bool
 	Background bool
@@ -87,14 +87,14 @@ const (
 // CompletionSignal is a tab's news of a job, the timeout, or the user's skip.
 type CompletionSignal struct {
 	Cause Cause
-	bridge.Signal
+	job.Signal
 	Changes ledger.Changes
 	Ticket  int
 }
 
 // TerminalDoneSignal is a peer's DONE, with or without an open job.
 type TerminalDoneSignal struct {
-	bridge.Signal
+	job.Signal
 	Changes ledger.Changes
 }
 
@@ -128,7 +128,7 @@ type Act struct {
 	Ticket int
 	Call   tools.Call
 	Run    string
-	Jobs   []bridge.JobID // those that the model has opened, and are still running
+	Jobs   []job.ID // those that the model has opened, and are still running
 	Found  tools.Finding
 	// Topic and Prompts hold what meeting_say sends to each participant.
 	Topic   string
@@ -139,7 +139,7 @@ type Act struct {
 type Arm struct {
 	Ticket   int
 	Patience time.Duration
-	Jobs     []bridge.JobID
+	Jobs     []job.ID
 	Tabs     []string // a peer's job may be queued behind another
 }
 

@@ -14,7 +14,7 @@ import (
 	"agentzero/agent/event"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 )
 
 // world does anything at any time, late and stale replies included, and watches the machine's promises.
@@ -25,7 +25,7 @@ type world struct {
 	serial    int
 	cards     map[string]int  // events that show each signal
 	mustHear  map[string]bool // signals that the model is owed
-	awaited   map[bridge.JobID]bool
+	awaited   map[job.ID]bool
 	cancelled bool
 	announced int // the ticket of the Act whose jobs are open
 }
@@ -37,7 +37,7 @@ func TestAnyOrder(t *testing.T) {
 		}
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		w := &world{t: t, cards: map[string]int{}, mustHear: map[string]bool{}, awaited: map[bridge.JobID]bool{}}
+		w := &world{t: t, cards: map[string]int{}, mustHear: map[string]bool{}, awaited: map[job.ID]bool{}}
 		w.driver = newDriver(w.watch)
 		w.limits.NoReAct = rapid.IntRange(0, 9).Draw(t, "no react") == 0
 		w.limits.Unattended = rapid.Bool().Draw(t, "unattended")
@@ -75,8 +75,8 @@ func (w *world) watch(effect Effect) {
 		}
 		// A meeting gives up on the silent, and the user on what they leave in the background.
 		if e.Type == event.Notice {
-			maps.DeleteFunc(w.awaited, func(id bridge.JobID, _ bool) bool {
-				return slices.ContainsFunc(w.jobs, func(j *job) bool { return j.Job == id && j.role >= loose })
+			maps.DeleteFunc(w.awaited, func(id job.ID, _ bool) bool {
+				return slices.ContainsFunc(w.jobs, func(j *tracked) bool { return j.Job == id && j.role >= loose })
 			})
 		}
 	}
@@ -168,7 +168,7 @@ func (w *world) tool(t *rapid.T) {
 	}
 }
 
-func (w *world) pick(t *rapid.T) bridge.JobID {
+func (w *world) pick(t *rapid.T) job.ID {
 	if len(w.tabs) == 0 {
 		t.Skip()
 	}
@@ -176,24 +176,24 @@ func (w *world) pick(t *rapid.T) bridge.JobID {
 }
 
 func (w *world) end(t *rapid.T) {
-	w.finishJob(w.pick(t), rapid.SampledFrom([]bridge.Source{bridge.SourceShell, bridge.SourceDone}).Draw(t, "source"), rapid.Bool().Draw(t, "failed"))
+	w.finishJob(w.pick(t), rapid.SampledFrom([]job.Source{job.SourceShell, job.SourceDone}).Draw(t, "source"), rapid.Bool().Draw(t, "failed"))
 }
 
-func (w *world) finishJob(id bridge.JobID, source bridge.Source, failed bool) {
+func (w *world) finishJob(id job.ID, source job.Source, failed bool) {
 	mark := w.mark()
-	w.mustHear[mark] = w.awaited[id] && slices.ContainsFunc(w.jobs, func(j *job) bool { return j.Job == id && (j.role <= owed || j.meeting == 0 && j.role == loose) })
-	w.signal(bridge.Signal{Job: id, Source: source, Failed: failed, Summary: mark})
+	w.mustHear[mark] = w.awaited[id] && slices.ContainsFunc(w.jobs, func(j *tracked) bool { return j.Job == id && (j.role <= owed || j.meeting == 0 && j.role == loose) })
+	w.signal(job.Signal{Job: id, Source: source, Failed: failed, Summary: mark})
 }
 
 func (w *world) other(t *rapid.T) {
-	kind := rapid.SampledFrom([]bridge.SignalKind{bridge.Blocked, bridge.Settled, bridge.Message, bridge.StrayDone}).Draw(t, "kind")
-	s := bridge.Signal{Kind: kind, Tab: "a", ForUser: rapid.Bool().Draw(t, "for the user")}
-	if kind == bridge.Blocked || kind == bridge.Settled {
+	kind := rapid.SampledFrom([]job.SignalKind{job.Blocked, job.Settled, job.Message, job.StrayDone}).Draw(t, "kind")
+	s := job.Signal{Kind: kind, Tab: "a", ForUser: rapid.Bool().Draw(t, "for the user")}
+	if kind == job.Blocked || kind == job.Settled {
 		s.Job = w.pick(t)
 	}
-	if kind != bridge.Settled {
+	if kind != job.Settled {
 		s.Summary = w.mark()
-		w.mustHear[s.Summary] = kind == bridge.StrayDone && w.Phase() != event.PhaseIdle && !w.limits.NoReAct
+		w.mustHear[s.Summary] = kind == job.StrayDone && w.Phase() != event.PhaseIdle && !w.limits.NoReAct
 	}
 	w.signal(s)
 }
@@ -247,7 +247,7 @@ func (w *world) drain(t *rapid.T) {
 		case w.act != nil && w.Current(w.act.Ticket):
 			w.succeed("ok")
 		case len(w.tabs) > 0:
-			w.finishJob(slices.Min(slices.Collect(maps.Keys(w.tabs))), bridge.SourceShell, false)
+			w.finishJob(slices.Min(slices.Collect(maps.Keys(w.tabs))), job.SourceShell, false)
 		case w.Phase() == event.PhaseIdle && len(w.jobs)+len(w.queue) == 0:
 			w.cancelled = false
 			w.send(StartReAct{Run: "last", Text: "goal", Limits: w.limits}) // its request must hold all that was owed

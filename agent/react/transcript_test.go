@@ -17,7 +17,8 @@ import (
 	"agentzero/agent/llm"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
+	"agentzero/bridge/roster"
 )
 
 var rewrite = flag.Bool("rewrite", false, "write the transcripts' output anew, to be reviewed as a diff")
@@ -68,7 +69,7 @@ func (p *player) play(t *testing.T, input string) {
 	verb, rest, _ := strings.Cut(input, " ")
 	first, text, _ := strings.Cut(rest, " ")
 	number, _ := strconv.Atoi(first)
-	job := bridge.JobID(number)
+	id := job.ID(number)
 	switch verb {
 	case "rounds":
 		p.limits.MaxRounds = number
@@ -107,15 +108,15 @@ func (p *player) play(t *testing.T, input string) {
 		p.changes = ledger.Changes{Files: strings.Fields(rest), Text: "Changed: " + rest + "."}
 	case "exit0", "exit1":
 		code := int(verb[4] - '0')
-		p.signal(bridge.Signal{Job: job, Source: bridge.SourceShell, ExitCode: &code, Failed: code != 0, Summary: text, Duration: time.Second})
+		p.signal(job.Signal{Job: id, Source: job.SourceShell, ExitCode: &code, Failed: code != 0, Summary: text, Duration: time.Second})
 	case "done", "turn", "quiet", "exit":
-		p.signal(bridge.Signal{Job: job, Source: bridge.Source(verb), Summary: text, Failed: verb == "exit"})
+		p.signal(job.Signal{Job: id, Source: job.Source(verb), Summary: text, Failed: verb == "exit"})
 	case "stray":
-		p.signal(bridge.Signal{Kind: bridge.StrayDone, Tab: first, Summary: text})
+		p.signal(job.Signal{Kind: job.StrayDone, Tab: first, Summary: text})
 	case "asks", "dialog":
-		p.signal(bridge.Signal{Kind: bridge.Blocked, Job: job, Summary: text, ForUser: verb == "dialog"})
+		p.signal(job.Signal{Kind: job.Blocked, Job: id, Summary: text, ForUser: verb == "dialog"})
 	case "settled":
-		p.signal(bridge.Signal{Kind: bridge.Settled, Job: job, Summary: text})
+		p.signal(job.Signal{Kind: job.Settled, Job: id, Summary: text})
 	case "timeout":
 		p.timeout(rest)
 	case "skip":
@@ -173,19 +174,19 @@ func TestDeadline(t *testing.T) {
 	start := time.Unix(1000, 0)
 	at := func(seconds int) time.Time { return start.Add(time.Duration(seconds) * time.Second) }
 	for name, c := range map[string]struct {
-		tab        bridge.TabInfo
+		tab        roster.Tab
 		unattended bool
 		now, want  int
 	}{
-		"silence":                    {bridge.TabInfo{LastOutput: at(-5)}, false, 30, 30},
-		"output puts it off":         {bridge.TabInfo{LastOutput: at(29)}, false, 30, 59},
-		"by five minutes at most":    {bridge.TabInfo{LastOutput: at(329)}, false, 330, 330},
-		"a working peer, no limit":   {bridge.TabInfo{Peer: true, State: bridge.TabWorking}, false, 9000, 9030},
-		"a working shell is no peer": {bridge.TabInfo{State: bridge.TabWorking}, false, 30, 30},
-		"a question to the user":     {bridge.TabInfo{ForUser: true}, false, 9000, 9030},
-		"with nobody to answer it":   {bridge.TabInfo{ForUser: true}, true, 30, 30},
+		"silence":                    {roster.Tab{LastOutput: at(-5)}, false, 30, 30},
+		"output puts it off":         {roster.Tab{LastOutput: at(29)}, false, 30, 59},
+		"by five minutes at most":    {roster.Tab{LastOutput: at(329)}, false, 330, 330},
+		"a working peer, no limit":   {roster.Tab{Peer: true, State: roster.Working}, false, 9000, 9030},
+		"a working shell is no peer": {roster.Tab{State: roster.Working}, false, 30, 30},
+		"a question to the user":     {roster.Tab{ForUser: true}, false, 9000, 9030},
+		"with nobody to answer it":   {roster.Tab{ForUser: true}, true, 30, 30},
 	} {
-		got, _ := Arm{Patience: 30 * time.Second}.Deadline(start, at(c.now), []bridge.TabInfo{c.tab}, c.unattended)
+		got, _ := Arm{Patience: 30 * time.Second}.Deadline(start, at(c.now), []roster.Tab{c.tab}, c.unattended)
 		if !got.Equal(at(c.want)) {
 			t.Errorf("%s: times out after %s, want %d s", name, got.Sub(start), c.want)
 		}

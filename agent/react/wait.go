@@ -6,7 +6,7 @@ import (
 
 	"agentzero/agent/event"
 	"agentzero/agent/prompt"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 // longestWait bounds both the doubling of the timeout and what output can add to it.
@@ -49,11 +49,11 @@ func (m *Machine) arm() Arm {
 // Deadline says when a wait that was armed at start times out, given the
 // awaited tabs as they are now. The caller asks again when that time comes.
 // While it is held, by a working peer or a question to the user, the wait starts anew.
-func (a Arm) Deadline(start, now time.Time, tabs []bridge.TabInfo, unattended bool) (deadline time.Time, held bool) {
+func (a Arm) Deadline(start, now time.Time, tabs []roster.Tab, unattended bool) (deadline time.Time, held bool) {
 	deadline = start.Add(a.Patience)
 	latest := deadline.Add(longestWait)
 	for _, t := range tabs {
-		if t.Peer && t.State == bridge.TabWorking || t.ForUser && !unattended {
+		if t.Peer && t.State == roster.Working || t.ForUser && !unattended {
 			return now.Add(a.Patience), true
 		}
 		if alive := t.LastOutput.Add(a.Patience); alive.After(deadline) {

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"agentzero/agent/llm"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 // Args are the arguments by which calls are ordered and their jobs followed, whichever tool has them.
@@ -79,7 +79,7 @@ func (c Call) Identity() string {
 
 // Parse checks a call against the tools on offer and coerces its arguments by
 // their schema. It fills in the tab's real name if tabs decides it already.
-func (o Offer) Parse(raw llm.Call, tabs []bridge.TabInfo) Call {
+func (o Offer) Parse(raw llm.Call, tabs []roster.Tab) Call {
 	call := Call{ID: raw.ID, Name: Name(strings.ToLower(strings.TrimSpace(raw.Name))), JSON: json.RawMessage("{}")}
 	t := call.Name.Tool()
 	if t.prepare == nil || !o.has(t) {

@@ -5,13 +5,13 @@ import (
 	"testing"
 
 	"agentzero/agent/llm"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
-var stage = []bridge.TabInfo{
-	{Name: "shell", State: bridge.TabIdle, OwnPrompt: true},
-	{Name: "server", State: bridge.TabWorking},
-	{Name: "Claude1", State: bridge.TabIdle, Peer: true},
+var onStage = []roster.Tab{
+	{Name: "shell", State: roster.Idle, OwnPrompt: true},
+	{Name: "server", State: roster.Working},
+	{Name: "Claude1", State: roster.Idle, Peer: true},
 }
 
 func TestParse(t *testing.T) {
@@ -34,7 +34,7 @@ func TestParse(t *testing.T) {
 		{"file_edit", `{"path": "a", "old": "x"}`, `"new" is missing: call file_edit(path, old, new, all?)`},
 		{"meeting_create", `{"topic": "t", "tabs": []}`, `"tabs" is missing`},
 	} {
-		call := Offer{Peers: true}.Parse(llm.Call{Name: c.name, Args: []byte(c.args)}, stage)
+		call := Offer{Peers: true}.Parse(llm.Call{Name: c.name, Args: []byte(c.args)}, onStage)
 		if got := string(call.JSON); call.Fault == "" && got != c.want || call.Fault != "" && !strings.Contains(call.Fault, c.want) {
 			t.Errorf("%s %s: got %s %s, want %s", c.name, c.args, got, call.Fault, c.want)
 		}
@@ -50,7 +50,7 @@ func TestPeerToolsNeedAPeer(t *testing.T) {
 
 func TestFindListsTheRealTabs(t *testing.T) {
 	for _, name := range []string{"main", ""} {
-		if _, err := Find(TermRead, name, stage); err == nil || !strings.HasSuffix(err.Error(), "shell, server, Claude1") {
+		if _, err := Find(TermRead, name, onStage); err == nil || !strings.HasSuffix(err.Error(), "shell, server, Claude1") {
 			t.Errorf("%q: got %v", name, err)
 		}
 	}

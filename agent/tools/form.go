@@ -6,12 +6,12 @@ import (
 
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 // Facts are what decides which calls are legal.
 type Facts struct {
-	Tabs     []bridge.TabInfo
+	Tabs     []roster.Tab
 	Profiles []string // of the AI CLIs that are installed
 	Running  bool     // a job is open
 	Meeting  bool
@@ -102,7 +102,7 @@ func (f Facts) tabSlot(tool Name) Slot {
 
 // TabsFor names the tabs on which a tool can do its work now.
 func (f Facts) TabsFor(tool Name) []string {
-	return Names(folder.Keep(f.Tabs, func(t bridge.TabInfo) bool { return Legal(tool, t) }))
+	return Names(folder.Keep(f.Tabs, func(t roster.Tab) bool { return Legal(tool, t) }))
 }
 
 // pathSlot has the real files, those that the step names first. With no view, or too many files, it is free.

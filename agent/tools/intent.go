@@ -7,8 +7,11 @@ import (
 	"agentzero/agent/files"
 	"agentzero/agent/folder"
 	"agentzero/agent/policy"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 	"agentzero/bridge/phrase"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/stage"
+	"agentzero/bridge/tab"
 )
 
 // Intent is a call that is ready, and has had no effect.
@@ -54,21 +57,21 @@ type Finding struct {
 // World is what a tool may use, for one call.
 type World struct {
 	Ctx   context.Context
-	Stage *bridge.Stage
+	Stage *stage.Stage
 	// Workspace is as it is now. Focus is the tab that the user is looking at.
-	Workspace func() bridge.WorkspaceInfo
-	Focus     bridge.TabID
+	Workspace func() roster.Workspace
+	Focus     roster.TabID
 	// Root is where the file tools work, and View looks at it.
 	Root files.Root
 	View func() *folder.View
 
-	Jobs    []bridge.JobID // that the moderator has opened
+	Jobs    []job.ID // that the moderator has opened
 	Found   Finding
 	Topic   string   // of the meeting
 	Prompts []Prompt // what each participant hears before the question
 
 	// Send announces and records a job, and only then has its tab type it. Shown is its text on the card.
-	Send func(tab *bridge.Tab, order bridge.Order, shown string) error
+	Send func(tab *tab.Tab, order job.Order, shown string) error
 	// Record returns once the event is in the journal.
 	Record func(event.Event) error
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"agentzero/agent/folder"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 	"agentzero/bridge/shell"
 )
 
@@ -47,9 +47,9 @@ func (w *World) Run(lines ...Line) (Intent, error) { return w.run(lines, false) 
 func (w *World) Start(line Line) (Intent, error) { return w.run([]Line{line}, true) }
 
 func (w *World) run(lines []Line, background bool) (Intent, error) {
-	free := folder.Ranked(w.Workspace().Tabs, func(t bridge.TabInfo) int {
+	free := folder.Ranked(w.Workspace().Tabs, func(t roster.Tab) int {
 		switch {
-		case !Legal(TermSend, t) || !t.OwnPrompt && t.State != bridge.TabStarting && t.Running != "":
+		case !Legal(TermSend, t) || !t.OwnPrompt && t.State != roster.Starting && t.Running != "":
 			return 0
 		case t.ID == w.Focus:
 			return 2

@@ -5,7 +5,8 @@ import (
 	"fmt"
 
 	"agentzero/agent/policy"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
+	"agentzero/bridge/tab"
 )
 
 // MeetingSay puts a question to each participant that can take it. Its result's Tabs are those that cannot.
@@ -18,7 +19,7 @@ var _ = Define(Spec{
 	Text string   `json:"text"`
 	Tabs []string `json:"tabs,omitempty" jsonschema:"only these"`
 }) (Intent, error) {
-	var present []*bridge.Tab
+	var present []*tab.Tab
 	var heard []string
 	result := Result{Text: "Sent."}
 	for _, p := range w.Prompts {
@@ -35,7 +36,7 @@ var _ = Define(Spec{
 	return w.prompt(present, a.Text, note, func(text string) (Result, error) {
 		for i, tab := range present {
 			// A refusal ends that participant's job, which notes it in the minutes.
-			_ = w.Send(tab, bridge.Order{Kind: bridge.Prompt, Text: heard[i] + text}, text)
+			_ = w.Send(tab, job.Order{Kind: job.Prompt, Text: heard[i] + text}, text)
 		}
 		return result, nil
 	}), nil

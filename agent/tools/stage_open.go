@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"agentzero/agent/policy"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 	"agentzero/bridge/peer"
 	"agentzero/bridge/phrase"
+	"agentzero/bridge/roster"
 )
 
 // StageOpen opens a tab.
@@ -23,23 +24,23 @@ type OpenArgs struct {
 var _ = Define(Spec{
 	Name: StageOpen, About: "Open another tab.",
 	Forms: func(f Facts) []Form {
-		return One(Pick("profile", append([]string{bridge.ShellProfile}, f.Profiles...)...))
+		return One(Pick("profile", append([]string{roster.ShellProfile}, f.Profiles...)...))
 	},
 }, func(w *World, a OpenArgs) (Intent, error) {
 	profile := strings.ToLower(a.Profile)
 	if slices.Contains([]string{"bash", "zsh", "fish", "sh", "terminal"}, profile) {
-		profile = bridge.ShellProfile
+		profile = roster.ShellProfile
 	}
 	intent, _ := unguarded(func() (Result, error) {
 		if err := w.Ctx.Err(); err != nil {
 			return Result{}, err
 		}
-		tab, err := w.Stage.OpenTab(bridge.TabSpec{Workspace: w.Workspace().ID, Name: a.Name, Profile: profile})
+		tab, err := w.Stage.OpenTab(roster.TabSpec{Workspace: w.Workspace().ID, Name: a.Name, Profile: profile})
 		if err != nil {
 			return Result{}, err
 		}
 		if tab.Info().Peer {
-			err = w.Send(tab, bridge.Order{Kind: bridge.Ready}, "")
+			err = w.Send(tab, job.Order{Kind: job.Ready}, "")
 		} else {
 			w.awaitStart(tab)
 		}

@@ -5,8 +5,9 @@ import (
 	"strings"
 
 	"agentzero/agent/policy"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 	"agentzero/bridge/peer"
+	"agentzero/bridge/tab"
 )
 
 // StageSend prompts a peer.
@@ -19,19 +20,19 @@ var _ = Define(Spec{
 	Tab  string `json:"tab,omitempty"`
 	Text string `json:"text" jsonschema:"the task"`
 }) (Intent, error) {
-	tab, err := w.tab(StageSend, a.Tab)
+	to, err := w.tab(StageSend, a.Tab)
 	if err != nil {
 		return Intent{}, err
 	}
-	return w.prompt([]*bridge.Tab{tab}, a.Text, "", func(text string) (Result, error) {
-		return Result{Text: "Sent."}, w.Send(tab, bridge.Order{Kind: bridge.Prompt, Text: text}, text)
+	return w.prompt([]*tab.Tab{to}, a.Text, "", func(text string) (Result, error) {
+		return Result{Text: "Sent."}, w.Send(to, job.Order{Kind: job.Prompt, Text: text}, text)
 	}), nil
 })
 
 // prompt asks before text goes to peers, since a peer acts on it. The user may allow all
 // prompts to one known CLI in one workspace, which then leaves the guarding to that CLI's own
 // permissions. An unknown program might take the text as a command, so it always asks.
-func (w *World) prompt(tabs []*bridge.Tab, text, note string, run func(string) (Result, error)) Intent {
+func (w *World) prompt(tabs []*tab.Tab, text, note string, run func(string) (Result, error)) Intent {
 	var names []string
 	var needed []policy.Rule
 	known, dir := true, w.Workspace().Dir

@@ -9,14 +9,16 @@ import (
 	"strings"
 	"time"
 
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/stage"
+	"agentzero/bridge/tab"
 )
 
 // Find returns the tab that a tool means. The name may be left out where only
 // one tab fits the tool. The error lists the real tabs.
-func Find(tool Name, name string, tabs []bridge.TabInfo) (bridge.TabInfo, error) {
+func Find(tool Name, name string, tabs []roster.Tab) (roster.Tab, error) {
 	if len(tabs) == 0 {
-		return bridge.TabInfo{}, errors.New("there is no tab: open one with stage_open")
+		return roster.Tab{}, errors.New("there is no tab: open one with stage_open")
 	}
 	for _, t := range tabs {
 		if strings.EqualFold(t.Name, name) || strings.EqualFold("@"+t.Name, name) {
@@ -25,22 +27,22 @@ func Find(tool Name, name string, tabs []bridge.TabInfo) (bridge.TabInfo, error)
 	}
 	all := strings.Join(Names(tabs), ", ")
 	if name != "" {
-		return bridge.TabInfo{}, fmt.Errorf("there is no tab %q: the tabs are %s", name, all)
+		return roster.Tab{}, fmt.Errorf("there is no tab %q: the tabs are %s", name, all)
 	}
-	fits := slices.DeleteFunc(slices.Clone(tabs), func(t bridge.TabInfo) bool {
+	fits := slices.DeleteFunc(slices.Clone(tabs), func(t roster.Tab) bool {
 		return tool == TermSend && t.Peer || tool == StageSend && !t.Peer
 	})
 	if len(fits) > 1 {
-		fits = slices.DeleteFunc(fits, func(t bridge.TabInfo) bool { return !Legal(tool, t) })
+		fits = slices.DeleteFunc(fits, func(t roster.Tab) bool { return !Legal(tool, t) })
 	}
 	if len(fits) != 1 {
-		return bridge.TabInfo{}, fmt.Errorf(`"tab" is missing: the tabs are %s`, all)
+		return roster.Tab{}, fmt.Errorf(`"tab" is missing: the tabs are %s`, all)
 	}
 	return fits[0], nil
 }
 
 // tab returns a tab of the workspace that can take the tool now.
-func (w *World) tab(tool Name, name string) (*bridge.Tab, error) {
+func (w *World) tab(tool Name, name string) (*tab.Tab, error) {
 	info, err := Find(tool, name, w.Workspace().Tabs)
 	if err != nil {
 		return nil, err
@@ -55,18 +57,18 @@ func (w *World) tab(tool Name, name string) (*bridge.Tab, error) {
 	return tab, Refusal(tool, tab.Info())
 }
 
-func (w *World) awaitStart(tab *bridge.Tab) {
+func (w *World) awaitStart(tab *tab.Tab) {
 	const startWait = 20 * time.Second // for its start-up files
 	AwaitStart(w.Ctx, w.Stage, tab, startWait)
 }
 
 // AwaitStart waits for a shell's first prompt, since only then are its name and its aliases known.
-func AwaitStart(ctx context.Context, stage *bridge.Stage, tab *bridge.Tab, limit time.Duration) {
+func AwaitStart(ctx context.Context, stage *stage.Stage, tab *tab.Tab, limit time.Duration) {
 	changed, stop := stage.Watch()
 	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	for info := tab.Info(); info.State == bridge.TabStarting && !info.Peer; info = tab.Info() {
+	for info := tab.Info(); info.State == roster.Starting && !info.Peer; info = tab.Info() {
 		select {
 		case <-changed:
 		case <-ctx.Done():
@@ -77,7 +79,7 @@ func AwaitStart(ctx context.Context, stage *bridge.Stage, tab *bridge.Tab, limit
 
 // destination names what would read text that is sent to these tabs' names: which tab, which program
 // in it, and in which folder. Behind ssh, only the prompt tells of the host and the folder.
-func (w *World) destination(tabs ...*bridge.Tab) func() string {
+func (w *World) destination(tabs ...*tab.Tab) func() string {
 	var names []string
 	for _, tab := range tabs {
 		names = append(names, tab.Name())
@@ -93,7 +95,7 @@ func (w *World) destination(tabs ...*bridge.Tab) func() string {
 				place += fmt.Sprintln(info.ID, info.Profile, info.Dir)
 			case info.OwnPrompt:
 				place += fmt.Sprintln(info.ID, tab.Facts().Shell, tab.Facts().Dir)
-			case info.State == bridge.TabIdle:
+			case info.State == roster.Idle:
 				place += fmt.Sprintln(info.ID, info.Running, tab.Screen().Tail(1))
 			default:
 				place += fmt.Sprintln(info.ID, info.Running, info.Job)
@@ -104,19 +106,19 @@ func (w *World) destination(tabs ...*bridge.Tab) func() string {
 }
 
 // Standing says what a tab is and does, as in "peer, idle".
-func Standing(t bridge.TabInfo) string {
+func Standing(t roster.Tab) string {
 	kind := "shell"
 	if t.Peer {
 		kind = "peer"
 	}
-	if t.State == bridge.TabWorking && !t.Peer && t.Running != "" {
+	if t.State == roster.Working && !t.Peer && t.Running != "" {
 		return fmt.Sprintf("%s, busy with `%s`", kind, Brief(t.Running))
 	}
 	return fmt.Sprintf("%s, %s", kind, t.State)
 }
 
 // Names lists tabs by name.
-func Names(tabs []bridge.TabInfo) []string {
+func Names(tabs []roster.Tab) []string {
 	names := make([]string, len(tabs))
 	for i, t := range tabs {
 		names[i] = t.Name
@@ -125,8 +127,8 @@ func Names(tabs []bridge.TabInfo) []string {
 }
 
 // Legal reports whether a tool can do its work on the tab as it is now.
-func Legal(tool Name, t bridge.TabInfo) bool {
-	if tool == TermSendKey && (t.OwnPrompt || t.State == bridge.TabStarting) {
+func Legal(tool Name, t roster.Tab) bool {
+	if tool == TermSendKey && (t.OwnPrompt || t.State == roster.Starting) {
 		return false
 	}
 	return Refusal(tool, t) == nil
@@ -134,11 +136,11 @@ func Legal(tool Name, t bridge.TabInfo) bool {
 
 // Refusal says why the tab cannot take the tool now, so that the user is never
 // asked to approve what would then be refused. The tab has the last word.
-func Refusal(tool Name, t bridge.TabInfo) error {
+func Refusal(tool Name, t roster.Tab) error {
 	switch {
 	case tool == TermRead:
 		return nil
-	case t.State == bridge.TabExited:
+	case t.State == roster.Exited:
 		return fmt.Errorf("tab %s has exited: open another with stage_open", t.Name)
 	case t.ForUser:
 		return fmt.Errorf("tab %s is blocked on a question that only the user may answer: nothing was typed", t.Name)
@@ -148,11 +150,11 @@ func Refusal(tool Name, t bridge.TabInfo) error {
 		return nil
 	case tool == TermSend && t.Peer:
 		return fmt.Errorf("tab %s is a peer, not a shell: use stage_send", t.Name)
-	case t.State == bridge.TabTyping:
+	case t.State == roster.Typing:
 		return fmt.Errorf("tab %s is busy with a line that the user is typing: open another with stage_open", t.Name)
-	case tool == TermSend && t.State == bridge.TabBlocked:
+	case tool == TermSend && t.State == roster.Blocked:
 		return fmt.Errorf("tab %s is busy with a question: answer it with term_send_key", t.Name)
-	case tool == TermSend && t.State == bridge.TabWorking:
+	case tool == TermSend && t.State == roster.Working:
 		return fmt.Errorf("tab %s is busy with %q: open another with stage_open", t.Name, cmp.Or(Brief(t.Running), "a program"))
 	}
 	return nil

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"agentzero/bridge"
+	"agentzero/bridge/tab"
 )
 
 // TermRead shows a tab's screen.
@@ -29,7 +29,7 @@ var _ = Define(Spec{
 	return unguarded(func() (Result, error) { return shows(tab, min(cmp.Or(max(a.Lines, 0), defaultLines), maxLines)), nil })
 })
 
-func shows(tab *bridge.Tab, lines int) Result {
+func shows(tab *tab.Tab, lines int) Result {
 	info := tab.Info()
 	return Result{Text: fmt.Sprintf("Tab %s (%s) shows:", info.Name, Standing(info)), Body: tab.Screen().Tail(lines), Tabs: []string{info.Name}}
 }

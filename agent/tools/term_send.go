@@ -4,7 +4,8 @@ import (
 	"strings"
 
 	"agentzero/agent/policy"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
+	"agentzero/bridge/tab"
 )
 
 // TermSend runs a command.
@@ -30,7 +31,7 @@ var _ = Define(Spec{
 	return w.command(tab, a.Text, a.Background), nil
 })
 
-func (w *World) command(tab *bridge.Tab, text string, background bool) Intent {
+func (w *World) command(tab *tab.Tab, text string, background bool) Intent {
 	info, facts := tab.Info(), tab.Facts()
 	return Intent{
 		Tab: info.Name, Text: text, Dir: facts.Dir, Destination: w.destination(tab),
@@ -45,7 +46,7 @@ func (w *World) command(tab *bridge.Tab, text string, background bool) Intent {
 		},
 		Run: func(text string) (Result, error) {
 			// What was judged for our shell may not go to a program that has taken the tab since.
-			order := bridge.Order{Kind: bridge.Command, Text: text, Background: background, OwnPrompt: info.OwnPrompt}
+			order := job.Order{Kind: job.Command, Text: text, Background: background, OwnPrompt: info.OwnPrompt}
 			return Result{Text: "Sent."}, w.Send(tab, order, text)
 		},
 	}

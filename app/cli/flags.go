@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"agentzero/app"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 	"agentzero/bridge/screen"
 	"agentzero/ui/prefs"
 )
@@ -56,7 +56,7 @@ func (f sessionFlags) options() (app.Options, error) {
 		if name == "" || has && command == "" {
 			return options, usage(fmt.Errorf("--tab %q is incomplete: write NAME or NAME=COMMAND", tab))
 		}
-		options.Tabs = append(options.Tabs, bridge.TabSpec{Name: name, Command: command})
+		options.Tabs = append(options.Tabs, roster.TabSpec{Name: name, Command: command})
 	}
 	return options, nil
 }

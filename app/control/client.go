@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"agentzero/agent/event"
-	"agentzero/bridge"
 	"agentzero/bridge/ipc"
+	"agentzero/bridge/roster"
 	"agentzero/ui/prefs"
 )
 
@@ -62,7 +62,7 @@ func call[T any](ctx context.Context, c Client, command string, req request) (va
 }
 
 // Raise brings the window forward, on the workspace of dir if that is given, and opens tabs there.
-func (c Client) Raise(dir string, tabs []bridge.TabSpec) error {
+func (c Client) Raise(dir string, tabs []roster.TabSpec) error {
 	_, err := callAtLaunch[struct{}](c, "raise", request{Dir: dir, Open: tabs})
 	return err
 }

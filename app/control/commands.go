@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"agentzero/agent/event"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 )
 
 // Tab is a line of "agentzero tabs --json". Its names are a public contract, as are Sent's and Screen's.
@@ -61,10 +61,10 @@ func (s *Server) raiseWindow(_ context.Context, req request) (struct{}, error) {
 }
 
 // has reports whether that very tab is open, as it is when a launch is repeated.
-func (s *Server) has(spec bridge.TabSpec) bool {
-	return slices.ContainsFunc(s.stage.Workspaces(), func(w bridge.WorkspaceInfo) bool {
-		return w.ID == spec.Workspace && slices.ContainsFunc(w.Tabs, func(t bridge.TabInfo) bool {
-			return strings.EqualFold(t.Name, spec.Name) && t.Spec.Command == spec.Command && t.State != bridge.TabExited
+func (s *Server) has(spec roster.TabSpec) bool {
+	return slices.ContainsFunc(s.stage.Workspaces(), func(w roster.Workspace) bool {
+		return w.ID == spec.Workspace && slices.ContainsFunc(w.Tabs, func(t roster.Tab) bool {
+			return strings.EqualFold(t.Name, spec.Name) && t.Spec.Command == spec.Command && t.State != roster.Exited
 		})
 	})
 }
@@ -72,7 +72,7 @@ func (s *Server) has(spec bridge.TabSpec) bool {
 // enter makes a folder's workspace the present one, and opens it if need be.
 func (s *Server) enter(dir string, withShell bool) error {
 	open := s.stage.Workspaces()
-	if i := slices.IndexFunc(open, func(w bridge.WorkspaceInfo) bool { return w.Dir == dir }); i >= 0 {
+	if i := slices.IndexFunc(open, func(w roster.Workspace) bool { return w.Dir == dir }); i >= 0 {
 		s.bot.SetWorkspace(open[i].ID)
 		return nil
 	}
@@ -82,7 +82,7 @@ func (s *Server) enter(dir string, withShell bool) error {
 	}
 	s.bot.SetWorkspace(id)
 	if withShell {
-		_, err = s.stage.OpenTab(bridge.TabSpec{Workspace: id})
+		_, err = s.stage.OpenTab(roster.TabSpec{Workspace: id})
 	}
 	return err
 }
@@ -148,7 +148,7 @@ func (s *Server) wait(ctx context.Context, req request) (event.Event, error) {
 	changed, stop := s.stage.Watch()
 	defer stop()
 	job, open := s.feed.lastJob(tab.Info().Name)
-	for !open && (tab.Info().State == bridge.TabWorking || tab.Info().State == bridge.TabStarting) {
+	for !open && (tab.Info().State == roster.Working || tab.Info().State == roster.Starting) {
 		job = 0
 		select {
 		case <-changed:

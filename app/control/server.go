@@ -13,8 +13,9 @@ import (
 	"sync/atomic"
 
 	"agentzero/agent"
-	"agentzero/bridge"
 	"agentzero/bridge/ipc"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/stage"
 	"agentzero/ui/prefs"
 )
 
@@ -33,7 +34,7 @@ type Server struct {
 	close    context.CancelFunc
 	raise    atomic.Pointer[func()]
 
-	stage    *bridge.Stage
+	stage    *stage.Stage
 	bot      *agent.Bot
 	feed     *feed
 	settings func() prefs.Settings
@@ -63,7 +64,7 @@ func Claim(dir string) (*Server, error) {
 }
 
 // Serve starts to answer.
-func (s *Server) Serve(stage *bridge.Stage, bot *agent.Bot, settings func() prefs.Settings) {
+func (s *Server) Serve(stage *stage.Stage, bot *agent.Bot, settings func() prefs.Settings) {
 	s.stage, s.bot, s.feed, s.settings = stage, bot, newFeed(bot), settings
 	close(s.ready)
 }
@@ -87,7 +88,7 @@ type request struct {
 	Dir   string           `json:"dir,omitempty"`
 	Lines int              `json:"lines,omitempty"`
 	Job   int64            `json:"job,omitempty"`
-	Open  []bridge.TabSpec `json:"open,omitempty"`
+	Open  []roster.TabSpec `json:"open,omitempty"`
 }
 
 func (s *Server) handle(do func(context.Context, request, http.ResponseWriter) error) http.Handler {

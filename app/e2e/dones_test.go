@@ -14,8 +14,9 @@ import (
 
 	"agentzero/agent/event"
 	"agentzero/app/e2e/script"
-	"agentzero/bridge"
 	"agentzero/bridge/ipc"
+	"agentzero/bridge/job"
+	"agentzero/bridge/roster"
 )
 
 const standIns, donesEach = 8, 1250
@@ -61,12 +62,12 @@ type tally struct {
 	next      map[string]int
 	phase     event.Phase
 	phases    map[event.Phase]int
-	states    map[bridge.TabState]int
+	states    map[roster.State]int
 	all, jobs int
 	complete  chan struct{}
 }
 
-func (y *tally) done(tab, summary string, state bridge.TabState) {
+func (y *tally) done(tab, summary string, state roster.State) {
 	if want := fmt.Sprintf("%s#%d", tab, y.next[tab]); summary != want {
 		y.t.Errorf("%s got %q, want %q", tab, summary, want)
 	}
@@ -106,13 +107,13 @@ func TestTenThousandDonesAreEachDeliveredOnce(t *testing.T) {
 		return script.Do(calls...)
 	})
 	engine := u.mustLaunch(model, u.dir)
-	y := &tally{t: t, next: map[string]int{}, phase: event.PhaseIdle, phases: map[event.Phase]int{}, states: map[bridge.TabState]int{}, complete: make(chan struct{})}
+	y := &tally{t: t, next: map[string]int{}, phase: event.PhaseIdle, phases: map[event.Phase]int{}, states: map[roster.State]int{}, complete: make(chan struct{})}
 	stop := engine.Bot.Subscribe(func(e event.Event) {
 		y.mu.Lock()
 		defer y.mu.Unlock()
 		if e.Type == event.Phased {
 			y.phase = e.Phase
-		} else if tab, err := engine.Stage.Tab(e.Tab); err == nil && e.Source == string(bridge.SourceDone) {
+		} else if tab, err := engine.Stage.Tab(e.Tab); err == nil && e.Source == string(job.SourceDone) {
 			if e.Type == event.Job {
 				y.jobs++
 				e.Text = e.Summary
@@ -124,11 +125,11 @@ func TestTenThousandDonesAreEachDeliveredOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := engine.Stage.OpenTab(bridge.TabSpec{Workspace: engine.Bot.Workspace(), Name: "sleeper", Command: "bash"}); err != nil {
+	if _, err := engine.Stage.OpenTab(roster.TabSpec{Workspace: engine.Bot.Workspace(), Name: "sleeper", Command: "bash"}); err != nil {
 		t.Fatal(err)
 	}
 	for number := range standIns {
-		spec := bridge.TabSpec{Workspace: engine.Bot.Workspace(), Name: fmt.Sprint("P", number), Command: "sh -c 'read -r go; exec \"$@\"' sh " + self + " stand-in " + strconv.Itoa(number)}
+		spec := roster.TabSpec{Workspace: engine.Bot.Workspace(), Name: fmt.Sprint("P", number), Command: "sh -c 'read -r go; exec \"$@\"' sh " + self + " stand-in " + strconv.Itoa(number)}
 		if _, err := engine.Stage.OpenTab(spec); err != nil {
 			t.Fatal(err)
 		}
@@ -164,7 +165,7 @@ func TestTenThousandDonesAreEachDeliveredOnce(t *testing.T) {
 	for _, phase := range []event.Phase{event.PhaseIdle, event.PhaseThinking, event.PhaseActing, event.PhaseWaiting} {
 		equal(t, "some came in "+string(phase), y.phases[phase] > 0, true)
 	}
-	for _, state := range []bridge.TabState{bridge.TabStarting, bridge.TabIdle, bridge.TabWorking, bridge.TabBlocked, bridge.TabDone, bridge.TabFailed} {
+	for _, state := range []roster.State{roster.Starting, roster.Idle, roster.Working, roster.Blocked, roster.Done, roster.Failed} {
 		equal(t, "some came from a peer that was "+string(state), y.states[state] > 0, true)
 	}
 	equal(t, "some ended a job", y.jobs > 0, true)

@@ -16,7 +16,7 @@ import (
 
 	"agentzero/app"
 	"agentzero/app/e2e/script"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 	"agentzero/ui/prefs"
 )
 
@@ -25,7 +25,7 @@ func TestASecondLaunchDropsNoFlag(t *testing.T) {
 	u.write("other/file", "")
 	first := u.mustLaunch(u.model(thenEcho()), u.dir)
 	set := func(change func(*prefs.Settings)) app.Options { return app.Options{Override: change} }
-	build := []bridge.TabSpec{{Name: "build"}}
+	build := []roster.TabSpec{{Name: "build"}}
 	for i, c := range []struct {
 		app.Options
 		refusal string
@@ -39,7 +39,7 @@ func TestASecondLaunchDropsNoFlag(t *testing.T) {
 		{set(func(s *prefs.Settings) { s.Agent.Approve = "all" }), ""},
 		{app.Options{Tabs: build}, ""},
 		{app.Options{Tabs: build}, ""},
-		{app.Options{Tabs: []bridge.TabSpec{{Name: "build", Command: "cat"}}}, "already a tab"},
+		{app.Options{Tabs: []roster.TabSpec{{Name: "build", Command: "cat"}}}, "already a tab"},
 	} {
 		c.Window = true
 		_, err := app.Start(c.Options)

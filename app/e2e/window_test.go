@@ -11,13 +11,13 @@ import (
 	"agentzero/app"
 	"agentzero/app/control"
 	"agentzero/app/e2e/script"
-	"agentzero/bridge"
+	"agentzero/bridge/roster"
 	"agentzero/bridge/testkit"
 	"agentzero/ui/prefs"
 )
 
 // launch starts what the window starts, in this process and with nothing drawn.
-func (u *user) launch(model *script.Server, dir string, tabs ...bridge.TabSpec) (*app.Engine, error) {
+func (u *user) launch(model *script.Server, dir string, tabs ...roster.TabSpec) (*app.Engine, error) {
 	testkit.Binary(u) // before PATH loses the compiler
 	for _, variable := range u.env {
 		name, value, _ := strings.Cut(variable, "=")
@@ -33,7 +33,7 @@ func (u *user) launch(model *script.Server, dir string, tabs ...bridge.TabSpec) 
 	return engine, err
 }
 
-func (u *user) mustLaunch(model *script.Server, dir string, tabs ...bridge.TabSpec) *app.Engine {
+func (u *user) mustLaunch(model *script.Server, dir string, tabs ...roster.TabSpec) *app.Engine {
 	engine, err := u.launch(model, dir, tabs...)
 	if err != nil {
 		u.Fatal(err)
@@ -78,7 +78,7 @@ func TestSessionComesBackAndRunsNothing(t *testing.T) {
 	u.write("project/sub/file", "")
 	u.write("other/file", "")
 	model := u.model(script.InOrder(script.Do(script.Send("빌드", "cd sub; echo once >> ../count")), script.Reply{Hang: true}, script.Say("Yes.")))
-	first := u.mustLaunch(model, u.dir, bridge.TabSpec{Name: "빌드"}, bridge.TabSpec{Name: "tool", Command: "sh -c 'echo started >> starts; cat'"})
+	first := u.mustLaunch(model, u.dir, roster.TabSpec{Name: "빌드"}, roster.TabSpec{Name: "tool", Command: "sh -c 'echo started >> starts; cat'"})
 	if err := first.Bot.Submit("count once"); err != nil {
 		t.Fatal(err)
 	}

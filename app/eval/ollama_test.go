@@ -17,7 +17,8 @@ import (
 	"agentzero/agent/llm/wire"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
+	"agentzero/bridge/roster"
 )
 
 func realModel(t testing.TB) llm.Provider {
@@ -54,7 +55,7 @@ func TestRealModelReachesARealShell(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ran := slices.ContainsFunc(events, func(e event.Event) bool { return e.Source == string(bridge.SourceShell) && e.ExitCode != nil })
+	ran := slices.ContainsFunc(events, func(e event.Event) bool { return e.Source == string(job.SourceShell) && e.ExitCode != nil })
 	if !ran || result.ModelCalls < 2 || result.PromptTokens == 0 || !events[len(events)-1].Final() {
 		t.Errorf("%s\n%+v", result.Row(), events)
 	}
@@ -63,7 +64,7 @@ func TestRealModelReachesARealShell(t *testing.T) {
 func shellOnly(d prompt.Dialect) prompt.Scene {
 	return prompt.Scene{
 		Dialect: d, PromptCalls: 5, Context: 8192, ReplyTokens: 1,
-		Tabs: []bridge.TabInfo{{Name: "shell", State: bridge.TabIdle, OwnPrompt: true}},
+		Tabs: []roster.Tab{{Name: "shell", State: roster.Idle, OwnPrompt: true}},
 	}
 }
 

@@ -18,9 +18,10 @@ import (
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/ollama"
 	"agentzero/agent/undo"
-	"agentzero/bridge"
 	"agentzero/bridge/mailbox"
 	"agentzero/bridge/peer"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/stage"
 )
 
 const (
@@ -88,7 +89,7 @@ func (h Harness) Run(ctx context.Context, task Task) (result Result, err error) 
 	if t.skipped != "" {
 		return Result{Task: task.Name, Set: task.Set, Skipped: t.skipped}, nil
 	}
-	stage, err := bridge.NewStage(bridge.Config{
+	stage, err := stage.New(stage.Config{
 		Shell: "bash", Cols: 120, Rows: 40, Scrollback: 1000, Exe: h.Exe, Log: zerolog.Nop(),
 		DataDir: filepath.Join(t.root, "data"), RunDir: filepath.Join(t.root, "run"), Env: t.env, Confine: t.confine,
 		Profiles: []peer.Profile{peer.New(peer.Generic)}, // never the user's own AI CLIs
@@ -107,7 +108,7 @@ func (h Harness) Run(ctx context.Context, task Task) (result Result, err error) 
 	}
 	for _, tab := range tabs {
 		name, command, _ := strings.Cut(tab, "=")
-		if _, err := stage.OpenTab(bridge.TabSpec{Workspace: workspace, Name: name, Command: command}); err != nil {
+		if _, err := stage.OpenTab(roster.TabSpec{Workspace: workspace, Name: name, Command: command}); err != nil {
 			return Result{}, err
 		}
 	}
@@ -142,7 +143,7 @@ func (h Harness) transcribe(task Task, events []event.Event) error {
 }
 
 // play returns the run's events.
-func (h Harness) play(ctx context.Context, t *trial, stage *bridge.Stage, workspace bridge.WorkspaceID) ([]event.Event, error) {
+func (h Harness) play(ctx context.Context, t *trial, stage *stage.Stage, workspace roster.WorkspaceID) ([]event.Event, error) {
 	bot := agent.New(stage, host{h.Host, h, t.store}, unrecorded{}, zerolog.Nop())
 	defer bot.Close()
 	box := mailbox.New[event.Event]()

@@ -6,7 +6,7 @@ import (
 
 	"agentzero/agent/event"
 	"agentzero/agent/export"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
 	"agentzero/ui/words"
@@ -30,7 +30,7 @@ func (p *pen) body() {
 	case Blocked:
 		p.blocked()
 	case Result:
-		if e.Source == string(bridge.SourceUnsent) {
+		if e.Source == string(job.SourceUnsent) {
 			p.text(words.Message(e.Summary), prose, 4, head)
 		} else {
 			p.text(e.Summary, code, 6, tail)

@@ -10,7 +10,7 @@ import (
 
 	"agentzero/agent/event"
 	"agentzero/agent/export"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
 	"agentzero/ui/words"
@@ -186,20 +186,20 @@ func (c *Card) resultFace() face {
 
 // source names how a job's end was learnt.
 func source(e event.Event) string {
-	switch bridge.Source(e.Source) {
-	case bridge.SourceShell:
+	switch job.Source(e.Source) {
+	case job.SourceShell:
 		if e.ExitCode != nil {
 			return words.T("shell: exit %d", *e.ExitCode)
 		}
-	case bridge.SourceDone:
+	case job.SourceDone:
 		return "DONE"
-	case bridge.SourceTurn:
+	case job.SourceTurn:
 		return words.T("turn ended")
-	case bridge.SourceExit:
+	case job.SourceExit:
 		return words.T("process ended")
-	case bridge.SourceQuiet:
+	case job.SourceQuiet:
 		return words.T("quiet (a guess)")
-	case bridge.SourceUnsent:
+	case job.SourceUnsent:
 		return words.T("not sent")
 	}
 	return e.Source

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"agentzero/agent/event"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 )
 
 func (d *Deck) phase(run *Run, e event.Event) {
@@ -79,7 +79,7 @@ func (d *Deck) model(run *Run, e event.Event) {
 
 func (d *Deck) noteCause(e event.Event) {
 	switch {
-	case e.Decision == event.Deny, e.Type == event.Guard && e.Name == "repeat", e.Source == string(bridge.SourceUnsent):
+	case e.Decision == event.Deny, e.Type == event.Guard && e.Name == "repeat", e.Source == string(job.SourceUnsent):
 		d.explained = true
 	case e.Type == event.Tool, e.Type == event.Goal, e.Phase == event.PhaseThinking:
 		d.explained = false

@@ -11,20 +11,21 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"agentzero/bridge"
 	"agentzero/bridge/peer/peertest"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/stage"
 	"agentzero/bridge/testkit"
 )
 
-// stage returns what opens a View of a real tab: a bash, or a command.
-func stage(t *testing.T, dir string) func(command string) *rig {
+// opener returns what opens a View of a real tab: a bash, or a command.
+func opener(t *testing.T, dir string) func(command string) *rig {
 	t.Helper()
 	run, err := os.MkdirTemp("", "az") // short enough for a socket
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(run) })
-	s, err := bridge.NewStage(bridge.Config{
+	s, err := stage.New(stage.Config{
 		Shell: testkit.Program(t, "bash"), Cols: 80, Rows: 24, Scrollback: 1000, DataDir: run, RunDir: run, Exe: "true",
 		Env: []string{"HOME=" + run, "PATH=/usr/bin:/bin", "LANG=C.UTF-8"},
 	})
@@ -37,7 +38,7 @@ func stage(t *testing.T, dir string) func(command string) *rig {
 		t.Fatal(err)
 	}
 	return func(command string) *rig {
-		tab, err := s.OpenTab(bridge.TabSpec{Workspace: space, Command: command})
+		tab, err := s.OpenTab(roster.TabSpec{Workspace: space, Command: command})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -63,7 +64,7 @@ func (r *rig) shows(pattern string) {
 }
 
 func TestAHiddenTabAnswersQueries(t *testing.T) {
-	r := stage(t, t.TempDir())("")
+	r := opener(t, t.TempDir())("")
 	r.run(`stty -echo; echo rea''dy; read; printf '\e[H\e[6n\e[c'; read -rd c got; echo "${got//$'\e'/^}c" >got`)
 	r.shows("^ready$")
 	r.SetActive(false)
@@ -75,7 +76,7 @@ func TestAHiddenTabAnswersQueries(t *testing.T) {
 }
 
 func TestAFloodLeavesKeysAndMemoryAlone(t *testing.T) {
-	open := stage(t, t.TempDir())
+	open := opener(t, t.TempDir())
 	flooded, other := open(""), open("")
 	heapAfter := func(lines int) int {
 		flooded.until("the flood", func() bool { return flooded.screen.Mark().Line > lines })
@@ -98,7 +99,7 @@ func TestAFloodLeavesKeysAndMemoryAlone(t *testing.T) {
 }
 
 func TestShiftEnterInAShell(t *testing.T) {
-	r := stage(t, t.TempDir())("")
+	r := opener(t, t.TempDir())("")
 	r.write("echo one''two")
 	r.key(fyne.KeyReturn, shift)
 	r.shows(`echo one''two\nonetwo\n.*[$#]\z`)
@@ -108,7 +109,7 @@ func TestShiftEnterInTheAICLIs(t *testing.T) {
 	for name, ready := range map[string]string{"claude": "for shortcuts", "codex": "mock default"} {
 		t.Run(name, func(t *testing.T) {
 			cli := peertest.New(t, name)
-			r := stage(t, cli.Dir)(cli.Command(name))
+			r := opener(t, cli.Dir)(cli.Command(name))
 			r.shows(ready)
 			r.write("첫째")
 			r.shows("첫째")
@@ -122,7 +123,7 @@ func TestShiftEnterInTheAICLIs(t *testing.T) {
 
 // The events are in the order that a real input method gives them under X11.
 func TestEnterFollowsTheLastSyllable(t *testing.T) {
-	r := stage(t, t.TempDir())("")
+	r := opener(t, t.TempDir())("")
 	r.run("stty raw -echo; echo rea''dy; head -c 7 | od -An -tx1")
 	r.shows("^ready$")
 	r.compose("TKRW삭P⏎제")

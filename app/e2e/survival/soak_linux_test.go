@@ -18,8 +18,9 @@ import (
 	"agentzero/agent/event"
 	"agentzero/app"
 	"agentzero/app/e2e/script"
-	"agentzero/bridge"
+	"agentzero/bridge/job"
 	"agentzero/bridge/mailbox"
+	"agentzero/bridge/roster"
 	"agentzero/ui/prefs"
 )
 
@@ -76,7 +77,7 @@ func TestSoak(t *testing.T) {
 		p.Providers[0].URL, p.Providers[0].Model = server.URL, script.Model
 	}}
 	for n := range soakTabs {
-		options.Tabs = append(options.Tabs, bridge.TabSpec{Name: tabName(n)})
+		options.Tabs = append(options.Tabs, roster.TabSpec{Name: tabName(n)})
 	}
 	var err error
 	s.engine, err = app.Start(options)
@@ -168,7 +169,7 @@ func (s *soak) run(n int) {
 				s.tally["jobs ended by "+e.Source]++
 				if out := output.FindString(e.Summary); out != "" {
 					outputs = append(outputs, out)
-				} else if e.Source == string(bridge.SourceShell) && !e.Failed {
+				} else if e.Source == string(job.SourceShell) && !e.Failed {
 					s.Fatalf("job %d lost its output, in\n%s", e.Job, describe(seen))
 				}
 			}

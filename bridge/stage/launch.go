@@ -1,0 +1,175 @@
+package stage
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/interp"
+
+	"agentzero/bridge/child"
+	"agentzero/bridge/peer"
+	"agentzero/bridge/pty"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/shell"
+	"agentzero/bridge/tab"
+)
+
+// launch is how a tab's program is started.
+type launch struct {
+	argv    []string // its first word is a full path
+	env     []string
+	dir     string
+	stem    string        // of the tab's name, if it was given none
+	profile *peer.Profile // nil unless it is a peer
+	shell   bool          // it is the user's shell, not a command
+}
+
+// otherTerminal is what describes the terminal that the app itself was started from.
+var otherTerminal = []string{
+	"TMUX", "TMUX_PANE", "STY", "COLUMNS", "LINES", "TERMCAP", "TERM_PROGRAM_VERSION", "TERM_SESSION_ID",
+	"VTE_VERSION", "WT_SESSION", "WINDOWID", "KITTY_WINDOW_ID", "ALACRITTY_WINDOW_ID", "ITERM_SESSION_ID",
+	"DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN",
+}
+
+// plan works out what a tab runs, or why it cannot.
+func (s *Stage) plan(spec roster.TabSpec) (launch, error) {
+	c := s.config.Load()
+	l := launch{dir: spec.Dir, stem: roster.ShellProfile, env: append(without(c.environ(), otherTerminal),
+		"TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=AgentZero", "PWD="+spec.Dir)}
+	if runtime.GOOS == "darwin" && getenv(l.env, "LANG") == "" {
+		l.env = append(l.env, "LANG=en_US.UTF-8") // the Dock starts apps with no locale
+	}
+	if err := s.planPeer(spec, &l); err != nil {
+		return l, err
+	}
+	switch {
+	case l.profile != nil:
+	case strings.TrimSpace(spec.Command) != "":
+		l.argv = words(spec.Command, l.env)
+	default:
+		l.argv, l.shell = c.shell(), true
+	}
+	path := getenv(l.env, "PATH")
+	program, err := lookPath(spec.Dir, path, l.argv[0])
+	if !l.shell && (err != nil || s.login.fromIcon) {
+		path = s.searchPath()
+		program, err = lookPath(spec.Dir, path, l.argv[0])
+	}
+	if err != nil && l.shell {
+		return l, fmt.Errorf("the shell %q was not found: install it, or choose another in Settings", l.argv[0])
+	} else if err != nil {
+		return l, fmt.Errorf("%q is not installed, or not on PATH: install it, or give its full path", l.argv[0])
+	}
+	l.argv[0] = program
+	l.env = append(without(l.env, []string{"PATH"}), "PATH="+c.withBin(path))
+	return l, nil
+}
+
+// start runs a tab's program.
+func (s *Stage) start(t *tab.Tab, l launch) error {
+	c := s.config.Load()
+	l.env = append(l.env, s.peerEnv(t.ID())...)
+	p := tab.Program{Peer: l.profile, RemoveFiles: func() {}}
+	if l.shell {
+		s.integrate(&l, &p)
+	}
+	if c.Confine != nil {
+		l.argv = c.Confine(l.argv)
+	}
+	program, err := lookPath(l.dir, getenv(c.environ(), "PATH"), l.argv[0])
+	if err == nil {
+		p.Spec = pty.Spec{Path: program, Argv: l.argv, Env: l.env, Dir: l.dir, Shell: l.shell && c.Outlive}
+		err = t.Start(p)
+	}
+	if err != nil {
+		p.RemoveFiles()
+		return fmt.Errorf("could not start %s: %w", l.argv[0], err)
+	}
+	return nil
+}
+
+// integrate adds our snippet to a shell's launch. Without it the tab still works, and its jobs end by quiet.
+func (s *Stage) integrate(l *launch, p *tab.Program) {
+	c := s.config.Load()
+	options := shell.Options{
+		Path: l.argv[0], Bin: c.bin(), UserZDOTDIR: getenv(l.env, "ZDOTDIR"), LoginPath: s.login.fromIcon,
+		Login: runtime.GOOS == "darwin" && c.Env == nil, // as in every terminal there
+	}
+	if args := l.argv[1:]; slices.Equal(args, []string{"-l"}) || slices.Equal(args, []string{"--login"}) {
+		options.Login = true
+	} else if len(args) > 0 {
+		return
+	}
+	var in *shell.Integration
+	dir, remove, err := child.TempDir(c.RunDir, "tab")
+	if err == nil {
+		p.RemoveFiles, options.Dir = remove, dir
+		in, err = shell.Integrate(options)
+	}
+	switch {
+	case err == nil:
+		p.RemoveFiles = func() { in.Close(); remove() }
+		l.argv, l.env = append(l.argv[:1], in.Args...), append(l.env, in.Env...)
+		p.Integration = in
+	case !errors.Is(err, shell.ErrUnknown):
+		s.log.Warn().Err(err).Msg("no shell integration")
+	case options.Login:
+		l.argv = append(l.argv[:1], "-l")
+	case options.LoginPath: // its login files might drop bot-chat from PATH for good
+		l.env = append(l.env, "PATH="+c.withBin(s.searchPath()))
+	}
+}
+
+func (c *Config) environ() []string {
+	if c.Env != nil {
+		return without(c.Env, c.HideEnv)
+	}
+	return without(os.Environ(), c.HideEnv)
+}
+
+func (c *Config) bin() string {
+	if c.DataDir == "" {
+		return ""
+	}
+	return filepath.Join(c.DataDir, "bin")
+}
+
+func (c *Config) withBin(path string) string {
+	if c.bin() == "" {
+		return path
+	}
+	return c.bin() + string(os.PathListSeparator) + path
+}
+
+// shell is the command line of the user's shell.
+func (c *Config) shell() []string {
+	env := c.environ()
+	name := cmp.Or(strings.TrimSpace(c.Shell), defaultShell(env))
+	if _, err := os.Stat(name); err == nil && filepath.IsAbs(name) {
+		return []string{name} // a path may hold spaces
+	}
+	return words(name, env)
+}
+
+func lookPath(dir, path, program string) (string, error) {
+	return interp.LookPathDir(dir, expand.ListEnviron("PATH="+path, "PATHEXT="+os.Getenv("PATHEXT")), program)
+}
+
+func getenv(env []string, name string) string { return expand.ListEnviron(env...).Get(name).String() }
+
+// without returns a copy of env that lacks some variables.
+func without(env, names []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.ContainsFunc(names, func(n string) bool {
+			return n == name || runtime.GOOS == "windows" && strings.EqualFold(n, name)
+		})
+	})
+}

@@ -1,0 +1,109 @@
+package tab
+
+import (
+	"context"
+	"fmt"
+
+	"agentzero/bridge/job"
+)
+
+// message is mail for a tab, handled on its goroutine.
+type message interface{ deliver(*Tab) }
+
+// request is mail that a running tab may refuse.
+type request interface{ answer(*Tab) error }
+
+// post never blocks. A closed tab's mail is dropped.
+func (t *Tab) post(m message) {
+	if t.ctx.Err() == nil {
+		t.inbox.Put(m)
+	}
+}
+
+// ask waits for the answer even if ctx ends, since the caller must know whether anything was typed.
+func (t *Tab) ask(ctx context.Context, r request) error {
+	m := askMsg{ctx, r, make(chan error, 1)}
+	t.post(m)
+	select {
+	case err := <-m.reply:
+		return err
+	case <-t.gone:
+	}
+	select {
+	case err := <-m.reply:
+		return err
+	default:
+		return fmt.Errorf("tab %s is closed: open another with stage_open", t.Name())
+	}
+}
+
+type askMsg struct {
+	ctx     context.Context
+	request request
+	reply   chan error
+}
+
+func (m askMsg) deliver(t *Tab) {
+	err := m.ctx.Err()
+	if t.exited {
+		err = fmt.Errorf("the program in tab %s has exited: open another tab with stage_open", t.Name())
+	} else if err == nil {
+		err = m.request.answer(t)
+	}
+	t.publish()
+	m.reply <- err
+}
+
+type orderMsg struct {
+	ctx   context.Context
+	order job.Order
+}
+
+func (m orderMsg) answer(t *Tab) error { return t.driver.order(m.ctx, m.order) }
+
+type pressMsg string
+
+func (m pressMsg) answer(t *Tab) error { return t.driver.press([]byte(m)) }
+
+type inputMsg string
+
+func (m inputMsg) deliver(t *Tab) {
+	if !t.exited && m != "" {
+		t.write([]byte(m))
+		t.driver.input([]byte(m))
+	}
+}
+
+type reportMsg string
+
+func (m reportMsg) deliver(t *Tab) { t.reply([]byte(m)) }
+
+type resizeMsg struct{}
+
+func (resizeMsg) deliver(t *Tab) {
+	if !t.exited {
+		t.pty.Resize(t.screen.Size())
+	}
+}
+
+type interruptMsg struct{}
+
+func (interruptMsg) deliver(t *Tab) {
+	if !t.exited {
+		t.driver.interrupt()
+	}
+}
+
+// cancelMsg says that the context of an order has ended.
+type cancelMsg job.ID
+
+func (m cancelMsg) deliver(t *Tab) {
+	if !t.exited {
+		t.driver.cancel(job.ID(m))
+	}
+}
+
+// onCancel has the driver's cancel called when ctx ends, unless stop comes first.
+func (t *Tab) onCancel(ctx context.Context, id job.ID) (stop func() bool) {
+	return context.AfterFunc(ctx, func() { t.post(cancelMsg(id)) })
+}
