@@ -11,6 +11,7 @@ import (
 	_ "agentzero/agent/recipe" // it adds to the registry
 	"agentzero/agent/secret"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 )
 
@@ -32,20 +33,11 @@ func (b *Bot) act(act react.Act) {
 		outcome.Text, outcome.Body, outcome.Summary = secrets.Mask(outcome.Text), secrets.Mask(outcome.Body), outcome.Summary.Masked(secrets.Mask)
 		outcome.Gist = secrets.Mask(outcome.Gist)
 		if outcome.Err != nil {
-			outcome.Err = masked{outcome.Err, secrets.Mask(outcome.Err.Error())}
+			outcome.Err = phrase.Reword(outcome.Err, phrase.Of(outcome.Err).Masked(secrets.Mask))
 		}
 		b.inbox.Put(toMachine{react.ReActProgress{Ticket: act.Ticket, Payload: outcome}})
 	})
 }
-
-// masked is an error whose words, which may quote a file, have no secret.
-type masked struct {
-	error
-	text string
-}
-
-func (m masked) Error() string { return m.text }
-func (m masked) Unwrap() error { return m.error }
 
 func (a *acting) run() react.Outcome {
 	world := &tools.World{

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"time"
@@ -15,20 +14,19 @@ import (
 	"agentzero/agent/prompt"
 	"agentzero/agent/react"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 const (
-	maxRetries    = 3
-	firstBackOff  = 500 * time.Millisecond
-	longestRetry  = 2 * time.Minute // a server that asks for more has refused
-	maxSqueezes   = 3
-	previewEvery  = 50 * time.Millisecond
-	emptyNudge    = "Your last reply was empty. Call a tool, or answer."
-	cutNudge      = "Your last reply was too long and was cut off, so nothing in it was run. Reply in fewer words."
-	brokenNudge   = "Your last reply could not be read, so nothing in it was run. Write one valid call, or answer."
-	loopNudge     = "Your last reply repeated itself, so nothing in it was run. Write it once, and briefly."
-	unusableFault = "%w, also when it was asked again: retry, reword the goal or choose a larger model"
-	cutFault      = "%w, also when it was asked again: ask for less, or raise reply_tokens"
+	maxRetries   = 3
+	firstBackOff = 500 * time.Millisecond
+	longestRetry = 2 * time.Minute // a server that asks for more has refused
+	maxSqueezes  = 3
+	previewEvery = 50 * time.Millisecond
+	emptyNudge   = "Your last reply was empty. Call a tool, or answer."
+	cutNudge     = "Your last reply was too long and was cut off, so nothing in it was run. Reply in fewer words."
+	brokenNudge  = "Your last reply could not be read, so nothing in it was run. Write one valid call, or answer."
+	loopNudge    = "Your last reply repeated itself, so nothing in it was run. Write it once, and briefly."
 )
 
 // link is the run's connection to its model.
@@ -89,7 +87,6 @@ func (a *asking) run() (prompt.Said, error) {
 		said, err := a.chat(nudge, squeeze)
 		squeeze = false
 		var passing *llm.PassingError
-		fault := unusableFault
 		switch {
 		case err == nil:
 			return said, nil
@@ -104,7 +101,7 @@ func (a *asking) run() (prompt.Said, error) {
 		case errors.Is(err, prompt.ErrEmpty):
 			nudge = emptyNudge
 		case errors.Is(err, prompt.ErrCut):
-			nudge, fault = cutNudge, cutFault
+			nudge = cutNudge
 		case errors.Is(err, prompt.ErrLoop):
 			nudge = loopNudge
 		case errors.Is(err, prompt.ErrBroken), errors.Is(err, llm.ErrUnreadable):
@@ -117,18 +114,20 @@ func (a *asking) run() (prompt.Said, error) {
 		default:
 			return said, err
 		}
-		if useless++; useless > 2 {
-			return said, fmt.Errorf(fault, err)
+		if useless++; useless > 2 && nudge == cutNudge {
+			return said, phrase.Errorf("run.cut_again", "%w, also when it was asked again: ask for less, or raise reply_tokens", err)
+		} else if useless > 2 {
+			return said, phrase.Errorf("run.unreadable_again", "%w, also when it was asked again: retry, reword the goal or choose a larger model", err)
 		}
 		a.forced = useless == 2
-		a.tell(event.Event{Type: event.Guard, Name: "reply", Text: fmt.Sprintf("Asking again: %v.", err)})
+		a.tell(event.Says(event.Guard, "reply", phrase.New("run.asking_again", "Asking again: %v.", err)))
 	}
 }
 
 func (a *asking) tell(e event.Event) { a.bot.inbox.Put(told{a.Ticket, e}) }
 
 func (a *asking) pause(cause error, wait time.Duration) {
-	a.tell(event.Event{Type: event.Notice, Name: "retry", Text: fmt.Sprintf("Trying again in %s: %v", wait, cause)})
+	a.tell(event.Says(event.Notice, "retry", phrase.New("run.trying_again", "Trying again in %s: %v", wait, cause)))
 	timer := time.NewTimer(wait)
 	defer timer.Stop()
 	select {
@@ -189,7 +188,7 @@ func (a *asking) chat(nudge string, squeeze bool) (prompt.Said, error) {
 	}
 	if folded != nil {
 		a.History, a.rewritten = folded, true
-		a.tell(event.Event{Type: event.Notice, Name: "fold", Text: "Older results were folded to fit the model's context."})
+		a.tell(event.Says(event.Notice, "fold", phrase.New("run.older_results_folded_fit", "Older results were folded to fit the model's context.")))
 	}
 	reply, err := a.stream(a.scene.Request(a.History, a.Memory, menu, nudge), menu.Compose)
 	if err != nil {

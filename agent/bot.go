@@ -12,8 +12,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/hex"
-	"errors"
-	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -29,6 +27,7 @@ import (
 	"agentzero/agent/undo"
 	"agentzero/bridge/job"
 	"agentzero/bridge/mailbox"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/stage"
 )
@@ -155,9 +154,9 @@ func (b *Bot) SubmitWith(text, piped string) error {
 	text = strings.TrimSpace(text)
 	switch {
 	case text == "":
-		return errors.New("the goal is empty: say what you want done")
+		return phrase.Errorf("run.goal_empty", "the goal is empty: say what you want done")
 	case len(text) > maxGoal:
-		return fmt.Errorf("the goal is over %d KB: put the long part in a file, and name the file", maxGoal>>10)
+		return phrase.Errorf("run.goal_over_kb", "the goal is over %d KB: put the long part in a file, and name the file", maxGoal>>10)
 	}
 	b.inbox.Put(request{text: text, piped: piped})
 	return nil
@@ -220,7 +219,7 @@ func (b *Bot) Continue(events []event.Event) error {
 	case err := <-refusal:
 		return err
 	case <-b.done:
-		return errors.New("the app is closing")
+		return phrase.Errorf("run.app_closing", "the app is closing")
 	}
 }
 
@@ -272,7 +271,7 @@ func (r reset) deliver(b *Bot) {
 	if r.refusal != nil {
 		defer close(r.refusal)
 		if b.machine.Phase() != event.PhaseIdle {
-			r.refusal <- errors.New("a run is active: stop it first")
+			r.refusal <- phrase.Errorf("run.run_active", "a run is active: stop it first")
 			return
 		}
 	}

@@ -98,7 +98,7 @@ func (b *Bot) signal(s job.Signal) {
 	}
 	if !b.scripted[s.Job] {
 		secrets := b.secretsOf(s.Tab)
-		s.Summary, s.Detail = secrets.Mask(s.Summary), secrets.Mask(s.Detail)
+		s.Summary, s.Detail, s.Why = secrets.Mask(s.Summary), secrets.Mask(s.Detail), s.Why.Masked(secrets.Mask)
 	}
 	c := b.release(s)
 	if c == nil {

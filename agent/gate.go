@@ -1,16 +1,16 @@
 package agent
 
 import (
-	"errors"
 	"fmt"
 
 	"agentzero/agent/event"
 	"agentzero/agent/policy"
 	"agentzero/agent/react"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
-var errMoved = errors.New("the place has changed since the user was asked, so nothing ran: look at the tab or the file again")
+var errMoved = phrase.Errorf("run.place_changed_since_user", "the place has changed since the user was asked, so nothing ran: look at the tab or the file again")
 
 // pass is the gate, the only way from a model's intent to the world: verdict, approval,
 // checkpoint, journal, run. An intent's Run has its record in the journal before it acts.
@@ -20,7 +20,7 @@ func (a *acting) pass(intent tools.Intent) (outcome react.Outcome) {
 	if intent.Judge != nil {
 		settings := a.bot.host.Settings()
 		if intent.Outside && settings.Confined {
-			return react.Outcome{Err: errors.New("that is outside the workspace, which nothing may leave here")}
+			return react.Outcome{Err: phrase.Errorf("run.outside_workspace", "that is outside the workspace, which nothing may leave here")}
 		}
 		verdict := intent.Judge(text, settings.Rules)
 		if asked, ask := a.verdict(intent, verdict, settings); ask {
@@ -50,7 +50,7 @@ func (a *acting) verdict(intent tools.Intent, v policy.Verdict, settings Setting
 	case settings.Approve != "safe":
 		v.Rememberable, v.Programs = false, nil // no rule would be heeded
 		if !v.Ask {
-			v.Ask, v.Reason = true, "Your settings ask about everything."
+			v.Ask, v.Reason = true, phrase.New("run.your_settings_ask_about", "Your settings ask about everything.")
 		}
 	}
 	return v, v.Ask
@@ -63,15 +63,16 @@ func (a *acting) approve(intent tools.Intent, v policy.Verdict) (string, error) 
 		place = intent.Destination
 	}
 	before := place()
-	e := a.mask(event.Event{
-		Type: event.Approval, Decision: event.Pending, Tab: intent.Tab, Text: intent.Text, Diff: intent.Diff, Fixed: intent.Summary.Text != "",
-		Reason: v.Reason, Destructive: v.Destructive, Rememberable: v.Rememberable, Programs: v.Programs, Edits: intent.Edit,
-	}.With(event.Phrases{Text: intent.Summary}))
+	phrases := event.Phrases{Text: intent.Summary, Reason: v.Reason}
 	if store := a.bot.host.Settings().Undo; store != nil && !v.Reads {
 		if _, err := a.covered(store); err != nil {
-			e.NoUndo = err.Error()
+			phrases.NoUndo = phrase.Of(err)
 		}
 	}
+	e := a.mask(event.Event{
+		Type: event.Approval, Decision: event.Pending, Tab: intent.Tab, Text: intent.Text, Diff: intent.Diff, Fixed: intent.Summary.Text != "",
+		Destructive: v.Destructive, Rememberable: v.Rememberable, Programs: v.Programs, Edits: intent.Edit,
+	}.With(phrases))
 	q := &question{ticket: a.Ticket, answer: make(chan Answer, 1), event: e}
 	a.bot.inbox.Put(q)
 	var answer Answer
@@ -82,9 +83,9 @@ func (a *acting) approve(intent tools.Intent, v policy.Verdict) (string, error) 
 	}
 	switch {
 	case answer.Nobody:
-		return "", fmt.Errorf("%w: it needs approval, and there is no terminal to ask on. To allow it, pass %s", react.ErrBarred, flagFor(e))
+		return "", react.BarredError{Why: phrase.Errorf("run.needs_approval_no_terminal", "it needs approval, and there is no terminal to ask on. To allow it, pass %s", flagFor(e))}
 	case answer.reason != "":
-		return "", fmt.Errorf("%w, saying: %s", react.ErrDenied, answer.reason)
+		return "", phrase.Errorf("run.saying", "%w, saying: %s", react.ErrDenied, answer.reason)
 	case !answer.Run:
 		return "", react.ErrDenied
 	case place() != before:
@@ -120,7 +121,7 @@ func (a *acting) remember(intent tools.Intent, v policy.Verdict, answer Answer) 
 	}
 	for _, rule := range rules {
 		if err := a.bot.host.Remember(rule); err != nil {
-			a.bot.inbox.Put(told{a.Ticket, event.Event{Type: event.Notice, Name: "rule", Text: err.Error()}})
+			a.bot.inbox.Put(told{a.Ticket, event.Says(event.Notice, "rule", phrase.Of(err))})
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"agentzero/agent/react"
 	"agentzero/agent/tools"
 	"agentzero/bridge/job"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 )
 
@@ -54,7 +55,7 @@ func (b *Bot) begin(retry bool) {
 		b.site, b.allowEdits = site{b.Workspace(), dir, dir}, false
 	}
 	stopTimer(b.runLimit)
-	limit := fmt.Sprintf("Stopped: the run has taken %s. Send a follow-up to go on, or raise run_timeout.", settings.RunTimeout)
+	limit := phrase.New("run.stopped_time", "Stopped: the run has taken %s. Send a follow-up to go on, or raise run_timeout.", settings.RunTimeout)
 	b.runLimit = time.AfterFunc(settings.RunTimeout, func() { b.inbox.Put(toMachine{react.CancelReAct{Limit: limit}}) })
 }
 
@@ -88,6 +89,7 @@ func (b *Bot) publish(e event.Event) {
 		// A script gets its own job's output as it is, and the journal does not.
 		if job := job.ID(e.Job); b.scripted[job] {
 			kept.Summary, kept.Detail = b.secretsOf(e.Tab).Mask(e.Summary), b.secretsOf(e.Tab).Mask(e.Detail)
+			kept.Phrases.Summary = e.Phrases.Summary.Masked(b.secretsOf(e.Tab).Mask)
 			if e.State == event.Ended {
 				delete(b.scripted, job)
 			}
@@ -130,8 +132,8 @@ func (b *Bot) spawn(work func()) {
 func (b *Bot) survive() {
 	if fault := recover(); fault != nil {
 		b.log.Error().Str("panic", fmt.Sprint(fault)).Bytes("stack", debug.Stack()).Msg("moderator")
-		text := fmt.Sprintf("the moderator failed (%v): send the goal again, and report this with the diagnostic log", fault)
-		b.inbox.Put(toMachine{react.CancelReAct{Fault: text}})
+		err := phrase.Errorf("run.moderator_failed", "the moderator failed (%v): send the goal again, and report this with the diagnostic log", fault)
+		b.inbox.Put(toMachine{react.CancelReAct{Fault: err}})
 	}
 }
 

@@ -2,10 +2,10 @@ package agent
 
 import (
 	"context"
-	"fmt"
 
 	"agentzero/agent/react"
 	"agentzero/bridge/job"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/tab"
 )
 
@@ -33,7 +33,7 @@ func (b *Bot) deliverNow(msg message) {
 func (a *acting) record(msg message) error {
 	a.bot.deliverNow(msg)
 	if err := a.bot.journal.Sync(); err != nil {
-		return fmt.Errorf("%w: it could not be recorded first: %w", react.ErrBarred, err)
+		return react.BarredError{Why: phrase.Errorf("run.not_recorded_first", "it could not be recorded first: %w", err)}
 	}
 	return a.ctx.Err()
 }
@@ -66,9 +66,9 @@ func (a *acting) send(tab *tab.Tab, order job.Order, shown string) error {
 		err = a.bot.stage.Send(a.ctx, order)
 	}
 	if err != nil && announced {
-		why := err.Error()
+		why := err
 		if a.ctx.Err() != nil {
-			why = "the run ended first"
+			why = react.ErrEnded
 		}
 		a.bot.withdraw(order, why)
 	}
@@ -76,8 +76,10 @@ func (a *acting) send(tab *tab.Tab, order job.Order, shown string) error {
 }
 
 // withdraw ends a job that was announced and never typed.
-func (b *Bot) withdraw(order job.Order, why string) {
-	b.inbox.Put(withdrawn{Kind: job.Ended, Job: order.Job, Tab: order.Tab, Source: job.SourceUnsent, Summary: why, Failed: true})
+func (b *Bot) withdraw(order job.Order, why error) {
+	end := job.Unsent(phrase.Of(why))
+	end.Job, end.Tab = order.Job, order.Tab
+	b.inbox.Put(withdrawn(end))
 }
 
 type withdrawn job.Signal
@@ -110,7 +112,7 @@ func (b *Bot) Send(tab *tab.Tab, text string) (job.ID, error) {
 		err = b.stage.Send(context.Background(), order)
 	}
 	if err != nil {
-		b.withdraw(order, err.Error())
+		b.withdraw(order, err)
 	}
 	return order.Job, err
 }

@@ -27,7 +27,7 @@ func (a *asking) stream(req llm.Request, compose *prompt.Composition) (llm.Reply
 	start := time.Now()
 	reply, err := a.provider.Chat(ctx, req, func(d llm.Delta) {
 		if d.Waiting != nil {
-			a.tell(event.Event{Type: event.Notice, Name: "silence", Text: d.Waiting.String()})
+			a.tell(event.Says(event.Notice, "silence", d.Waiting.Phrase()))
 			return
 		}
 		words.WriteString(d.Text)

@@ -5,7 +5,6 @@ package app
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +22,7 @@ import (
 	"agentzero/app/journal"
 	"agentzero/app/models"
 	"agentzero/bridge/peer"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/stage"
 	"agentzero/ui/prefs"
@@ -48,7 +48,7 @@ type UsageError struct{ error }
 func (e UsageError) Unwrap() error { return e.error }
 
 // ErrRunning is returned by Start after it has raised the window that is already open.
-var ErrRunning = errors.New("AgentZero is already running")
+var ErrRunning = phrase.Errorf("app.agentzero_already_running", "AgentZero is already running")
 
 // Engine is the running app, less its window.
 type Engine struct {
@@ -172,7 +172,7 @@ func (e *Engine) readSettings() error {
 		return nil
 	}
 	if info, err := os.Stat(e.options.Dir); err != nil || !info.IsDir() {
-		return UsageError{fmt.Errorf("there is no folder %q: create it, or pass another to --dir", e.options.Dir)}
+		return UsageError{phrase.Errorf("app.no_folder", "there is no folder %q: create it, or pass another to --dir", e.options.Dir)}
 	}
 	var err error
 	e.options.Dir, err = filepath.Abs(e.options.Dir)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -18,6 +17,7 @@ import (
 	"agentzero/agent/event"
 	"agentzero/agent/secret"
 	"agentzero/bridge/mailbox"
+	"agentzero/bridge/phrase"
 )
 
 const (
@@ -103,6 +103,7 @@ func outline(e event.Event) event.Event {
 		PromptTokens: e.PromptTokens, OutputTokens: e.OutputTokens, MS: e.MS, PromptMS: e.PromptMS, OutputMS: e.OutputMS,
 		Approval: e.Approval, Decision: e.Decision, Destructive: e.Destructive, Meeting: e.Meeting,
 		Job: e.Job, State: e.State, Peer: e.Peer, Background: e.Background, ForUser: e.ForUser, Source: e.Source, ExitCode: e.ExitCode, Failed: e.Failed,
+		Phrases: e.Phrases.Codes(),
 	}
 }
 
@@ -117,7 +118,7 @@ func scrubLog(dir string, gone map[string]bool) error {
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
-		return fmt.Errorf("the run is erased, but not its lines in the log (%w): delete that file", err)
+		return phrase.Errorf("app.run_erased_but_not", "the run is erased, but not its lines in the log (%w): delete that file", err)
 	}
 	return nil
 }

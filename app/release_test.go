@@ -14,7 +14,9 @@ import (
 	"agentzero/agent/event"
 	"agentzero/agent/policy"
 	"agentzero/app/journal"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/testkit"
+	"agentzero/ui/cards"
 	"agentzero/ui/prefs"
 )
 
@@ -64,6 +66,16 @@ func TestWhatTheLastReleaseStoredOpensWhole(t *testing.T) {
 	}
 	if got := strings.Join(told, "|"); !strings.HasPrefix(got, "build the marmalade report|built 보고서") || !strings.HasSuffix(got, "|It is built.|thank you|You are welcome.") {
 		t.Errorf("conversation: %s", got)
+	}
+	var kinds []cards.Kind
+	for _, c := range cards.NewDeck(e.Restored...).Cards {
+		kinds = append(kinds, c.Kind)
+	}
+	if want := []cards.Kind{
+		cards.Goal, cards.Thinking, cards.Action, cards.Waiting, cards.Result, cards.Thinking, cards.Answer, cards.End,
+		cards.Goal, cards.Thinking, cards.Answer, cards.End,
+	}; !slices.Equal(kinds, want) {
+		t.Errorf("cards: %v, want %v", kinds, want)
 	}
 	if found, err := e.Journal.Runs("보고서", 0); err != nil || len(found) != 1 {
 		t.Errorf("search: %v, %v", found, err)
@@ -119,10 +131,11 @@ func TestTheLogHasContentOnlyWhenAsked(t *testing.T) {
 	for _, content := range []bool{false, true} {
 		dir := t.TempDir()
 		log := openLog(dir, func() bool { return content })
-		log.record(event.Event{Run: "r1", Type: event.Job, Job: 7, State: event.Ended, Text: "plum", Summary: "plum", Files: []string{"plum"}})
+		log.record(event.Event{Run: "r1", Type: event.Job, Job: 7, State: event.Ended, Text: "plum", Summary: "plum", Files: []string{"plum"}}.
+			With(event.Phrases{Reason: phrase.New("policy.writes", "It writes to %s.", "plum")}))
 		log.close()
 		data, err := os.ReadFile(filepath.Join(dir, "agentzero.log"))
-		if err != nil || bytes.Contains(data, []byte("plum")) != content || !bytes.Contains(data, []byte(`"state":"ended"`)) {
+		if err != nil || bytes.Contains(data, []byte("plum")) != content || !bytes.Contains(data, []byte(`"state":"ended"`)) || !bytes.Contains(data, []byte("policy.writes")) {
 			t.Errorf("content %v: %s, %v", content, data, err)
 		}
 	}

@@ -3,13 +3,13 @@ package app
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"sync"
 
 	"agentzero/bridge/peer"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 )
 
@@ -54,7 +54,7 @@ func (s *session) restore() {
 		err = json.Unmarshal(data, &last)
 	}
 	if err != nil {
-		s.note(fmt.Errorf("the last session could not be restored: %w", err))
+		s.note(phrase.Errorf("app.last_session_not_restored", "the last session could not be restored: %w", err))
 		return
 	}
 	for _, w := range last.Workspaces {

@@ -92,7 +92,7 @@ func (w *Window) ask(q question) {
 		}
 		if err := q.do(entry.Text); err != nil {
 			fault.Hidden = false
-			fault.SetText(words.Message(err.Error()))
+			fault.SetText(words.Error(err))
 			fit()
 		} else if w.dialog == d {
 			w.dismiss()

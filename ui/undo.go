@@ -134,13 +134,14 @@ func (l *undoList) leftAlone(left []undo.Left) {
 	var reasons []string
 	paths := map[string][]string{}
 	for _, one := range left {
-		if paths[one.Why] == nil {
-			reasons = append(reasons, one.Why)
+		why := words.Error(one.Why)
+		if paths[why] == nil {
+			reasons = append(reasons, why)
 		}
-		paths[one.Why] = append(paths[one.Why], one.Path)
+		paths[why] = append(paths[why], one.Path)
 	}
 	for _, why := range reasons {
-		l.part(words.T("Left alone: %s", words.Message(why)), look.Waiting, paths[why])
+		l.part(words.T("Left alone: %s", why), look.Waiting, paths[why])
 	}
 }
 

@@ -269,6 +269,6 @@ func (w *Window) refocus() {
 // complain shows what the user asked for and could not have. It is no part of a run.
 func (w *Window) complain(err error) {
 	if err != nil {
-		w.ask(question{title: words.T("That did not work"), text: words.Message(err.Error())})
+		w.ask(question{title: words.T("That did not work"), text: words.Error(err)})
 	}
 }

@@ -18,6 +18,15 @@ func (p Phrases) IsZero() bool {
 	return p.Text.IsZero() && p.Refused.IsZero() && p.Reason.IsZero() && p.NoUndo.IsZero() && p.Unverified.IsZero() && p.Summary.IsZero()
 }
 
+// Codes leaves out the English and the values.
+func (p Phrases) Codes() Phrases {
+	e := Event{Phrases: p}
+	for _, f := range e.fields() {
+		*f.phrase = phrase.Phrase{Code: f.phrase.Code}
+	}
+	return e.Phrases
+}
+
 // field is one of an event's texts, with its phrase.
 type field struct {
 	english *string
@@ -35,6 +44,9 @@ func (e Event) With(phrases Phrases) Event {
 	for _, f := range e.fields() {
 		if f.phrase.Text != "" {
 			*f.english = f.phrase.Text
+		}
+		if f.phrase.IsZero() {
+			*f.phrase = phrase.Phrase{}
 		}
 	}
 	return e

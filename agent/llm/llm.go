@@ -5,9 +5,9 @@ package llm
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"time"
+
+	"agentzero/bridge/phrase"
 )
 
 // Provider is one model on one server.
@@ -82,8 +82,9 @@ type Waiting struct {
 	For  time.Duration
 }
 
-func (w Waiting) String() string {
-	return fmt.Sprintf("Waiting for the model at %s, which has sent nothing for %s. It may be loading, or reading the prompt.", w.Host, w.For)
+// Phrase words it for the user.
+func (w Waiting) Phrase() phrase.Phrase {
+	return phrase.New("model.waiting_model", "Waiting for the model at %s, which has sent nothing for %s. It may be loading, or reading the prompt.", w.Host, w.For)
 }
 
 // Reply is a model's whole reply.
@@ -102,12 +103,12 @@ type Reply struct {
 
 var (
 	// ErrNoTools is wrapped by Chat when the server refuses Request.Tools.
-	ErrNoTools = errors.New("the model has no native tool calls")
+	ErrNoTools = phrase.Errorf("model.model_no_native_tool", "the model has no native tool calls")
 	// ErrContext is wrapped by Chat when the request does not fit the context.
-	ErrContext = errors.New("the request does not fit the model's context")
+	ErrContext = phrase.Errorf("model.request_not_fit_model", "the request does not fit the model's context")
 	// ErrUnreadable is wrapped by Chat when the server could not parse the call
 	// that the model wrote. The server is well: ask the model differently.
-	ErrUnreadable = errors.New("the server could not read the model's tool call")
+	ErrUnreadable = phrase.Errorf("model.server_not_read_model", "the server could not read the model's tool call")
 )
 
 // PassingError is a failure that may be gone on the next try: a 429, a 5xx, a

@@ -1,12 +1,13 @@
 package llm
 
 import (
-	"errors"
 	"fmt"
+
+	"agentzero/bridge/phrase"
 )
 
 // ErrNoOllama is returned when no Ollama is running and none is installed.
-var ErrNoOllama = errors.New(`no Ollama is running or installed: get it from ollama.com/download, or run "make run" in AgentZero's source`)
+var ErrNoOllama = phrase.Errorf("model.no_ollama_running_installed", `no Ollama is running or installed: get it from ollama.com/download, or run "make run" in AgentZero's source`)
 
 // Survey is what a provider's server has, and what it could get.
 type Survey struct {

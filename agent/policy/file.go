@@ -37,9 +37,9 @@ func Path(workspace, realPath string, write bool) Verdict {
 	var d doubt
 	switch {
 	case err != nil || !filepath.IsAbs(realPath) || !within(root, realPath):
-		d = doubtf("%s is outside the workspace.", realPath)
+		d = doubtf("policy.outside_workspace", "%s is outside the workspace.", realPath)
 	case holds(inHome(vaultNames), realPath):
-		d = doubtf("%s holds keys or passwords.", short)
+		d = doubtf("policy.holds_keys_passwords", "%s holds keys or passwords.", short)
 	case write:
 		d = guard(realPath, short)
 	}
@@ -47,10 +47,10 @@ func Path(workspace, realPath string, write bool) Verdict {
 		secret.In(workspace).Note(realPath)
 	}
 	switch {
-	case d != "":
-		return Verdict{Ask: true, Reason: string(d), Guarded: write, Reads: !write}
+	case d != nil:
+		return Verdict{Ask: true, Reason: *d, Guarded: write, Reads: !write}
 	case write:
-		return Verdict{Ask: true, Reason: string(doubtf("It writes to %s.", short))}
+		return Verdict{Ask: true, Reason: *doubtf("policy.writes", "It writes to %s.", short)}
 	}
 	return Verdict{Reads: true}
 }
@@ -64,13 +64,13 @@ func guard(path, short string) doubt {
 	}
 	switch {
 	case slices.Contains(parts, ".git"):
-		return doubtf("%s is one of git's own files, which can make git run a program.", short)
+		return doubtf("policy.one_git_files", "%s is one of git's own files, which can make git run a program.", short)
 	case holds(ownFolders(), path):
-		return doubtf("%s is one of AgentZero's own files.", short)
+		return doubtf("policy.one_agentzero_files", "%s is one of AgentZero's own files.", short)
 	case startUpNames.has(parts[len(parts)-1]), holds(inHome(startUpFolders), path), holds(inHome(startUpNames), path):
-		return doubtf("%s is run when a shell or a session starts.", short)
+		return doubtf("policy.run_when_shell_session", "%s is run when a shell or a session starts.", short)
 	}
-	return ""
+	return nil
 }
 
 // ownFolders are where app/home may keep the settings, and so the rules, and the journal.

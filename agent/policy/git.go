@@ -63,11 +63,11 @@ func git(r run, args []arg) doubt {
 	for ; len(args) > 0 && strings.HasPrefix(args[0].text, "-"); args = args[1:] {
 		switch option := args[0].text; {
 		case option == "--version" && len(args) == 1:
-			return ""
+			return nil
 		case option == "--no-pager", option == "-P", option == "--no-optional-locks":
 		case option == "-C" && len(args) > 1 && !args[1].glob:
 			args = args[1:]
-			if d := r.inside(r.dir, args[0].text); d != "" {
+			if d := r.inside(r.dir, args[0].text); d != nil {
 				return d
 			}
 			r.dir, _ = resolve(under(r.dir, args[0].text))
@@ -87,10 +87,10 @@ func git(r run, args []arg) doubt {
 	r.name = strings.TrimSpace("git " + command)
 	known, ok := gitCommands[command]
 	if !ok {
-		return doubtf("%s is not known to only read.", r.name)
+		return doubtf("policy.not_reading", "%s is not known to only read.", r.name)
 	}
 	l, d := r.parse(known, args)
-	if d != "" {
+	if d != nil {
 		return d
 	}
 	if len(l.operands) > 0 && slices.Contains(gitLists, command) && !l.has("-l", "--list") {
@@ -102,10 +102,10 @@ func git(r run, args []arg) doubt {
 		}
 	}
 	// Given a path outside the repository, git diff compares plain files.
-	if d := r.files(l.operands, below, false); d != "" {
+	if d := r.files(l.operands, below, false); d != nil {
 		return d
 	}
-	if d := r.repository(command == "grep"); d != "" {
+	if d := r.repository(command == "grep"); d != nil {
 		return d
 	}
 	return r.gitPrints(command, l)

@@ -24,22 +24,22 @@ func (r run) gitPrints(command string, l line) doubt {
 	case "show", "cat-file", "blame", "grep":
 	case "diff":
 		if summary && !patch {
-			return ""
+			return nil
 		}
 	case "log", "stash show":
 		if !patch {
-			return ""
+			return nil
 		}
 	case "status":
 		if !l.has("-v", "--verbose") {
-			return ""
+			return nil
 		}
 	default:
-		return ""
+		return nil
 	}
 	for _, a := range l.operands {
 		if _, path, ok := strings.Cut(a.text, ":"); ok && secret.File(path) {
-			return doubtf("It could print the secrets of %s in a form that cannot be masked.", a.text)
+			return unmaskable(a.text)
 		}
 	}
 	for _, path := range r.seen.paths {
@@ -51,7 +51,7 @@ func (r run) gitPrints(command string, l line) doubt {
 	if l.has("--word-diff", "--color-words") {
 		return r.reshapes()
 	}
-	return ""
+	return nil
 }
 
 // committedSecrets has the values of every committed or staged version of a secret file masked from now on,

@@ -26,7 +26,7 @@ func (c *checker) find(name, dir string) (string, doubt) {
 		if !ok || within(c.root, folder) {
 			for _, other := range append([]string{name}, started...) {
 				if _, err := os.Lstat(filepath.Join(under(dir, entry), other)); err == nil {
-					return "", doubtf("PATH has a %s from the workspace.", other)
+					return "", doubtf("policy.path_from_workspace", "PATH has a %s from the workspace.", other)
 				}
 			}
 			continue
@@ -36,7 +36,7 @@ func (c *checker) find(name, dir string) (string, doubt) {
 			continue
 		}
 		if target, _ := resolve(path); within(c.root, target) {
-			return "", doubtf("PATH has a %s from the workspace.", name)
+			return "", doubtf("policy.path_from_workspace", "PATH has a %s from the workspace.", name)
 		}
 		if found == "" {
 			found = path
@@ -44,7 +44,7 @@ func (c *checker) find(name, dir string) (string, doubt) {
 	}
 	if found == "" {
 		// The shell would call its handler for unknown commands, which may install one.
-		return "", doubtf("%s is not on this tab's PATH.", name)
+		return "", doubtf("policy.not_tab_path", "%s is not on this tab's PATH.", name)
 	}
-	return found, ""
+	return found, nil
 }

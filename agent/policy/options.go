@@ -80,15 +80,15 @@ func (r run) parse(known options, args []arg) (l line, d doubt) {
 			if l.trailing == nil {
 				l.trailing = args
 			}
-			return l, ""
+			return l, nil
 		case number.MatchString(a.text) && known.kind("-#") == flag:
 		default:
-			if args, d = r.option(known, a, args, &l); d != "" {
+			if args, d = r.option(known, a, args, &l); d != nil {
 				return l, d
 			}
 		}
 	}
-	return l, ""
+	return l, nil
 }
 
 // option reads one word of options, and returns the words left after its value.
@@ -131,11 +131,11 @@ func (r run) option(known options, a arg, rest []arg, l *line) ([]arg, doubt) {
 			return r.operand(r.dir, arg{text: path}, through)
 		})
 	}
-	return rest, ""
+	return rest, nil
 }
 
 func (r run) unknown(option string) doubt {
-	return doubtf("%s with %s is not known to only read.", r.name, option)
+	return doubtf("policy.option_not_reading", "%s with %s is not known to only read.", r.name, option)
 }
 
 // files checks each word that a program may take for a file, and the folder

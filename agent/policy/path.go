@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-const tooMany doubt = "It covers too many files to check."
+var tooMany = doubtf("policy.covers_too_many_files", "It covers too many files to check.")
 
 const maxLinks = 40
 
@@ -63,7 +63,7 @@ func resolve(path string) (string, bool) {
 // to nothing there.
 func (c *checker) inside(dir, path string) doubt {
 	if path == null {
-		return ""
+		return nil
 	}
 	if c.budget--; c.budget < 0 {
 		return tooMany
@@ -71,17 +71,17 @@ func (c *checker) inside(dir, path string) doubt {
 	resolved, ok := resolve(under(dir, path))
 	if !ok || !within(c.root, resolved) {
 		if plain := filepath.Clean(under(dir, path)); within(c.root, plain) {
-			return doubtf("%s leads outside the workspace through a link.", c.short(path))
+			return doubtf("policy.leads_outside_workspace_through", "%s leads outside the workspace through a link.", c.short(path))
 		}
-		return doubtf("%s is outside the workspace.", path)
+		return doubtf("policy.outside_workspace", "%s is outside the workspace.", path)
 	}
 	if holds(c.vaults, resolved) {
-		return doubtf("%s holds keys or passwords.", c.short(resolved))
+		return doubtf("policy.holds_keys_passwords", "%s holds keys or passwords.", c.short(resolved))
 	}
 	if info, err := os.Lstat(resolved); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-		return doubtf("%s is a device, a pipe or a socket.", c.short(path))
+		return doubtf("policy.device_pipe_socket", "%s is a device, a pipe or a socket.", c.short(path))
 	}
-	return ""
+	return nil
 }
 
 func (c *checker) short(path string) string {
@@ -103,12 +103,12 @@ const (
 // operand checks all that a program can read through one of its arguments.
 func (c *checker) operand(dir string, a arg, r reach) doubt {
 	return c.eachPath(dir, a, func(path string) doubt {
-		if d := c.inside(dir, path); d != "" {
+		if d := c.inside(dir, path); d != nil {
 			return d
 		}
 		resolved, _ := resolve(under(dir, path))
 		if c.seen.paths = append(c.seen.paths, resolved); r == itself {
-			return ""
+			return nil
 		}
 		return c.tree(resolved, r, map[string]bool{})
 	})
@@ -119,7 +119,7 @@ func (c *checker) eachPath(dir string, a arg, check func(path string) doubt) dou
 	paths := []string{a.text}
 	if a.glob {
 		matches, d := c.glob(dir, a.text)
-		if d != "" {
+		if d != nil {
 			return d
 		}
 		paths = append(paths, matches...)
@@ -132,23 +132,23 @@ func (c *checker) tree(path string, r reach, seen map[string]bool) doubt {
 	path, _ = resolve(path)
 	for _, vault := range c.vaults {
 		if within(strings.ToLower(path), strings.ToLower(vault)) {
-			return doubtf("%s holds keys or passwords.", c.short(vault))
+			return doubtf("policy.holds_keys_passwords", "%s holds keys or passwords.", c.short(vault))
 		}
 	}
 	if r != through || seen[path] {
-		return ""
+		return nil
 	}
 	seen[path] = true
 	entries, d := c.entries(path)
-	if d != "" {
+	if d != nil {
 		return d
 	}
 	return each(entries, func(e fs.DirEntry) doubt {
 		if e.Type().IsRegular() {
-			return ""
+			return nil
 		}
 		child := filepath.Join(path, e.Name())
-		if d := c.inside("/", child); d != "" {
+		if d := c.inside("/", child); d != nil {
 			return d
 		}
 		if !e.IsDir() {
@@ -162,18 +162,18 @@ func (c *checker) tree(path string, r reach, seen map[string]bool) doubt {
 // entries lists a folder. What we cannot list, the command cannot either.
 func (c *checker) entries(dir string) ([]fs.DirEntry, doubt) {
 	if !isDir(dir) {
-		return nil, ""
+		return nil, nil
 	}
 	f, err := os.Open(dir)
 	if err != nil {
-		return nil, ""
+		return nil, nil
 	}
 	defer f.Close()
 	entries, _ := f.ReadDir(max(0, c.budget) + 1)
 	if c.budget -= len(entries); c.budget < 0 {
 		return nil, tooMany
 	}
-	return entries, ""
+	return entries, nil
 }
 
 // Taking each of these for "*" matches at least what any shell would, in any locale.
@@ -190,12 +190,12 @@ func (c *checker) glob(dir, pattern string) ([]string, doubt) {
 		var next []string
 		for _, path := range paths {
 			names, d := c.matches(dir, path, part, parts[i+1:])
-			if d != "" {
+			if d != nil {
 				return nil, d
 			}
 			for _, name := range names {
 				if i == 0 && strings.HasPrefix(name, "-") {
-					return nil, doubtf("%s matches %s, which would be taken for an option.", pattern, name)
+					return nil, doubtf("policy.matches", "%s matches %s, which would be taken for an option.", pattern, name)
 				}
 				if i < len(parts)-1 {
 					name += "/"
@@ -204,18 +204,18 @@ func (c *checker) glob(dir, pattern string) ([]string, doubt) {
 			}
 		}
 		if paths = next; strings.Contains(part, "**") {
-			return paths, ""
+			return paths, nil
 		}
 	}
-	return paths, ""
+	return paths, nil
 }
 
 // matches returns the names in a folder that one part of a pattern could match.
 func (c *checker) matches(dir, folder, part string, rest []string) ([]string, doubt) {
 	if !strings.ContainsAny(part, "*?[") {
-		return []string{part}, ""
+		return []string{part}, nil
 	}
-	if d := c.inside(dir, folder+"."); d != "" {
+	if d := c.inside(dir, folder+"."); d != nil {
 		return nil, d
 	}
 	pieces := wildcard.Split(part, -1)
@@ -224,7 +224,7 @@ func (c *checker) matches(dir, folder, part string, rest []string) ([]string, do
 		if climbs(part) || slices.ContainsFunc(rest, climbs) {
 			return nil, quoting(part)
 		}
-		if d := c.tree(under(dir, folder), through, map[string]bool{}); d != "" {
+		if d := c.tree(under(dir, folder), through, map[string]bool{}); d != nil {
 			return nil, d
 		}
 		deep, _ := resolve(under(dir, folder))

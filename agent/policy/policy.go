@@ -8,7 +8,6 @@ package policy
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"sync"
 
 	"agentzero/agent/secret"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 )
 
@@ -36,7 +36,7 @@ type Context struct {
 // Verdict is the policy's word on a command or a file.
 type Verdict struct {
 	Ask          bool
-	Reason       string // a sentence for the approval card
+	Reason       phrase.Phrase // a sentence for the approval card
 	Destructive  bool
 	Rememberable bool     // an Exact rule may be offered for it
 	Programs     []string // the Program rules that would let it run, if any may be offered
@@ -50,7 +50,7 @@ func Check(command string, context Context) Verdict {
 	facts := context.Facts
 	c := &checker{ShellFacts: facts, rules: context.Rules, budget: maxEntries, repos: map[repoKey]doubt{}}
 	reason := c.judge(command, context.Workspace)
-	if reason == "" && !c.acts {
+	if reason == nil && !c.acts {
 		return Verdict{Reads: true}
 	}
 	// Without our prompt the tab may be on another machine, where Dir means nothing.
@@ -59,16 +59,16 @@ func Check(command string, context Context) Verdict {
 		return Verdict{}
 	}
 	danger := destruction(command, facts.Dir)
-	if reason = cmp.Or(danger, reason); reason == "" && len(c.needs) == 0 {
+	if reason = cmp.Or(danger, reason); reason == nil && len(c.needs) == 0 {
 		return Verdict{}
 	}
-	v := Verdict{Ask: true, Destructive: danger != "" || c.destroys}
+	v := Verdict{Ask: true, Destructive: danger != nil || c.destroys}
 	// A rule is kept in the settings file, where no secret belongs.
 	keepable := func(text string) bool {
 		return text != "" && len(text) <= maxRule && Visible(text) == text && c.secrets().Mask(text) == text
 	}
 	v.Rememberable = ours && !v.Destructive && keepable(command)
-	if reason == "" {
+	if reason == nil {
 		reason = c.needs[0].why
 		for _, n := range c.needs {
 			if !slices.Contains(v.Programs, n.program) {
@@ -79,15 +79,15 @@ func Check(command string, context Context) Verdict {
 			v.Programs = nil
 		}
 	}
-	v.Reason = string(reason)
+	v.Reason = *reason
 	return v
 }
 
-// A doubt is why a command asks. The empty one is none.
-type doubt string
+// A doubt is why a command asks. Nil is none.
+type doubt = *phrase.Phrase
 
 // doubtf words a doubt about pieces of the command, which it keeps short.
-func doubtf(format string, pieces ...string) doubt {
+func doubtf(code, format string, pieces ...string) doubt {
 	const longest = 60
 	args := make([]any, len(pieces))
 	for i, piece := range pieces {
@@ -96,7 +96,7 @@ func doubtf(format string, pieces ...string) doubt {
 		}
 		args[i] = strings.ReplaceAll(Visible(piece), "\n", " ")
 	}
-	return doubt(fmt.Sprintf(format, args...))
+	return new(phrase.New(code, format, args...))
 }
 
 // later compiles a large pattern on first use, so that a launch does not wait for it.
@@ -107,11 +107,11 @@ func later(pattern string) func() *regexp.Regexp {
 // each returns the first doubt that check has about the items.
 func each[T any](items []T, check func(T) doubt) doubt {
 	for _, item := range items {
-		if d := check(item); d != "" {
+		if d := check(item); d != nil {
 			return d
 		}
 	}
-	return ""
+	return nil
 }
 
 // A checker holds what one command's parts share.
@@ -146,17 +146,17 @@ func (c *checker) judge(command, workspace string) doubt {
 	facts := c.ShellFacts
 	switch {
 	case len(command) > maxCommand:
-		return "It is too long to check."
+		return doubtf("policy.too_long_check", "It is too long to check.")
 	case facts.Shell == "":
-		return "This tab is not at a shell prompt that AgentZero knows."
+		return doubtf("policy.tab_not_shell_prompt", "This tab is not at a shell prompt that AgentZero knows.")
 	case !slices.Contains([]string{"bash", "zsh", "fish"}, facts.Shell) || filepath.Separator != '/':
-		return doubtf("Commands for %s cannot be checked here.", facts.Shell)
+		return doubtf("policy.commands_cannot_checked", "Commands for %s cannot be checked here.", facts.Shell)
 	case Visible(command) != strings.ReplaceAll(command, "\t", Visible("\t")):
-		return "It has characters that do not show."
+		return doubtf("policy.characters_not_show", "It has characters that do not show.")
 	}
 	root, err := filepath.EvalSymlinks(workspace)
 	if err != nil || !filepath.IsAbs(root) || !filepath.IsAbs(facts.Dir) || !isDir(facts.Dir) {
-		return "The tab's folder or the workspace cannot be found."
+		return doubtf("policy.tab_folder_workspace_cannot", "The tab's folder or the workspace cannot be found.")
 	}
 	c.root, c.vaults = root, vaults(root)
 	return c.script(command)

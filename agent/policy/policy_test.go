@@ -20,7 +20,7 @@ func TestWhatLooksHarmlessAsks(t *testing.T) {
 	}
 	for _, shell := range shells {
 		for _, command := range commands {
-			if v := policy.Check(command, s.context(shell)); !v.Ask || !strings.HasSuffix(v.Reason, ".") {
+			if v := policy.Check(command, s.context(shell)); !v.Ask || !strings.HasSuffix(v.Reason.Text, ".") {
 				t.Errorf("%s: %q: %+v", shell, command, v)
 			}
 		}
@@ -35,7 +35,7 @@ func TestEverydayReadingRuns(t *testing.T) {
 		ran := 0
 		for _, command := range commands {
 			if v := policy.Check(command, s.context(shell)); v.Ask {
-				t.Logf("%s: %s: %s", shell, command, v.Reason)
+				t.Logf("%s: %s: %s", shell, command, v.Reason.Text)
 			} else {
 				ran++
 			}
@@ -104,7 +104,7 @@ func TestTheTabsStateDecides(t *testing.T) {
 	} {
 		c := s.context("bash")
 		tt.change(&c)
-		if v := policy.Check(tt.command, c); v.Reason != tt.reason || v.Ask != (tt.reason != "") {
+		if v := policy.Check(tt.command, c); v.Reason.Text != tt.reason || v.Ask != (tt.reason != "") {
 			t.Errorf("%.40s: got %+v, want %q", tt.command, v, tt.reason)
 		}
 	}

@@ -88,7 +88,7 @@ var printers = map[string]options{
 func reader(known options) check {
 	return func(r run, args []arg) doubt {
 		l, d := r.parse(known, args)
-		if d != "" {
+		if d != nil {
 			return d
 		}
 		return r.files(l.trailing, itself, false)
@@ -97,7 +97,7 @@ func reader(known options) check {
 
 func printer(known options) check {
 	return func(r run, args []arg) doubt {
-		if _, d := r.parse(known, args); d != "" {
+		if _, d := r.parse(known, args); d != nil {
 			return d
 		}
 		return echo(r, args)
@@ -118,7 +118,7 @@ func test(r run, args []arg) doubt {
 		args = args[1:]
 	}
 	if len(args) != 2 || args[1].glob || !slices.Contains(strings.Fields("-d -e -f -L -r -s -w -x"), args[0].text) {
-		return doubtf("%s is known to only read when it tests one file.", r.name)
+		return doubtf("policy.known_only_read_when", "%s is known to only read when it tests one file.", r.name)
 	}
 	return r.inside(r.dir, args[1].text)
 }
@@ -126,14 +126,14 @@ func test(r run, args []arg) doubt {
 // date sets the clock from an operand that is not a format.
 func date(r run, args []arg) doubt {
 	l, d := r.parse(`-uR -I? --utc`, args)
-	if d != "" {
+	if d != nil {
 		return d
 	}
 	return each(l.trailing, func(a arg) doubt {
 		if a.glob || !strings.HasPrefix(a.text, "+") {
 			return r.unknown(a.text)
 		}
-		return ""
+		return nil
 	})
 }
 
@@ -141,10 +141,10 @@ func date(r run, args []arg) doubt {
 func uniq(r run, args []arg) doubt {
 	l, d := r.parse(`-cdiu --count --repeated --unique --ignore-case`, args)
 	switch {
-	case d != "":
+	case d != nil:
 		return d
 	case len(l.trailing) > 1 || len(l.trailing) == 1 && l.trailing[0].glob:
-		return doubtf("It writes to %s.", l.trailing[len(l.trailing)-1].text)
+		return doubtf("policy.writes", "It writes to %s.", l.trailing[len(l.trailing)-1].text)
 	}
 	return r.files(l.trailing, itself, false)
 }
@@ -153,7 +153,7 @@ func uniq(r run, args []arg) doubt {
 func diff(r run, args []arg) doubt {
 	l, d := r.parse(`-abBciNpqrsuwy -CUWx: --brief --color? --context? --unified? --recursive --side-by-side
 		--suppress-common-lines --ignore-all-space --ignore-blank-lines --strip-trailing-cr --exclude:`, args)
-	if d != "" {
+	if d != nil {
 		return d
 	}
 	return r.files(l.trailing, through, false)
@@ -187,7 +187,7 @@ func find(r run, args []arg) doubt {
 			return quoting(args[i].text)
 		}
 		if word == "-newer" {
-			if d := r.inside(r.dir, args[i].text); d != "" {
+			if d := r.inside(r.dir, args[i].text); d != nil {
 				return d
 			}
 		}

@@ -14,9 +14,9 @@ import (
 const (
 	gitTimeout    = 3 * time.Second // for all that is asked about one repository
 	maxSubmodules = 64
-
-	noRepository doubt = "Git finds no repository here that can be checked."
 )
+
+var noRepository = doubtf("policy.git_finds_no_repository", "Git finds no repository here that can be checked.")
 
 // inertKey matches the keys of a repository's own config that neither name a
 // program nor make a reading command start one.
@@ -40,7 +40,7 @@ var inertVariable = later(`^GIT_(?:(?:AUTHOR|COMMITTER|PS1|SSL|SSH|PROMPT)(?:_\w
 func (r run) repository(followsLinks bool) doubt {
 	for _, name := range r.Env {
 		if strings.HasPrefix(name, "GIT_") && !inertVariable().MatchString(name) {
-			return doubtf("%s is set in this shell, and changes what the command does.", name)
+			return doubtf("policy.set_shell_changes_what", "%s is set in this shell, and changes what the command does.", name)
 		}
 	}
 	key := repoKey{r.dir, followsLinks}
@@ -49,7 +49,7 @@ func (r run) repository(followsLinks bool) doubt {
 		return d
 	}
 	path, d := r.find("git", r.dir)
-	if d == "" {
+	if d == nil {
 		ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
 		defer cancel()
 		d = (&inspection{r.checker, ctx, path, followsLinks, maxSubmodules}).repository(r.dir)
@@ -86,21 +86,21 @@ func (in *inspection) repository(dir string) doubt {
 		return noRepository
 	}
 	top, gitDir, common, hooks := places[0], places[1], places[2], places[3]
-	if in.inside("/", top) != "" || (in.inside("/", gitDir) != "" || in.inside("/", common) != "") && !in.linkedBack(gitDir, top) {
-		return "The repository reaches outside the workspace."
+	if in.inside("/", top) != nil || (in.inside("/", gitDir) != nil || in.inside("/", common) != nil) && !in.linkedBack(gitDir, top) {
+		return doubtf("policy.repository_reaches_outside_workspace", "The repository reaches outside the workspace.")
 	}
 	// Refreshing the index, which status and diff do, calls this one hook.
 	if _, err := os.Lstat(filepath.Join(hooks, "post-index-change")); err == nil {
-		return doubtf("The repository has a %s hook, which git would run.", "post-index-change")
+		return doubtf("policy.repository_hook", "The repository has a %s hook, which git would run.", "post-index-change")
 	}
-	if d := in.config(dir); d != "" {
+	if d := in.config(dir); d != nil {
 		return d
 	}
-	if d := each(slices.Compact([]string{gitDir, common}), in.store); d != "" {
+	if d := each(slices.Compact([]string{gitDir, common}), in.store); d != nil {
 		return d
 	}
 	if in.followsLinks {
-		if d := in.tree(top, through, map[string]bool{}); d != "" {
+		if d := in.tree(top, through, map[string]bool{}); d != nil {
 			return d
 		}
 	}
@@ -112,7 +112,7 @@ func (in *inspection) repository(dir string) doubt {
 func (in *inspection) linkedBack(gitDir, top string) bool {
 	back, err := os.ReadFile(filepath.Join(gitDir, "gitdir"))
 	path, _ := resolve(under(gitDir, strings.TrimSpace(string(back))))
-	return err == nil && in.inside("/", gitDir) != "" && path == filepath.Join(top, ".git")
+	return err == nil && in.inside("/", gitDir) != nil && path == filepath.Join(top, ".git")
 }
 
 func (in *inspection) config(dir string) doubt {
@@ -127,28 +127,28 @@ func (in *inspection) config(dir string) doubt {
 		// old commit names, and the second runs a file of the repository's.
 		handsOver := key == "diff.submodule" && value == "diff" || key == "core.fsmonitor" && strings.HasPrefix(value, ".")
 		if handsOver || !users && !inertKey().MatchString(key) {
-			return doubtf("The repository's config has %s, which may make git run a program.", key)
+			return doubtf("policy.repository_config", "The repository's config has %s, which may make git run a program.", key)
 		}
 	}
-	return ""
+	return nil
 }
 
 // store checks that a git folder borrows nothing from outside.
 func (in *inspection) store(gitDir string) doubt {
 	if !within(in.root, gitDir) {
-		return ""
+		return nil
 	}
 	if _, err := os.Lstat(filepath.Join(gitDir, "objects", "info", "alternates")); err == nil {
-		return "The repository reaches outside the workspace."
+		return doubtf("policy.repository_reaches_outside_workspace", "The repository reaches outside the workspace.")
 	}
 	return each([]string{gitDir, gitDir + "/objects", gitDir + "/objects/pack", gitDir + "/refs", gitDir + "/logs"}, func(dir string) doubt {
 		entries, d := in.entries(dir)
-		if d != "" {
+		if d != nil {
 			return d
 		}
 		return each(entries, func(e fs.DirEntry) doubt {
 			if e.Type()&fs.ModeSymlink == 0 || e.Name() == "hooks" {
-				return ""
+				return nil
 			}
 			return in.inside("/", filepath.Join(dir, e.Name()))
 		})
@@ -165,14 +165,14 @@ func (in *inspection) index(top string) doubt {
 	return each(entries, func(entry string) doubt {
 		_, path, _ := strings.Cut(entry, "\t")
 		if strings.HasPrefix(path, "/") || strings.Contains("/"+path+"/", "/../") {
-			return "The repository reaches outside the workspace."
+			return doubtf("policy.repository_reaches_outside_workspace", "The repository reaches outside the workspace.")
 		}
 		if !strings.HasPrefix(entry, "16") {
-			return ""
+			return nil
 		}
 		dir := filepath.Join(top, path)
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err != nil {
-			return ""
+			return nil
 		}
 		if in.submodules--; in.submodules < 0 {
 			return tooMany

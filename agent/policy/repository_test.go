@@ -80,7 +80,7 @@ func TestTheRepositoryDecides(t *testing.T) {
 			s.write("trap", trap)
 			tt.setUp(s)
 			v := policy.Check("cd src && git status", s.context("bash"))
-			if v.Ask != (tt.reason != "") || !strings.Contains(v.Reason, tt.reason) {
+			if v.Ask != (tt.reason != "") || !strings.Contains(v.Reason.Text, tt.reason) {
 				t.Errorf("got %+v, want %q", v, tt.reason)
 			}
 			if _, err := os.Stat(s.base + "/home/sprung"); err == nil {

@@ -36,7 +36,7 @@ func ParseAllow(text string) (Rule, error) {
 	switch {
 	case command == "" || len(command) > maxRule || slices.ContainsFunc(words, func(w string) bool { return !plainWord.MatchString(w) }):
 		return Rule{}, fmt.Errorf(`cannot allow %.60q: name one program and its subcommand in plain words, such as "go test"`, text)
-	case effectOf(command) != "":
+	case effectOf(command) != nil:
 		return Rule{}, fmt.Errorf("cannot allow %q: a command that deletes, overwrites or kills is always asked about", command)
 	case programOf(words) == nil:
 		return Rule{}, fmt.Errorf(`cannot allow %q, which could run or change anything: name a script or a subcommand, such as "python3 -m unittest" or "git add"`, command)
@@ -80,10 +80,10 @@ func (r run) byRule(args []arg, why doubt) doubt {
 		words = append(words, a.text)
 	}
 	program := programOf(words)
-	if effect := effectOf(strings.Join(words, " ")); effect != "" {
+	if effect := effectOf(strings.Join(words, " ")); effect != nil {
 		return effect
 	}
-	if effect := r.overwrites(words); effect != "" {
+	if effect := r.overwrites(words); effect != nil {
 		r.destroys = true
 		return effect
 	}
@@ -94,26 +94,26 @@ func (r run) byRule(args []arg, why doubt) doubt {
 	if strings.Contains(r.name, "/") {
 		args = append([]arg{{text: r.name}}, args...)
 	}
-	if d := each(args, r.ruledOperand); d != "" {
+	if d := each(args, r.ruledOperand); d != nil {
 		return d
 	}
 	for _, glob := range r.seen.deep {
 		r.opens(source{glob.folder, glob.takes})
 	}
 	// Nothing is known of how it prints what it is given.
-	if d := r.reshapes(); d != "" {
+	if d := r.reshapes(); d != nil {
 		return d
 	}
 	if r.acts = true; !r.covered(words, program, r.dir) {
 		r.needs = append(r.needs, need{strings.Join(program, " "), why})
 	}
-	return ""
+	return nil
 }
 
 // ruledOperand checks each piece of an argument that an unknown program might take for a path.
 func (r run) ruledOperand(a arg) doubt {
 	if strings.Contains(a.text, "://") {
-		return doubtf("%s is outside the workspace.", a.text)
+		return doubtf("policy.outside_workspace", "%s is outside the workspace.", a.text)
 	}
 	pieces := []arg{a}
 	for piece := range strings.FieldsFuncSeq(a.text, func(c rune) bool { return strings.ContainsRune("=,:@ ", c) }) {
@@ -122,20 +122,20 @@ func (r run) ruledOperand(a arg) doubt {
 			pieces = append(pieces, arg{text: strings.TrimLeft(piece, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")})
 		}
 		if strings.HasPrefix(piece, "~/") {
-			return doubtf("%s may be outside the workspace.", piece)
+			return doubtf("policy.maybe_outside", "%s may be outside the workspace.", piece)
 		}
 		pieces = append(pieces, arg{text: piece})
 	}
 	return each(pieces, func(piece arg) doubt {
 		if piece.text == "" {
-			return ""
+			return nil
 		}
 		return r.eachPath(r.dir, piece, func(path string) doubt {
 			resolved, _ := resolve(under(r.dir, path))
-			if d := r.inside(r.dir, path); d != "" {
+			if d := r.inside(r.dir, path); d != nil {
 				return d
 			}
-			if d := guard(resolved, r.short(resolved)); d != "" {
+			if d := guard(resolved, r.short(resolved)); d != nil {
 				return d
 			}
 			r.opens(source{path: resolved})

@@ -87,7 +87,7 @@ func TestAReasonSaysWhatWouldHappen(t *testing.T) {
 		"rm -rf ./data/postgres": "It deletes files.", "git reset --hard": "It discards changes that are not committed.",
 		"cp data.csv README.md": "It overwrites README.md.", "git commit -m x": "It changes the repository.", "frob": "frob is not known to only read.",
 	} {
-		if got := policy.Check(command, s.context("bash")).Reason; got != want {
+		if got := policy.Check(command, s.context("bash")).Reason.Text; got != want {
 			t.Errorf("%s: %s", command, got)
 		}
 	}
@@ -111,7 +111,7 @@ func TestASecretFileIsPrintedOnlyInFormsThatAreMasked(t *testing.T) {
 			"grep -r x src | rev", "cat api/.env; ls | rev", "wc -c api/.env", "sed -n 1,5p api/.env", "rev web/.env", "git diff", "git log -p", "git log | cut -c1-9"},
 	} {
 		for _, command := range commands {
-			if v := policy.Check(command, s.context("bash")); v.Ask != asks || asks && !strings.Contains(v.Reason, "secrets of") {
+			if v := policy.Check(command, s.context("bash")); v.Ask != asks || asks && !strings.Contains(v.Reason.Text, "secrets of") {
 				t.Errorf("%s: %+v", command, v)
 			}
 		}

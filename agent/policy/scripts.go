@@ -47,7 +47,7 @@ func grep(r run, args []arg) doubt {
 		--perl-regexp --files-with-matches --files-without-match --ignore-case --invert-match --line-buffered --line-number
 		--line-regexp --word-regexp --no-filename --with-filename --no-messages --null --only-matching --quiet --recursive --text
 		--after-context: --before-context: --context= --binary-files: --exclude: --exclude-dir: --include: --max-count: --regexp:`, args)
-	if d != "" {
+	if d != nil {
 		return d
 	}
 	far := itself
@@ -65,17 +65,17 @@ func (r run) ripgrepConfig() doubt {
 	return each(r.Env, func(variable string) doubt {
 		key, path, told := strings.Cut(variable, "=")
 		if key != name || told && path == "" {
-			return ""
+			return nil
 		}
 		if resolved, ok := resolve(path); !ok || !filepath.IsAbs(path) || within(r.root, resolved) || within(r.root, followed(filepath.Dir(path))) {
-			return doubtf("%s is set in this shell, and changes what the command does.", name)
+			return doubtf("policy.set_shell_changes_what", "%s is set in this shell, and changes what the command does.", name)
 		}
-		return ""
+		return nil
 	})
 }
 
 func ripgrep(r run, args []arg) doubt {
-	if d := r.ripgrepConfig(); d != "" {
+	if d := r.ripgrepConfig(); d != nil {
 		return d
 	}
 	l, d := r.parse(`-acFHiIlLnNopPqsSuUvwx -ABCegmMrtT: -f@ --case-sensitive --column --count --count-matches --files
@@ -83,7 +83,7 @@ func ripgrep(r run, args []arg) doubt {
 		--line-number --multiline --no-filename --no-heading --no-ignore --no-line-number --only-matching --pcre2 --smart-case --stats
 		--vimgrep --with-filename --word-regexp --after-context: --before-context: --color: --context: --glob: --iglob: --max-columns:
 		--max-count: --max-depth: --regexp: --sort: --type: --type-not:`, args)
-	if d != "" {
+	if d != nil {
 		return d
 	}
 	far := below
@@ -105,7 +105,7 @@ var sedScript = later(`^` + sedCommand + `(?:;` + sedCommand + `)*;?$`)
 
 func sed(r run, args []arg) doubt {
 	l, d := r.parse(`-nEr -e: --quiet --regexp-extended`, args)
-	if d != "" {
+	if d != nil {
 		return d
 	}
 	return r.withScript(l, []string{"-e"}, sedScript().MatchString, itself)
@@ -116,7 +116,7 @@ var awkScript = later(`^ *(?:NR *(?:[<>]=?|[=!]=) *\d+ *|END *)?(?:\{ *print(?:[
 
 func awk(r run, args []arg) doubt {
 	l, d := r.parse(`-F:`, args)
-	if d != "" {
+	if d != nil {
 		return d
 	}
 	// Later operands may be assignments, or gawk's names for network connections.
@@ -130,7 +130,7 @@ var jqEscapes = regexp.MustCompile(`import|include|modulemeta|get_|\benv\b|ENV`)
 
 func jq(r run, args []arg) doubt {
 	l, d := r.parse(`-cCejMnrRsS --compact-output --raw-output --slurp --sort-keys --tab`, args)
-	if d != "" {
+	if d != nil {
 		return d
 	}
 	return r.withScript(l, nil, func(filter string) bool { return !jqEscapes.MatchString(filter) }, itself)

@@ -43,23 +43,26 @@ func (c *checker) opens(s source) {
 	c.flow = append(c.flow, s)
 }
 
+func unmaskable(file string) doubt {
+	return doubtf("policy.print_secrets_form_cannot", "It could print the secrets of %s in a form that cannot be masked.", file)
+}
+
 // reshapes is the doubt about a program that may print the pipeline's text in another form.
 func (c *checker) reshapes() doubt {
-	const format = "It could print the secrets of %s in a form that cannot be masked."
 	if c.stored != "" {
-		return doubtf(format, c.stored)
+		return unmaskable(c.stored)
 	}
 	if len(c.flow) == 0 {
-		return ""
+		return nil
 	}
 	return each(c.secrets().Files(), func(file string) doubt {
 		if slices.ContainsFunc(c.flow, func(s source) bool {
 			// A file system may ignore case.
 			return strings.EqualFold(s.path, file) || s.takes != nil && within(s.path, file) && s.takes(file[len(s.path)+1:])
 		}) {
-			return doubtf(format, c.short(file))
+			return unmaskable(c.short(file))
 		}
-		return ""
+		return nil
 	})
 }
 
@@ -76,7 +79,7 @@ func (r run) prints() doubt {
 	search := name == "grep" || name == "rg"
 	if nameOnly.has(name) || search && !l.has("--json") && (name == "grep" && l.has("-L") ||
 		l.has("-l", "-c", "-q", "--count", "--quiet", "--files", "--files-with-matches", "--files-without-match")) {
-		return ""
+		return nil
 	}
 	var takes func(string) bool
 	switch {
@@ -97,7 +100,7 @@ func (r run) prints() doubt {
 		r.opens(source{glob.folder, glob.takes})
 	}
 	if keepsLines(name, l) {
-		return ""
+		return nil
 	}
 	return r.reshapes()
 }

@@ -89,8 +89,8 @@ func FuzzCheck(f *testing.F) {
 		for _, shell := range shells {
 			c := s.context(shell)
 			if v := policy.Check(command, c); v.Ask {
-				if v.Reason == "" || policy.Visible(v.Reason) != v.Reason {
-					t.Fatalf("%q asks with the reason %q", command, v.Reason)
+				if v.Reason.Text == "" || policy.Visible(v.Reason.Text) != v.Reason.Text {
+					t.Fatalf("%q asks with the reason %q", command, v.Reason.Text)
 				}
 				continue
 			}

@@ -8,7 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-const computed doubt = "It uses a variable or a value that is known only when it runs."
+var computed = doubtf("policy.uses_variable_value_known", "It uses a variable or a value that is known only when it runs.")
 
 const null = "/dev/null"
 
@@ -33,22 +33,22 @@ var (
 func (c *checker) word(w *syntax.Word, dir string) ([]arg, doubt) {
 	lit := w.Lit()
 	if slices.Contains(c.Globals, lit) {
-		return nil, doubtf("%s is an alias in this shell.", lit)
+		return nil, doubtf("policy.alias_shell", "%s is an alias in this shell.", lit)
 	}
 	// Alone, these are neither history nor a glob.
 	if lit == "!" || lit == "]" {
-		return []arg{{text: lit}}, ""
+		return []arg{{text: lit}}, nil
 	}
 	if m := braces.FindStringSubmatch(lit); m != nil {
 		var args []arg
 		for choice := range strings.SplitSeq(m[2], ",") {
 			a, d := c.parts([]syntax.WordPart{&syntax.Lit{Value: m[1] + choice + m[3]}}, dir)
-			if d != "" {
+			if d != nil {
 				return nil, d
 			}
 			args = append(args, a)
 		}
-		return args, ""
+		return args, nil
 	}
 	if sub, ok := w.Parts[0].(*syntax.ProcSubst); ok && len(w.Parts) == 1 && sub.Op == syntax.CmdIn && c.Shell != "fish" {
 		_, d := c.list(sub.Stmts, folders{dir})
@@ -75,7 +75,7 @@ func (c *checker) parts(parts []syntax.WordPart, dir string) (a arg, d doubt) {
 			bare += quotedStandIn(part.Value)
 		case *syntax.DblQuoted:
 			before := len(a.text)
-			if d := c.quoted(part, dir, &a); d != "" {
+			if d := c.quoted(part, dir, &a); d != nil {
 				return a, d
 			}
 			bare += quotedStandIn(a.text[before:])
@@ -99,13 +99,13 @@ func (c *checker) parts(parts []syntax.WordPart, dir string) (a arg, d doubt) {
 	}
 	switch {
 	case strings.HasPrefix(bare, "~"):
-		return a, doubtf("%s may be outside the workspace.", a.text)
+		return a, doubtf("policy.maybe_outside", "%s may be outside the workspace.", a.text)
 	case strings.ContainsAny(bare, special) || expands.MatchString(bare) && bare != "=" || strings.Contains(a.text, "\n"):
 		return a, quoting(a.text)
 	case a.glob && a.unknown:
 		return a, computed
 	}
-	return a, ""
+	return a, nil
 }
 
 // quotedStandIn is empty for empty quotes, since zsh expands the ~ in ""~.
@@ -125,7 +125,7 @@ func (c *checker) quoted(q *syntax.DblQuoted, dir string, a *arg) doubt {
 			if part.Backquotes || part.TempFile || part.ReplyVar || c.Shell == "fish" {
 				return computed
 			}
-			if _, d := c.list(part.Stmts, folders{dir}); d != "" {
+			if _, d := c.list(part.Stmts, folders{dir}); d != nil {
 				return d
 			}
 			text += "_"
@@ -145,9 +145,11 @@ func (c *checker) quoted(q *syntax.DblQuoted, dir string, a *arg) doubt {
 		return quoting(text)
 	}
 	a.text += quotedEscape.ReplaceAllString(text, "$1")
-	return ""
+	return nil
 }
 
 func isStatus(p *syntax.ParamExp) bool { return p.Short && p.Param != nil && p.Param.Value == "?" }
 
-func quoting(text string) doubt { return doubtf("The shell may expand %s into something else.", text) }
+func quoting(text string) doubt {
+	return doubtf("policy.shell_expand_into_something", "The shell may expand %s into something else.", text)
+}

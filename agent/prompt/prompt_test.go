@@ -70,7 +70,9 @@ func TestRead(t *testing.T) {
 		said, err := scene(c.dialect, idle).Read(llm.Reply{Text: c.text})
 		got := said.Text
 		for _, call := range said.Calls {
-			got += call.Identity() + call.Fault
+			if got += call.Identity(); call.Fault != nil {
+				got += call.Fault.Error()
+			}
 		}
 		if c.want == "same" {
 			c.want = c.text
@@ -101,7 +103,7 @@ func FuzzRead(f *testing.F) {
 		Preview(text)
 		said, _ := s.Read(llm.Reply{Text: text})
 		for _, call := range said.Calls {
-			if call.Fault != "" {
+			if call.Fault != nil {
 				continue
 			}
 			// What the history shows the model is the call that it made.

@@ -2,7 +2,6 @@ package prompt
 
 import (
 	"encoding/json"
-	"errors"
 	"regexp"
 	"strings"
 	"sync"
@@ -10,15 +9,16 @@ import (
 
 	"agentzero/agent/llm"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 )
 
 // Read returns these for a reply that is neither calls nor an answer.
 var (
-	ErrEmpty  = errors.New("the model's reply was empty")
-	ErrCut    = errors.New("the model's reply was cut off by the token limit")
-	ErrBroken = errors.New("the model's reply was a call that cannot be read")
-	ErrLoop   = errors.New("the model's reply repeated itself")
+	ErrEmpty  = phrase.Errorf("model.model_reply_empty", "the model's reply was empty")
+	ErrCut    = phrase.Errorf("model.model_reply_cut_off", "the model's reply was cut off by the token limit")
+	ErrBroken = phrase.Errorf("model.model_reply_call_cannot", "the model's reply was a call that cannot be read")
+	ErrLoop   = phrase.Errorf("model.model_reply_repeated_itself", "the model's reply repeated itself")
 )
 
 // Said is a reply that could be read. With Calls, Text is the thought that came with them; without, it is the answer.
@@ -64,7 +64,7 @@ func (s Scene) Read(reply llm.Reply) (Said, error) {
 // WithShell opens a tab for a lone command that names none, if every shell is busy.
 func (s Scene) WithShell(calls []tools.Call) []tools.Call {
 	free := tools.Facts{Tabs: s.Tabs}.TabsFor(tools.TermSend)
-	if s.Dialect != Grammar || len(calls) != 1 || calls[0].Name != tools.TermSend || calls[0].Fault != "" || len(free) > 0 {
+	if s.Dialect != Grammar || len(calls) != 1 || calls[0].Name != tools.TermSend || calls[0].Fault != nil || len(free) > 0 {
 		return calls
 	}
 	values := calls[0].Values()
@@ -173,7 +173,7 @@ func (s Scene) asCall(object jsonObject) (call llm.Call, ok bool) {
 	if call.Args = object["arguments"]; call.Args == nil {
 		call.Args = object["parameters"]
 	}
-	return call, call.Args != nil || s.Offer.Parse(call, nil).Fault == ""
+	return call, call.Args != nil || s.Offer.Parse(call, nil).Fault == nil
 }
 
 var spoken = regexp.MustCompile(`"(?:answer|cannot)"\s*:\s*"((?:[^"\\]|\\[^u]|\\u[0-9a-fA-F]{4})*)`)

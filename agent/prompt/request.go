@@ -2,11 +2,11 @@ package prompt
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	"agentzero/agent/llm"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 )
 
@@ -49,7 +49,7 @@ func (s Scene) Fit(history []Turn, squeeze bool) ([]Turn, error) {
 	}
 	folded := fold(history, room)
 	if size(folded) > room {
-		return nil, fmt.Errorf("the goal does not fit in the model's context of %d tokens: shorten it, put the long part in a file, or raise context_tokens", s.Context)
+		return nil, phrase.Errorf("model.goal_not_fit_model", "the goal does not fit in the model's context of %d tokens: shorten it, put the long part in a file, or raise context_tokens", s.Context)
 	}
 	return folded, nil
 }

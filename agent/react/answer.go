@@ -1,7 +1,6 @@
 package react
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -23,7 +22,7 @@ func (m *Machine) conclude(reply Reply) {
 	if doubt.Text != "" && !m.nudged && m.round < m.maxRounds() {
 		// It stays out of the history: a small model that reads its own invented answer gives it again.
 		m.nudged = true
-		m.guard("claim", fmt.Sprintf("%v The model was asked again.", doubt))
+		m.guard("claim", phrase.New("run.model_asked_again", "%v The model was asked again.", doubt))
 		m.pending = append(m.pending, news{text: "Your answer was not accepted. " + doubt.Text + " Do what is missing with a tool, or say only what the results show, or that you could not."})
 	} else {
 		m.history = append(m.history, prompt.Turn{Kind: prompt.Reply, Text: text})
@@ -38,8 +37,8 @@ func (m *Machine) conclude(reply Reply) {
 	if check, _ := m.ledger.LastCheck(); check != nil {
 		answer.Check, answer.ExitCode = check.Command, check.Status
 	}
-	if m.emit(answer); m.barred != "" {
-		m.stop("approval", fmt.Sprintf("Stopped: a step did not run, because %v.", m.barred))
+	if m.emit(answer); m.barred != nil {
+		m.stop("approval", phrase.New("run.stopped_barred", "Stopped: a step did not run, because %v.", m.barred))
 	} else {
 		m.end(event.Complete)
 	}

@@ -10,6 +10,7 @@ import (
 	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 // step is a call from its reply to its result.
@@ -43,7 +44,7 @@ func (m *Machine) accept(text string, calls []tools.Call) {
 	}
 	m.history = append(m.history, prompt.Turn{Kind: prompt.Reply, Text: text, Calls: calls})
 	if m.Spoken() {
-		m.dropQueue(everyStep, "the user spoke first")
+		m.dropQueue(everyStep, spokeFirst)
 	}
 	m.advance()
 }
@@ -73,8 +74,8 @@ func (m *Machine) start(s *step) bool {
 		}
 	}
 	switch {
-	case s.Fault != "":
-		m.fail(s, s.Fault)
+	case s.Fault != nil:
+		m.fail(s, phrase.Of(s.Fault))
 		return false
 	case s.Name == tools.Wait:
 		m.wait(s)
@@ -82,7 +83,7 @@ func (m *Machine) start(s *step) bool {
 	case s.Name == tools.MeetingSay:
 		var err error
 		if act.Prompts, err = m.meeting.prompts(s.Args); err != nil {
-			m.refuse(s, err.Error())
+			m.refuse(s, phrase.Of(err))
 			return false
 		}
 	}
@@ -99,13 +100,14 @@ func (m *Machine) finish(outcome Outcome) {
 	m.ticket++
 	m.changed(m.id, outcome.Changes)
 	if outcome.Err != nil {
-		if errors.Is(outcome.Err, ErrBarred) {
-			m.barred = strings.TrimPrefix(outcome.Err.Error(), ErrBarred.Error()+": ")
+		bar, barred := errors.AsType[BarredError](outcome.Err)
+		if barred {
+			m.barred = bar.Why
 		} else if errors.Is(outcome.Err, ErrDenied) {
 			m.failed = append(m.failed, s.Identity())
 		}
-		s.denied = errors.Is(outcome.Err, ErrBarred) || errors.Is(outcome.Err, ErrDenied)
-		m.fail(s, outcome.Err.Error())
+		s.denied = barred || errors.Is(outcome.Err, ErrDenied)
+		m.fail(s, phrase.Of(outcome.Err))
 		return
 	}
 	m.ran(s)
@@ -128,26 +130,28 @@ func (m *Machine) finish(outcome Outcome) {
 }
 
 // fail refuses a call and, if it was a send, the sends of its reply that count on it.
-func (m *Machine) fail(s *step, why string) {
+func (m *Machine) fail(s *step, why phrase.Phrase) {
 	m.refuse(s, why)
 	if s.Name.Tool().Sends {
 		m.dropQueue(func(later *step) bool {
 			return later.reply == s.reply && later.Name.Tool().Sends && strings.EqualFold(later.Args.Tab, s.Args.Tab)
-		}, "an earlier send to this tab did not run")
+		}, phrase.New("run.earlier_send_tab_did", "an earlier send to this tab did not run"))
 	} else if s.Name.Tool().Writes {
-		m.dropQueue(func(later *step) bool { return later.reply == s.reply && later.Name.Tool().Sends }, "an earlier edit was not made")
+		m.dropQueue(func(later *step) bool { return later.reply == s.reply && later.Name.Tool().Sends }, phrase.New("run.earlier_edit_not_made", "an earlier edit was not made"))
 	}
 }
 
-func (m *Machine) refuse(s *step, why string) {
-	m.emit(event.Event{Type: event.Tool, Name: string(s.Name), Args: s.JSON, Tab: s.Args.Tab, Refused: why})
-	m.pending = append(m.pending, news{step: s, text: "Not run: " + why + "."})
-	m.ledger.Add(ledger.Deed{Call: s.Call, Output: why, Refused: true, Denied: s.denied})
+func (m *Machine) refuse(s *step, why phrase.Phrase) {
+	m.emit(event.Event{Type: event.Tool, Name: string(s.Name), Args: s.JSON, Tab: s.Args.Tab}.With(event.Phrases{Refused: why}))
+	m.pending = append(m.pending, news{step: s, text: "Not run: " + why.Text + "."})
+	m.ledger.Add(ledger.Deed{Call: s.Call, Output: why.Text, Refused: true, Denied: s.denied})
 }
+
+var spokeFirst = phrase.New("run.user_spoke_first", "the user spoke first")
 
 func everyStep(*step) bool { return true }
 
-func (m *Machine) dropQueue(which func(*step) bool, why string) {
+func (m *Machine) dropQueue(which func(*step) bool, why phrase.Phrase) {
 	m.queue = slices.DeleteFunc(m.queue, func(s *step) bool {
 		drop := which(s)
 		if drop {
@@ -162,5 +166,5 @@ func (m *Machine) hear(text string) {
 	m.emit(event.Event{Type: event.Goal, Text: text})
 	m.pending = append(m.pending, news{text: text, event: prompt.Spoken})
 	m.urgent, m.interrupted, m.failed = true, true, nil
-	m.dropQueue(everyStep, "the user spoke first")
+	m.dropQueue(everyStep, spokeFirst)
 }

@@ -1,13 +1,13 @@
 package react
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"agentzero/agent/event"
 	"agentzero/agent/ledger"
 	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
 )
 
 // guards counts what a looping model does.
@@ -22,8 +22,8 @@ type guards struct {
 	advanced      bool     // this one has
 }
 
-func (m *Machine) guard(name, text string) {
-	m.emit(event.Event{Type: event.Guard, Name: name, Text: text})
+func (m *Machine) guard(name string, text phrase.Phrase) {
+	m.emit(event.Says(event.Guard, name, text))
 }
 
 func (m *Machine) limitCalls(calls []tools.Call) []tools.Call {
@@ -31,9 +31,9 @@ func (m *Machine) limitCalls(calls []tools.Call) []tools.Call {
 	if len(calls) <= most {
 		return calls
 	}
-	text := fmt.Sprintf("The reply had %d calls. Only the first %d run.", len(calls), most)
+	text := phrase.New("run.reply_had_calls", "The reply had %d calls. Only the first %d run.", len(calls), most)
 	m.guard("calls", text)
-	m.pending = append(m.pending, news{text: text})
+	m.pending = append(m.pending, news{text: text.Text})
 	return calls[:most]
 }
 
@@ -57,12 +57,12 @@ func (m *Machine) repeated(s *step) bool {
 	if m.unrefused--; m.unrefused == 0 {
 		m.refusedRounds++
 	}
-	why := fmt.Sprintf("this same call was already made %d times: do something else, or answer", m.limits.MaxRepeats)
+	why := phrase.New("run.same_call_already_made", "this same call was already made %d times: do something else, or answer", m.limits.MaxRepeats)
 	if failed {
-		why = "this same call has failed, and nothing has changed since: do something else, or answer"
-		m.guard("repeat", fmt.Sprintf("%s was refused: the same call has failed, and nothing has changed since.", s.Name))
+		why = phrase.New("run.same_call_failed_nothing", "this same call has failed, and nothing has changed since: do something else, or answer")
+		m.guard("repeat", phrase.New("run.repeat_failed", "%s was refused: the same call has failed, and nothing has changed since.", s.Name))
 	} else {
-		m.guard("repeat", fmt.Sprintf("%s was refused: the same call was already made %d times.", s.Name, m.limits.MaxRepeats))
+		m.guard("repeat", phrase.New("run.repeat", "%s was refused: the same call was already made %d times.", s.Name, m.limits.MaxRepeats))
 	}
 	m.fail(s, why)
 	return true
@@ -107,14 +107,14 @@ func (m *Machine) looping() bool {
 }
 
 func (m *Machine) stopLooping() {
-	m.stop("loop", fmt.Sprintf("Stopped: for %d rounds the model only repeated itself. Reword the goal, or try a larger model.", m.refusedRounds))
+	m.stop("loop", phrase.New("run.stopped_loop", "Stopped: for %d rounds the model only repeated itself. Reword the goal, or try a larger model.", m.refusedRounds))
 }
 
 func (m *Machine) stopAtRoundLimit() {
-	m.stop("rounds", fmt.Sprintf("Stopped after %d rounds. Send a follow-up to go on, or raise max_rounds.", m.round))
+	m.stop("rounds", phrase.New("run.stopped_at_rounds", "Stopped after %d rounds. Send a follow-up to go on, or raise max_rounds.", m.round))
 }
 
-func (m *Machine) stop(guard, text string) {
+func (m *Machine) stop(guard string, text phrase.Phrase) {
 	m.guard(guard, text)
 	m.end(event.Stopped)
 }

@@ -11,6 +11,7 @@ import (
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
 	"agentzero/bridge/job"
+	"agentzero/bridge/phrase"
 )
 
 // role is what a job's end does beyond making a card.
@@ -140,7 +141,7 @@ func (m *Machine) observe(s job.Signal, changes ledger.Changes) {
 		e := j.event(event.Ended)
 		e.Source, e.Summary, e.Detail = string(s.Source), s.Summary, s.Detail
 		e.ExitCode, e.Failed, e.MS = s.ExitCode, s.Failed, s.Duration.Milliseconds()
-		m.emit(e)
+		m.emit(e.With(event.Phrases{Summary: s.Why}))
 		if i >= 0 {
 			m.jobs = slices.Delete(m.jobs, i, i+1)
 		}
@@ -217,7 +218,7 @@ func (m *Machine) result(j *tracked, s job.Signal, changes ledger.Changes) {
 	m.done = append(m.done, deed)
 	if s.Failed {
 		m.urgent = m.urgent || j.meeting == 0 // a meeting goes on without one participant
-		m.dropQueue(func(later *step) bool { return j.precedes(later) }, "an earlier send to this tab failed")
+		m.dropQueue(func(later *step) bool { return j.precedes(later) }, phrase.New("run.earlier_send_tab_failed", "an earlier send to this tab failed"))
 	}
 }
 

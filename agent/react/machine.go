@@ -15,6 +15,7 @@ import (
 	"agentzero/agent/ledger"
 	"agentzero/agent/prompt"
 	"agentzero/bridge/job"
+	"agentzero/bridge/phrase"
 )
 
 // Limits are the settings that hold for one run.
@@ -65,8 +66,8 @@ type run struct {
 	urgent      bool    // something pending must not wait for the other jobs
 	timedOut    bool    // the timeout caused this round
 	done        []string
-	interrupted bool   // the user has typed a line
-	barred      string // why a step could not run, whatever the model did
+	interrupted bool  // the user has typed a line
+	barred      error // why a step could not run, whatever the model did
 }
 
 // New returns an idle machine.
@@ -158,7 +159,7 @@ func (m *Machine) idle(msg Message) {
 			m.becomeThinking()
 		}
 	case ok:
-		m.dropQueue(everyStep, "the user gave a new goal")
+		m.dropQueue(everyStep, phrase.New("run.user_gave_new_goal", "the user gave a new goal"))
 		m.commit()
 		m.demote(holding, owed)
 		m.run = run{id: start.Run, ledger: ledger.New(start.Text), limits: start.Limits}
@@ -185,7 +186,7 @@ func (m *Machine) thinking(msg Message) {
 	}
 	switch {
 	case reply.Err != nil:
-		m.emit(event.Event{Type: event.Error, Text: reply.Err.Error(), Retry: true})
+		m.emit(event.Event{Type: event.Error, Retry: true}.With(event.Phrases{Text: phrase.Of(reply.Err)}))
 		m.end(event.Failed)
 	case len(reply.Calls) > 0:
 		m.accept(reply.Text, reply.Calls)
@@ -290,10 +291,10 @@ func (m *Machine) become(phase event.Phase, state func(Message)) {
 func (m *Machine) cancel(msg CancelReAct) {
 	switch {
 	case m.phase == event.PhaseIdle && !m.has(owed):
-	case msg.Fault != "":
-		m.emit(event.Event{Type: event.Error, Text: msg.Fault})
+	case msg.Fault != nil:
+		m.emit(event.Says(event.Error, "", phrase.Of(msg.Fault)))
 		m.end(event.Failed)
-	case msg.Limit != "":
+	case msg.Limit.Text != "":
 		m.stop("time", msg.Limit)
 	default:
 		m.end(event.Cancelled)
@@ -324,7 +325,7 @@ func (m *Machine) abandon() {
 	if m.current != nil {
 		m.queue, m.current = append([]*step{m.current}, m.queue...), nil
 	}
-	m.dropQueue(func(s *step) bool { return !s.opened }, "the run ended first")
+	m.dropQueue(func(s *step) bool { return !s.opened }, phrase.Of(ErrEnded))
 	m.queue = nil
 	m.commit()
 	m.release()

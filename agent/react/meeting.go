@@ -1,7 +1,6 @@
 package react
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
 	"agentzero/bridge/job"
+	"agentzero/bridge/phrase"
 )
 
 // relayTokens bounds one reply as the other participants hear it.
@@ -31,24 +31,24 @@ type remark struct{ tab, text string }
 
 func (m *Machine) convene(topic string, tabs []string) {
 	m.meeting = meeting{id: m.meeting.id + 1, topic: topic, tabs: tabs, heard: map[string]int{}}
-	m.record(m.id, event.Moderator, fmt.Sprintf("Participants: %s.", strings.Join(tabs, ", ")))
+	m.record(m.id, event.Moderator, phrase.New("run.participants", "Participants: %s.", strings.Join(tabs, ", ")))
 }
 
-func (m *Machine) record(run, tab, text string) {
-	m.emit(event.Event{Type: event.Meeting, Run: run, Meeting: m.meeting.id, Topic: m.meeting.topic, Tab: tab, Text: text})
+func (m *Machine) record(run, tab string, text phrase.Phrase) {
+	m.emit(event.Event{Type: event.Meeting, Run: run, Meeting: m.meeting.id, Topic: m.meeting.topic, Tab: tab}.With(event.Phrases{Text: text}))
 }
 
 // prompts gives each participant what the others said since it last heard.
 func (g *meeting) prompts(args tools.Args) ([]tools.Prompt, error) {
 	if len(g.tabs) == 0 {
-		return nil, errors.New("there is no meeting: start one with meeting_create")
+		return nil, phrase.Errorf("run.no_meeting", "there is no meeting: start one with meeting_create")
 	}
 	named := func(names []string, tab string) bool {
 		return slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, tab) })
 	}
 	for _, name := range args.Tabs {
 		if !named(g.tabs, name) {
-			return nil, fmt.Errorf("%q is not in the meeting: the participants are %s", name, strings.Join(g.tabs, ", "))
+			return nil, phrase.Errorf("run.not_meeting", "%q is not in the meeting: the participants are %s", name, strings.Join(g.tabs, ", "))
 		}
 	}
 	g.upTo = len(g.said)
@@ -74,7 +74,7 @@ func (m *Machine) address(j *tracked) {
 	g := &m.meeting
 	if g.asked != j.step {
 		g.asked = j.step
-		m.record(m.id, event.Moderator, j.Text)
+		m.record(m.id, event.Moderator, phrase.Plain(j.Text))
 	}
 	j.meeting, g.heard[j.Tab] = g.id, g.upTo
 }
@@ -85,21 +85,32 @@ func (m *Machine) minute(j *tracked, s job.Signal) {
 		return
 	}
 	if s.Failed || s.Source == job.SourceExit {
-		m.record(j.run, j.Tab, fmt.Sprintf("(No reply. %s.)", describe(j, s)))
+		m.record(j.run, j.Tab, silence(s))
 		return
 	}
 	text := s.Summary
 	if s.Detail != "" && s.Detail != s.Summary {
 		text += "\n\n" + s.Detail
 	}
-	m.record(j.run, j.Tab, text)
+	m.record(j.run, j.Tab, phrase.Plain(text))
 	m.meeting.said = append(m.meeting.said, remark{j.Tab, prompt.Clip(text, relayTokens)})
+}
+
+// silence is why a participant's job ended with no reply.
+func silence(s job.Signal) phrase.Phrase {
+	switch s.Source {
+	case job.SourceUnsent:
+		return phrase.New("run.no_reply_unsent", "(No reply. Not submitted.)")
+	case job.SourceExit:
+		return phrase.New("run.no_reply_exited", "(No reply. The tab's program exited.)")
+	}
+	return phrase.New("run.no_reply_failed", "(No reply. Its turn failed.)")
 }
 
 // noteAbsent records the participants whose tabs did not take the question.
 func (m *Machine) noteAbsent(s *step, outcome Outcome) {
 	for _, tab := range outcome.Tabs {
-		m.record(m.id, tab, "(No reply. The tab is closed or blocked.)")
+		m.record(m.id, tab, phrase.New("run.no_reply_tab_closed", "(No reply. The tab is closed or blocked.)"))
 		m.pending = append(m.pending, news{step: s, about: tab, shared: true, text: "Not asked: the tab is closed or blocked."})
 	}
 }
@@ -109,7 +120,7 @@ func (m *Machine) noteSilent() {
 	for _, j := range m.jobs {
 		if j.role == holding && j.meeting != 0 && j.meeting == m.meeting.id {
 			j.role = loose
-			m.record(j.run, j.Tab, "(No reply in time.)")
+			m.record(j.run, j.Tab, phrase.New("run.no_reply_time", "(No reply in time.)"))
 			m.tell(j, news{text: "Stayed silent. Go on without it."})
 		}
 	}

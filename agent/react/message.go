@@ -1,7 +1,6 @@
 package react
 
 import (
-	"errors"
 	"time"
 
 	"agentzero/agent/event"
@@ -65,12 +64,17 @@ func (Reply) payload()   {}
 func (Opening) payload() {}
 func (Outcome) payload() {}
 
-// An Outcome's Err may wrap these.
-var (
-	ErrDenied = errors.New("the user denied it")
-	// ErrBarred is a refusal that no step of the model's can get round. The run then ends as stopped.
-	ErrBarred = errors.New("it may not run")
-)
+// ErrDenied is wrapped by an Outcome's Err when the user said no.
+var ErrDenied = phrase.Errorf("run.user_denied", "the user denied it")
+
+// ErrEnded is why a step did not run when its run was given up.
+var ErrEnded = phrase.Errorf("run.run_ended_first", "the run ended first")
+
+// BarredError is a refusal that no step of the model's can get round. The run then ends as stopped.
+type BarredError struct{ Why error }
+
+func (e BarredError) Error() string { return e.Unwrap().Error() }
+func (e BarredError) Unwrap() error { return phrase.Errorf("run.barred", "it may not run: %w", e.Why) }
 
 // Cause is why a wait is over.
 type Cause int
@@ -100,8 +104,8 @@ type TerminalDoneSignal struct {
 
 // CancelReAct ends the run. With no field set, it is the user's Esc.
 type CancelReAct struct {
-	Limit string // a limit that the run has passed
-	Fault string // a fault in the moderator itself
+	Limit phrase.Phrase // a limit that the run has passed
+	Fault error         // a fault in the moderator itself
 }
 
 func (StartReAct) message()         {}

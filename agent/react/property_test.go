@@ -139,7 +139,7 @@ func anyCall(t *rapid.T) tools.Call {
 	case tools.MeetingCreate:
 		call.Args.Tabs = []string{"a", "b"}
 	case "invented":
-		call.Fault = "no such tool"
+		call.Fault = errors.New("no such tool")
 	}
 	call.JSON = tools.JSON(call.Args)
 	return call
@@ -152,7 +152,7 @@ func (w *world) tool(t *rapid.T) {
 	case w.announced == w.act.Ticket || !w.act.Call.Name.Tool().Sends:
 		w.succeed("ok")
 	case rapid.IntRange(0, 5).Draw(t, "denied") == 0:
-		w.refuse(rapid.SampledFrom([]error{ErrDenied, ErrBarred, errors.New("busy")}).Draw(t, "why"))
+		w.refuse(rapid.SampledFrom([]error{ErrDenied, BarredError{errors.New("nobody is here")}, errors.New("busy")}).Draw(t, "why"))
 	default:
 		first, current := w.last+1, w.Current(w.act.Ticket)
 		w.announced = w.act.Ticket

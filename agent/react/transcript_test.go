@@ -18,6 +18,7 @@ import (
 	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
 	"agentzero/bridge/job"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 )
 
@@ -103,7 +104,7 @@ func (p *player) play(t *testing.T, input string) {
 	case "denied":
 		p.refuse(ErrDenied)
 	case "barred":
-		p.refuse(fmt.Errorf("%w: %s", ErrBarred, rest))
+		p.refuse(BarredError{errors.New(rest)})
 	case "changing":
 		p.changes = ledger.Changes{Files: strings.Fields(rest), Text: "Changed: " + rest + "."}
 	case "exit0", "exit1":
@@ -124,7 +125,7 @@ func (p *player) play(t *testing.T, input string) {
 	case "skip-background":
 		p.send(CompletionSignal{Cause: SkipBackground})
 	case "cancel":
-		p.send(CancelReAct{Limit: rest})
+		p.send(CancelReAct{Limit: phrase.Plain(rest)})
 	default:
 		t.Fatalf("unknown input %q", input)
 	}

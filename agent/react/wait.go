@@ -1,11 +1,11 @@
 package react
 
 import (
-	"fmt"
 	"time"
 
 	"agentzero/agent/event"
 	"agentzero/agent/prompt"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 )
 
@@ -67,9 +67,9 @@ func (a Arm) Deadline(start, now time.Time, tabs []roster.Tab, unattended bool) 
 }
 
 func (m *Machine) timeOut(s CompletionSignal) {
-	text := fmt.Sprintf("Still running after a wait of %s.", s.Duration.Round(time.Second))
-	m.emit(event.Event{Type: event.Notice, Name: "timeout", Text: text})
-	m.pending = append(m.pending, news{text: text + " On screen now:", body: s.Summary, event: prompt.TimedOut})
+	text := phrase.New("run.still_running_after_wait", "Still running after a wait of %s.", s.Duration.Round(time.Second))
+	m.emit(event.Says(event.Notice, "timeout", text))
+	m.pending = append(m.pending, news{text: text.Text + " On screen now:", body: s.Summary, event: prompt.TimedOut})
 	m.noteSilent()
 	// A job that may never end must not hold up the waits for later ones.
 	m.demote(holding, owed)
@@ -84,5 +84,5 @@ func (m *Machine) skip(to role) {
 	m.emit(event.Event{Type: event.Notice, Name: "skip", Text: text})
 	m.pending = append(m.pending, news{text: text})
 	m.demote(holding, to)
-	m.dropQueue(everyStep, "the user skipped the wait")
+	m.dropQueue(everyStep, phrase.New("run.user_skipped_wait", "the user skipped the wait"))
 }

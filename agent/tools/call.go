@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"agentzero/agent/llm"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 )
 
@@ -39,7 +40,7 @@ type Call struct {
 	Name  Name
 	JSON  json.RawMessage // all its arguments, in their schema's order and types
 	Args  Args
-	Fault string
+	Fault error
 	Check bool // the runtime proposed it, as the project's test or build
 }
 
@@ -88,12 +89,12 @@ func (o Offer) Parse(raw llm.Call, tabs []roster.Tab) Call {
 			names = append(names, string(t.Name))
 		}
 		call.Name = cmp.Or(call.Name, "unnamed")
-		call.Fault = fmt.Sprintf("there is no tool %q: the tools are %s", raw.Name, strings.Join(names, ", "))
+		call.Fault = phrase.Errorf("tool.no_tool", "there is no tool %q: the tools are %s", raw.Name, strings.Join(names, ", "))
 		return call
 	}
 	values, err := t.read(raw.Args)
 	if call = call.With(values); err != nil {
-		call.Fault = fmt.Sprintf("%v: call %s", err, t.Signature())
+		call.Fault = phrase.Errorf("tool.wrong_arguments", "%w: call %s", err, t.Signature())
 	} else if slices.Contains(t.Params(), "tab") {
 		if found, err := Find(call.Name, call.Args.Tab, tabs); err == nil {
 			values["tab"] = JSON(found.Name)
@@ -122,7 +123,7 @@ func (t *Tool) read(raw json.RawMessage) (Values, error) {
 	}
 	given, values := Values{}, Values{}
 	if len(bytes.TrimSpace(raw)) > 0 && json.Unmarshal(raw, &given) != nil {
-		return nil, errors.New("the arguments are not a JSON object")
+		return nil, phrase.Errorf("tool.arguments_not_json_object", "the arguments are not a JSON object")
 	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		name := strings.ToLower(key)
@@ -132,7 +133,7 @@ func (t *Tool) read(raw json.RawMessage) (Values, error) {
 		}
 		value, blank, err := coerce(given[key], schema.Type, slices.Contains(verbatim, name))
 		if err != nil {
-			return values, fmt.Errorf("%q must be of type %s", name, schema.Type)
+			return values, phrase.Errorf("tool.must_type", "%q must be of type %s", name, schema.Type)
 		}
 		if !blank || slices.Contains(t.Blank, name) {
 			values[name] = value
@@ -140,7 +141,7 @@ func (t *Tool) read(raw json.RawMessage) (Values, error) {
 	}
 	for _, name := range t.Schema().Required {
 		if values[name] == nil {
-			return values, fmt.Errorf("%q is missing", name)
+			return values, phrase.Errorf("tool.missing", "%q is missing", name)
 		}
 	}
 	return values, nil

@@ -35,7 +35,7 @@ func TestParse(t *testing.T) {
 		{"meeting_create", `{"topic": "t", "tabs": []}`, `"tabs" is missing`},
 	} {
 		call := Offer{Peers: true}.Parse(llm.Call{Name: c.name, Args: []byte(c.args)}, onStage)
-		if got := string(call.JSON); call.Fault == "" && got != c.want || call.Fault != "" && !strings.Contains(call.Fault, c.want) {
+		if got := string(call.JSON); call.Fault == nil && got != c.want || call.Fault != nil && !strings.Contains(call.Fault.Error(), c.want) {
 			t.Errorf("%s %s: got %s %s, want %s", c.name, c.args, got, call.Fault, c.want)
 		}
 	}
@@ -43,7 +43,7 @@ func TestParse(t *testing.T) {
 
 func TestPeerToolsNeedAPeer(t *testing.T) {
 	call := Offer{}.Parse(llm.Call{Name: "stage_send", Args: []byte(`{"text": "go"}`)}, nil)
-	if want := "the tools are term_send, file_edit, file_list, file_read, file_search, file_write, stage_open, stage_status, term_read, term_send_key, wait"; !strings.HasSuffix(call.Fault, want) {
+	if want := "the tools are term_send, file_edit, file_list, file_read, file_search, file_write, stage_open, stage_status, term_read, term_send_key, wait"; !strings.HasSuffix(call.Fault.Error(), want) {
 		t.Errorf("got %q", call.Fault)
 	}
 }

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -128,8 +127,7 @@ func (w *World) Unaltered(path, text string) error {
 	for _, standIn := range found {
 		// A new file may speak of markers, which are only defused on their way to the model.
 		if defused := strings.HasPrefix(standIn[1:], " "); !strings.Contains(own, standIn) && (!defused || strings.Contains(own, standIn[:1]+standIn[2:])) {
-			return errors.New("nothing was written: " + standIn +
-				" stands for text that you were not shown, and would take its place. Use file_edit on a part without it")
+			return phrase.Errorf("tool.nothing_written", "nothing was written: %s stands for text that you were not shown, and would take its place. Use file_edit on a part without it", standIn)
 		}
 	}
 	return nil

@@ -1,12 +1,12 @@
 package tools
 
 import (
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
 
 	"agentzero/agent/folder"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/shell"
 )
@@ -37,7 +37,7 @@ func (l Line) Raw(syntax string) Line { return append(slices.Clip(l), word{synta
 func (l Line) Pipe(next Line) Line { return append(l.Raw("|"), next...) }
 
 // ErrNoShell is returned by Run.
-var ErrNoShell = errors.New("every shell is busy: open another with stage_open")
+var ErrNoShell = phrase.Errorf("tool.every_shell_busy", "every shell is busy: open another with stage_open")
 
 // Run is the intent of a recipe that is made of commands, each of which runs if the one before it
 // worked. They run in Root, in the shell that the user is looking at or else in one that is free.

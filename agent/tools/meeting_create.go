@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agentzero/agent/folder"
+	"agentzero/bridge/phrase"
 )
 
 // MeetingCreate starts a meeting. Nothing reaches a peer until MeetingSay.
@@ -24,7 +25,7 @@ var _ = Define(Spec{
 	Tabs  []string `json:"tabs"`
 }) (Intent, error) {
 	if len(a.Topic) > maxTopic {
-		return Intent{}, fmt.Errorf("the topic is over %d bytes: shorten it, and say the rest with meeting_say", maxTopic)
+		return Intent{}, phrase.Errorf("tool.topic_over_bytes", "the topic is over %d bytes: shorten it, and say the rest with meeting_say", maxTopic)
 	}
 	var names []string
 	for _, name := range a.Tabs {
@@ -33,7 +34,7 @@ var _ = Define(Spec{
 			return Intent{}, err
 		}
 		if !info.Peer {
-			return Intent{}, fmt.Errorf("tab %s is a shell: only peers can meet", info.Name)
+			return Intent{}, phrase.Errorf("tool.tab_shell", "tab %s is a shell: only peers can meet", info.Name)
 		}
 		names = folder.Unique(names, []string{info.Name})
 	}

@@ -1,11 +1,9 @@
 package tools
 
 import (
-	"errors"
-	"fmt"
-
 	"agentzero/agent/policy"
 	"agentzero/bridge/job"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/tab"
 )
 
@@ -30,9 +28,9 @@ var _ = Define(Spec{
 		}
 	}
 	if present == nil {
-		return Intent{}, errors.New("every participant's tab is closed or blocked")
+		return Intent{}, phrase.Errorf("tool.every_participant_tab_closed", "every participant's tab is closed or blocked")
 	}
-	note := fmt.Sprintf("\nEach also hears the other peers' replies so far, and the meeting's topic: %s", policy.Visible(w.Topic))
+	note := phrase.New("tool.meeting_note", "\nEach also hears the other peers' replies so far, and the meeting's topic: %s", policy.Visible(w.Topic))
 	return w.prompt(present, a.Text, note, func(text string) (Result, error) {
 		for i, tab := range present {
 			// A refusal ends that participant's job, which notes it in the minutes.

@@ -50,7 +50,7 @@ var _ = Define(Spec{
 	if slices.ContainsFunc(w.Stage.Profiles(), func(p peer.Profile) bool { return strings.EqualFold(p.Name, profile) }) {
 		intent.Tab, intent.Summary = a.Name, phrase.New("step.open_peer", "Start %s in a new tab", profile)
 		intent.Judge = func(string, []policy.Rule) policy.Verdict {
-			return policy.Verdict{Ask: true, Reason: "It starts an AI CLI, which acts under its own permissions."}
+			return policy.Verdict{Ask: true, Reason: phrase.New("tool.starts_ai_cli", "It starts an AI CLI, which acts under its own permissions.")}
 		}
 	}
 	return intent, nil

@@ -7,6 +7,7 @@ import (
 	"agentzero/agent/policy"
 	"agentzero/bridge/job"
 	"agentzero/bridge/peer"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/tab"
 )
 
@@ -24,7 +25,7 @@ var _ = Define(Spec{
 	if err != nil {
 		return Intent{}, err
 	}
-	return w.prompt([]*tab.Tab{to}, a.Text, "", func(text string) (Result, error) {
+	return w.prompt([]*tab.Tab{to}, a.Text, phrase.Phrase{}, func(text string) (Result, error) {
 		return Result{Text: "Sent."}, w.Send(to, job.Order{Kind: job.Prompt, Text: text}, text)
 	}), nil
 })
@@ -32,7 +33,7 @@ var _ = Define(Spec{
 // prompt asks before text goes to peers, since a peer acts on it. The user may allow all
 // prompts to one known CLI in one workspace, which then leaves the guarding to that CLI's own
 // permissions. An unknown program might take the text as a command, so it always asks.
-func (w *World) prompt(tabs []*tab.Tab, text, note string, run func(string) (Result, error)) Intent {
+func (w *World) prompt(tabs []*tab.Tab, text string, note phrase.Phrase, run func(string) (Result, error)) Intent {
 	var names []string
 	var needed []policy.Rule
 	known, dir := true, w.Workspace().Dir
@@ -48,10 +49,11 @@ func (w *World) prompt(tabs []*tab.Tab, text, note string, run func(string) (Res
 		Rules: func(string) []policy.Rule { return needed },
 		Judge: func(_ string, rules []policy.Rule) policy.Verdict {
 			if !known {
-				return policy.Verdict{Ask: true, Reason: unchecked + note}
+				return policy.Verdict{Ask: true, Reason: phrase.Join(unchecked, note)}
 			}
 			missing := slices.ContainsFunc(needed, func(r policy.Rule) bool { return !slices.Contains(rules, r) })
-			return policy.Verdict{Ask: missing, Rememberable: true, Reason: "An AI CLI will act on it. To always allow covers every prompt to that CLI in this workspace." + note}
+			acts := phrase.New("tool.ai_cli_will_act", "An AI CLI will act on it. To always allow covers every prompt to that CLI in this workspace.")
+			return policy.Verdict{Ask: missing, Rememberable: true, Reason: phrase.Join(acts, note)}
 		},
 	}
 }

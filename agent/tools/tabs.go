@@ -3,12 +3,12 @@ package tools
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/stage"
 	"agentzero/bridge/tab"
@@ -18,7 +18,7 @@ import (
 // one tab fits the tool. The error lists the real tabs.
 func Find(tool Name, name string, tabs []roster.Tab) (roster.Tab, error) {
 	if len(tabs) == 0 {
-		return roster.Tab{}, errors.New("there is no tab: open one with stage_open")
+		return roster.Tab{}, phrase.Errorf("tool.no_tab", "there is no tab: open one with stage_open")
 	}
 	for _, t := range tabs {
 		if strings.EqualFold(t.Name, name) || strings.EqualFold("@"+t.Name, name) {
@@ -27,7 +27,7 @@ func Find(tool Name, name string, tabs []roster.Tab) (roster.Tab, error) {
 	}
 	all := strings.Join(Names(tabs), ", ")
 	if name != "" {
-		return roster.Tab{}, fmt.Errorf("there is no tab %q: the tabs are %s", name, all)
+		return roster.Tab{}, phrase.Errorf("tool.no_tab_tabs", "there is no tab %q: the tabs are %s", name, all)
 	}
 	fits := slices.DeleteFunc(slices.Clone(tabs), func(t roster.Tab) bool {
 		return tool == TermSend && t.Peer || tool == StageSend && !t.Peer
@@ -36,7 +36,7 @@ func Find(tool Name, name string, tabs []roster.Tab) (roster.Tab, error) {
 		fits = slices.DeleteFunc(fits, func(t roster.Tab) bool { return !Legal(tool, t) })
 	}
 	if len(fits) != 1 {
-		return roster.Tab{}, fmt.Errorf(`"tab" is missing: the tabs are %s`, all)
+		return roster.Tab{}, phrase.Errorf("tool.tab_missing", `"tab" is missing: the tabs are %s`, all)
 	}
 	return fits[0], nil
 }
@@ -141,21 +141,21 @@ func Refusal(tool Name, t roster.Tab) error {
 	case tool == TermRead:
 		return nil
 	case t.State == roster.Exited:
-		return fmt.Errorf("tab %s has exited: open another with stage_open", t.Name)
+		return phrase.Errorf("tool.tab_exited", "tab %s has exited: open another with stage_open", t.Name)
 	case t.ForUser:
-		return fmt.Errorf("tab %s is blocked on a question that only the user may answer: nothing was typed", t.Name)
+		return phrase.Errorf("tool.tab_blocked_question_only", "tab %s is blocked on a question that only the user may answer: nothing was typed", t.Name)
 	case tool == StageSend && !t.Peer:
-		return fmt.Errorf("tab %s is a shell, not a peer: use term_send", t.Name)
+		return phrase.Errorf("tool.tab_shell_not_peer", "tab %s is a shell, not a peer: use term_send", t.Name)
 	case tool == StageSend:
 		return nil
 	case tool == TermSend && t.Peer:
-		return fmt.Errorf("tab %s is a peer, not a shell: use stage_send", t.Name)
+		return phrase.Errorf("tool.tab_peer_not_shell", "tab %s is a peer, not a shell: use stage_send", t.Name)
 	case t.State == roster.Typing:
-		return fmt.Errorf("tab %s is busy with a line that the user is typing: open another with stage_open", t.Name)
+		return phrase.Errorf("tool.tab_busy_line_user", "tab %s is busy with a line that the user is typing: open another with stage_open", t.Name)
 	case tool == TermSend && t.State == roster.Blocked:
-		return fmt.Errorf("tab %s is busy with a question: answer it with term_send_key", t.Name)
+		return phrase.Errorf("tool.tab_busy_question", "tab %s is busy with a question: answer it with term_send_key", t.Name)
 	case tool == TermSend && t.State == roster.Working:
-		return fmt.Errorf("tab %s is busy with %q: open another with stage_open", t.Name, cmp.Or(Brief(t.Running), "a program"))
+		return phrase.Errorf("tool.tab_busy", "tab %s is busy with %q: open another with stage_open", t.Name, cmp.Or(Brief(t.Running), "a program"))
 	}
 	return nil
 }

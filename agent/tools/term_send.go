@@ -5,6 +5,7 @@ import (
 
 	"agentzero/agent/policy"
 	"agentzero/bridge/job"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/tab"
 )
 
@@ -52,4 +53,4 @@ func (w *World) command(tab *tab.Tab, text string, background bool) Intent {
 	}
 }
 
-const unchecked = "It goes to a program whose commands cannot be checked."
+var unchecked = phrase.New("tool.goes_program_whose_commands", "It goes to a program whose commands cannot be checked.")

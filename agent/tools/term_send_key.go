@@ -1,13 +1,12 @@
 package tools
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"agentzero/agent/event"
 	"agentzero/agent/policy"
+	"agentzero/bridge/phrase"
 )
 
 // TermSendKey types into a running program.
@@ -26,7 +25,7 @@ var _ = Define(Spec{
 	Key  string `json:"key,omitempty" jsonschema:"enter, ctrl+c, esc, up..."`
 }) (Intent, error) {
 	if a.Key == "" && a.Text == "" {
-		return Intent{}, errors.New(`"key" and "text" are both missing`)
+		return Intent{}, phrase.Errorf("tool.key_text_both_missing", `"key" and "text" are both missing`)
 	}
 	tab, err := w.tab(TermSendKey, a.Tab)
 	if err != nil {
@@ -34,7 +33,7 @@ var _ = Define(Spec{
 	}
 	info := tab.Info()
 	if info.OwnPrompt {
-		return Intent{}, fmt.Errorf("no program is running in tab %s: use term_send to run a command", info.Name)
+		return Intent{}, phrase.Errorf("tool.no_program_running_tab", "no program is running in tab %s: use term_send to run a command", info.Name)
 	}
 	var key []byte
 	if a.Key != "" {
@@ -42,17 +41,17 @@ var _ = Define(Spec{
 			return Intent{}, err
 		}
 	}
-	shown, verdict := &a.Text, policy.Verdict{Ask: true, Reason: "It types into a running program."}
+	shown, verdict := &a.Text, policy.Verdict{Ask: true, Reason: phrase.New("tool.types_into_running_program", "It types into a running program.")}
 	switch interrupt := string(key) == "\x03"; {
 	case a.Text != "" && a.Key != "":
-		verdict.Reason = fmt.Sprintf("It types into a running program, then presses %s.", a.Key)
+		verdict.Reason = phrase.New("tool.types_into_running_program_then", "It types into a running program, then presses %s.", a.Key)
 	case a.Text != "":
 	case interrupt && slices.Contains(w.Jobs, info.Job):
 		shown, verdict = &a.Key, policy.Verdict{Reads: true}
 	case interrupt:
-		shown, verdict.Reason = &a.Key, "It interrupts a program that the moderator did not start."
+		shown, verdict.Reason = &a.Key, phrase.New("tool.interrupts_program_moderator_did", "It interrupts a program that the moderator did not start.")
 	default:
-		shown, verdict.Reason = &a.Key, "It presses this key in a running program."
+		shown, verdict.Reason = &a.Key, phrase.New("tool.presses_key_running_program", "It presses this key in a running program.")
 	}
 	return Intent{
 		Tab: info.Name, Text: *shown, Destination: w.destination(tab),
@@ -64,7 +63,7 @@ var _ = Define(Spec{
 			}
 			// Keys for a program that has since ended would be a command.
 			if now := tab.Info(); now.OwnPrompt || now.Job != info.Job {
-				return Result{}, errors.New("the program ended before the keys were sent")
+				return Result{}, phrase.Errorf("tool.program_ended_before_keys", "the program ended before the keys were sent")
 			}
 			if err := tab.Press(w.Ctx, a.Key, a.Text); err != nil {
 				return Result{}, err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"os"
 	"path"
 	"slices"
@@ -18,8 +17,6 @@ type Outcome struct {
 	// ID is the run under which this undo can itself be undone. It is empty if nothing was done.
 	ID string
 }
-
-var errSince, errNoFolder = errors.New(WhySince), errors.New(WhyNoFolder)
 
 // Apply carries the plan out, and checks each path again just before it writes there.
 // It first stores all that it will replace: after an error, no file has been touched.
@@ -48,7 +45,7 @@ func (p *Plan) Apply(ctx context.Context) (Outcome, error) {
 	var done []change
 	for _, c := range p.moves {
 		if err := failed[c.Path]; err != nil {
-			out.LeftAlone = append(out.LeftAlone, Left{c.label(), cause(err).Error()})
+			out.LeftAlone = append(out.LeftAlone, Left{c.label(), cause(err)})
 		} else {
 			done, out.ID = append(done, c), id
 		}
@@ -86,7 +83,7 @@ func (p *Plan) secure(ctx context.Context, d *disk, failed map[raw]error) (id st
 			now, content = d.look(c.Path)
 		}
 		if !now.same(c.To) {
-			failed[c.Path] = errSince
+			failed[c.Path] = ErrSince
 			continue
 		}
 		if c.From.Kind == file && !d.intact(c.From) {
@@ -114,9 +111,9 @@ func (d *disk) move(moves []change, failed map[raw]error) {
 			return
 		}
 		if !d.reachable(c.Path) {
-			failed[c.Path] = errNoFolder
+			failed[c.Path] = ErrNoFolder
 		} else if now, _ := d.look(c.Path); !now.same(expect) {
-			failed[c.Path] = errSince
+			failed[c.Path] = ErrSince
 		} else {
 			failed[c.Path] = do(string(c.Path))
 		}

@@ -1,11 +1,12 @@
 package undo
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
+
+	"agentzero/bridge/phrase"
 )
 
 // disk is a run's folder as it is now, and the contents that the run replaced.
@@ -19,11 +20,11 @@ type disk struct {
 
 func (p *Plan) openDisk() (*disk, error) {
 	if resolve(p.Root) != p.Root {
-		return nil, fmt.Errorf("%s now leads elsewhere, through a link: put the folder back there first", p.Root)
+		return nil, phrase.Errorf("undo.now_leads_elsewhere_through", "%s now leads elsewhere, through a link: put the folder back there first", p.Root)
 	}
 	root, err := os.OpenRoot(p.Root)
 	if err != nil && (!os.IsNotExist(err) || !p.history.rootGone) {
-		return nil, fmt.Errorf("%s cannot be opened (%w): put the folder back there first", p.Root, cause(err))
+		return nil, phrase.Errorf("undo.cannot_opened", "%s cannot be opened (%w): put the folder back there first", p.Root, cause(err))
 	}
 	d := &disk{store: p.store, root: root, listings: map[raw][]string{}}
 	if f, err := os.Open(p.store.blobsPath(p.run)); err == nil {

@@ -23,7 +23,7 @@ func TestWhatTheUserChangedStays(t *testing.T) {
 	b.equal(plan.Remove, []string{"d/run"})
 	b.sh("echo user >>late")
 	out := must(plan.Apply(b.Context()))
-	b.equal(out.LeftAlone, []Left{{"both", WhyBetween}, {"d/", WhyNotEmpty}, {"late", WhySince}, {"since", WhySince}})
+	b.equal(out.LeftAlone, []Left{{"both", ErrBetween}, {"d/", ErrNotEmpty}, {"late", ErrSince}, {"since", ErrSince}})
 	b.equal(b.sh("for f in between both since late plain lost reverted d/* e/*; do echo $f $(cat $f); done"),
 		"between 0 user\nboth 0 run user run\nsince 0 run user\nlate 0 run user\nplain 0\nlost 0 run user\nreverted 0 run user\nd/mine user\ne/mine user")
 }
@@ -34,8 +34,8 @@ func TestWhatIsNotStoredIsStillReported(t *testing.T) {
 	b.equal(show(b.step("echo >>huge; mv huge2 moved; rm out/9; echo >>node_modules/x/a; mkfifo pipe; mkdir env __pycache__; echo >env/pyvenv.cfg")),
 		"+[__pycache__/ env/ moved pipe] ~[huge node_modules/ out/] -[huge2] ![__pycache__/ env/ huge huge2 moved node_modules/ out/ pipe]")
 	b.equal(show(b.step("true")), "+[] ~[] -[] ![]")
-	b.equal(b.undo("r"), Outcome{LeftAlone: []Left{{"env/", WhyUnopened}, {"huge", WhyUnstored}, {"huge2", WhyUnstored},
-		{"moved", WhyUnstored}, {"node_modules/", WhyUnopened}, {"out/", WhyUnopened}, {"pipe", WhyUnstored}}})
+	b.equal(b.undo("r"), Outcome{LeftAlone: []Left{{"env/", ErrUnopened}, {"huge", ErrUnstored}, {"huge2", ErrUnstored},
+		{"moved", ErrUnstored}, {"node_modules/", ErrUnopened}, {"out/", ErrUnopened}, {"pipe", ErrUnstored}}})
 }
 
 func TestRepositoriesAreNotTouched(t *testing.T) {
@@ -54,7 +54,7 @@ func TestRepositoriesAreNotTouched(t *testing.T) {
 		return all
 	}
 	before := repositories()
-	b.equal(b.undo("r").LeftAlone, []Left{{"new/", WhyNotEmpty}, {"new/.git/", WhyGit}})
+	b.equal(b.undo("r").LeftAlone, []Left{{"new/", ErrNotEmpty}, {"new/.git/", ErrGit}})
 	b.equal(repositories(), before)
 	b.equal(b.sh("cat a sub/b"), "1\n1")
 
@@ -69,7 +69,7 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 		early := must(b.store.Plan("r"))
 		b.sh("mv d/* '" + target + "'; rmdir d; ln -s '" + target + "' d")
 		b.equal(len(must(early.Apply(b.Context())).LeftAlone), 3)
-		b.equal(b.undo("r"), Outcome{LeftAlone: []Left{{"d/changed", WhySince}, {"d/gone", WhyNoFolder}}})
+		b.equal(b.undo("r"), Outcome{LeftAlone: []Left{{"d/changed", ErrSince}, {"d/gone", ErrNoFolder}}})
 		b.equal(b.sh("ls -A d/; cat d/*"), "changed\nnew\n2\n2")
 	}
 }

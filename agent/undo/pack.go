@@ -1,12 +1,13 @@
 package undo
 
 import (
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
+
+	"agentzero/bridge/phrase"
 )
 
 // A pack is a file of contents, end to end. Whoever has it open can still read it after its eviction.
@@ -16,7 +17,7 @@ type pack struct {
 	written *atomic.Int64
 }
 
-var errDamaged = errors.New("its stored copy is damaged")
+var errDamaged = phrase.Errorf("undo.stored_copy_damaged", "its stored copy is damaged")
 
 func (s *Store) openPack(path string, flags int) (*pack, error) {
 	f, err := openToAppend(path, flags)

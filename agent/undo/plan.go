@@ -1,34 +1,37 @@
 package undo
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
+
+	"agentzero/bridge/phrase"
 )
 
 // Plan returns these, with the run's id.
 var (
-	ErrNoRun   = errors.New("it changed no files, was deleted, or is too old")
-	ErrEvicted = errors.New("its checkpoints were dropped, for their age or to make room for newer ones")
+	ErrNoRun   = phrase.Errorf("undo.changed_no_files_deleted", "it changed no files, was deleted, or is too old")
+	ErrEvicted = phrase.Errorf("undo.checkpoints_dropped_their_age", "its checkpoints were dropped, for their age or to make room for newer ones")
 )
 
 // Why a path is left alone. Apply may also give the system's own words.
-const (
-	WhySince     = "it has changed since"
-	WhyBetween   = "it was also changed between the run's steps"
-	WhyUnstored  = "no copy is kept of a huge, unreadable or special file"
-	WhyUnopened  = "no copy is kept of an ignored or dependency folder"
-	WhyGit       = "undo never touches a repository's own files"
-	WhyNotEmpty  = "it holds files that stay"
-	WhyNoFolder  = "its folder is gone, or is now a file or a link"
-	WhyDamaged   = "its stored copy is damaged"
-	WhyElsewhere = "the run changed files in this other folder too"
+var (
+	ErrSince     = phrase.Errorf("undo.changed_since", "it has changed since")
+	ErrBetween   = phrase.Errorf("undo.also_changed_between_run", "it was also changed between the run's steps")
+	ErrUnstored  = phrase.Errorf("undo.no_copy_kept_huge", "no copy is kept of a huge, unreadable or special file")
+	ErrUnopened  = phrase.Errorf("undo.no_copy_kept_ignored", "no copy is kept of an ignored or dependency folder")
+	ErrGit       = phrase.Errorf("undo.undo_never_touches_repository", "undo never touches a repository's own files")
+	ErrNotEmpty  = phrase.Errorf("undo.holds_files_stay", "it holds files that stay")
+	ErrNoFolder  = phrase.Errorf("undo.folder_gone_now_file", "its folder is gone, or is now a file or a link")
+	ErrDamaged   = phrase.Errorf("undo.stored_copy_damaged", "its stored copy is damaged")
+	ErrElsewhere = phrase.Errorf("undo.run_changed_files_other", "the run changed files in this other folder too")
 )
 
 // Left is a path that the run changed, and undo does not.
-type Left struct{ Path, Why string }
+type Left struct {
+	Path string
+	Why  error
+}
 
 // Plan is what undoing a run would do now. Its paths are written as in Changes.
 type Plan struct {
@@ -49,17 +52,17 @@ type Plan struct {
 func (s *Store) Plan(run string) (*Plan, error) {
 	records, err := s.records(run)
 	if err != nil && !os.IsNotExist(err) {
-		return nil, fmt.Errorf("the checkpoints of run %s cannot be read: %w", run, err)
+		return nil, phrase.Errorf("undo.checkpoints_run_cannot_read", "the checkpoints of run %s cannot be read: %w", run, err)
 	}
 	h := fold(records)
 	if len(records) == 0 {
-		return nil, fmt.Errorf("there is nothing to undo for run %s: %w", run, ErrNoRun)
+		return nil, phrase.Errorf("undo.nothing_undo_run", "there is nothing to undo for run %s: %w", run, ErrNoRun)
 	} else if h.evicted {
-		return nil, fmt.Errorf("run %s can no longer be undone: %w", run, ErrEvicted)
+		return nil, phrase.Errorf("undo.run_can_no_longer", "run %s can no longer be undone: %w", run, ErrEvicted)
 	}
 	p := &Plan{Root: h.root, OldHead: h.oldHead, Unfinished: h.open > 0, store: s, run: run, history: h}
 	for _, root := range slices.Compact(slices.Sorted(slices.Values(h.elsewhere))) {
-		p.LeftAlone = append(p.LeftAlone, Left{root, WhyElsewhere})
+		p.LeftAlone = append(p.LeftAlone, Left{root, ErrElsewhere})
 	}
 	nets := h.changed()
 	if len(nets) == 0 {
@@ -77,7 +80,7 @@ func (s *Store) Plan(run string) (*Plan, error) {
 
 func (p *Plan) decide(d *disk, nets []*net) {
 	moves := map[raw]*net{}
-	leave := func(n *net, why string) {
+	leave := func(n *net, why error) {
 		delete(moves, n.Path)
 		p.LeftAlone = append(p.LeftAlone, Left{n.label(), why})
 	}
@@ -86,17 +89,17 @@ func (p *Plan) decide(d *disk, nets []*net) {
 		switch {
 		case now.same(n.From) || n.isCache():
 		case n.From.isGit() || n.To.isGit() || !writable(n.Path):
-			leave(n, WhyGit)
+			leave(n, ErrGit)
 		case n.From.Kind == unopened || n.To.Kind == unopened:
-			leave(n, WhyUnopened)
+			leave(n, ErrUnopened)
 		case !n.covered():
-			leave(n, WhyUnstored)
+			leave(n, ErrUnstored)
 		case n.mixed:
-			leave(n, WhyBetween)
+			leave(n, ErrBetween)
 		case !now.same(n.To):
-			leave(n, WhySince)
+			leave(n, ErrSince)
 		case n.From.Kind == file && !d.intact(n.From):
-			leave(n, WhyDamaged)
+			leave(n, ErrDamaged)
 		default:
 			moves[n.Path] = n
 		}
@@ -107,7 +110,7 @@ func (p *Plan) decide(d *disk, nets []*net) {
 			return kid == nil || kid.From.Kind != absent
 		}
 		if moves[n.Path] != nil && n.To.Kind == folder && n.From.Kind != folder && slices.ContainsFunc(d.names(n.Path), stays) {
-			leave(n, WhyNotEmpty)
+			leave(n, ErrNotEmpty)
 		}
 	}
 	for _, n := range nets {
@@ -118,7 +121,7 @@ func (p *Plan) decide(d *disk, nets []*net) {
 		if dir := moves[up]; n.From.Kind == absent || up == "" || dir != nil && dir.From.Kind == folder || dir == nil && d.listed(up).Kind == folder {
 			p.moves = append(p.moves, n.change)
 		} else {
-			leave(n, WhyNoFolder)
+			leave(n, ErrNoFolder)
 		}
 	}
 	sortLeft(p.LeftAlone)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -18,6 +17,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"agentzero/agent/ignore"
+	"agentzero/bridge/phrase"
 )
 
 // A tree of fewer entries is scanned sooner than another thread wakes.
@@ -41,7 +41,7 @@ type scanner struct {
 }
 
 // errTooMuch is the cause when a folder is over the limits.
-var errTooMuch = errors.New("too much for a checkpoint: list generated folders in .gitignore, or open a smaller folder")
+var errTooMuch = phrase.Errorf("undo.too_much_checkpoint", "too much for a checkpoint: list generated folders in .gitignore, or open a smaller folder")
 
 func (s *Store) measure(root string) error {
 	_, err := s.scan(context.Background(), root, &index{}, nil, false)
@@ -62,7 +62,7 @@ func (s *Store) scan(ctx context.Context, root string, last *index, p *pack, mid
 		}
 		next.Tree = node{State: state{Kind: folder}, Kids: sc.kids(root, infos, &last.Tree, rules)}
 	} else if _, statErr := os.Lstat(root); !midStep || !os.IsNotExist(statErr) {
-		return nil, fmt.Errorf("%s cannot be read (%w)", root, cause(err))
+		return nil, phrase.Errorf("undo.cannot_read", "%s cannot be read (%w)", root, cause(err))
 	}
 	next.Bytes = sc.bytes.Load()
 	next.unsavedFiles, next.unsavedBytes = last.unsavedFiles+sc.readFiles.Load(), last.unsavedBytes+sc.readBytes.Load()
@@ -87,7 +87,7 @@ func list(dir string, n int) ([]fs.FileInfo, error) {
 // kids scans a folder's entries. rules is nil inside an ignored folder.
 func (sc *scanner) kids(dir string, infos []fs.FileInfo, last *node, rules *ignore.Rules) []node {
 	if sc.entries.Add(int64(len(infos))) > sc.limits.entries && !sc.midStep {
-		sc.fail(fmt.Errorf("%s has over %s files, which is %w", sc.root, humanize.Comma(sc.limits.entries), errTooMuch))
+		sc.fail(phrase.Errorf("undo.over_files", "%s has over %s files, which is %w", sc.root, humanize.Comma(sc.limits.entries), errTooMuch))
 	}
 	dir += string(os.PathSeparator)
 	kids := make([]node, 0, len(infos))
@@ -129,7 +129,7 @@ func (sc *scanner) kids(dir string, infos []fs.FileInfo, last *node, rules *igno
 		}
 	}
 	if sc.bytes.Add(size) > sc.limits.tree && !sc.midStep {
-		sc.fail(fmt.Errorf("%s holds over %s, which is %w", sc.root, humanize.IBytes(uint64(sc.limits.tree)), errTooMuch))
+		sc.fail(phrase.Errorf("undo.holds_over", "%s holds over %s, which is %w", sc.root, humanize.IBytes(uint64(sc.limits.tree)), errTooMuch))
 	}
 	others.Wait()
 	return kids

@@ -13,7 +13,6 @@ package undo
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,6 +21,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"agentzero/bridge/phrase"
 )
 
 // limits are stated in docs/undo.md.
@@ -89,13 +90,13 @@ func (s *Store) admit(root string) (string, error) {
 	home, _ := os.UserHomeDir()
 	switch info, err := os.Stat(root); {
 	case err != nil || !info.IsDir():
-		return "", fmt.Errorf("there is no folder %s", root)
+		return "", phrase.Errorf("undo.no_folder", "there is no folder %s", root)
 	case root == filepath.Dir(root) || home != "" && holds(root, resolve(home)):
-		return "", fmt.Errorf("%s is too wide for a checkpoint: open a project's folder as the workspace", root)
+		return "", phrase.Errorf("undo.too_wide_checkpoint", "%s is too wide for a checkpoint: open a project's folder as the workspace", root)
 	case slices.ContainsFunc(strings.Split(filepath.ToSlash(root), "/"), isGitName):
-		return "", fmt.Errorf("%s is git's own folder: open the project's folder as the workspace", root)
+		return "", phrase.Errorf("undo.git_folder", "%s is git's own folder: open the project's folder as the workspace", root)
 	case holds(resolve(s.dir), root) || slices.Contains(s.skipped(), root):
-		return "", fmt.Errorf("%s holds AgentZero's own data: open another folder as the workspace", root)
+		return "", phrase.Errorf("undo.holds_agentzero_data", "%s holds AgentZero's own data: open another folder as the workspace", root)
 	}
 	return root, nil
 }
@@ -109,7 +110,7 @@ func (s *Store) skipped() []string {
 }
 
 func (s *Store) unwritable(err error) error {
-	return fmt.Errorf("checkpoints cannot be written to %s (%w): free some space, or mend the folder's permissions", s.dir, cause(err))
+	return phrase.Errorf("undo.checkpoints_cannot_written", "checkpoints cannot be written to %s (%w): free some space, or mend the folder's permissions", s.dir, cause(err))
 }
 
 // resolve follows the links in as much of path as exists.

@@ -132,7 +132,7 @@ func TestDamagedContentIsNeverPutBack(t *testing.T) {
 	b.step("echo 2 >a")
 	b.sh("echo x >'" + b.store.blobsPath("r") + "'")
 	b.equal(show(b.step("echo 2 >b; : >'"+b.store.copyDir(b.store.findCopy(b.root))+"/pack'")), "+[] ~[b] -[] ![b]")
-	b.equal(b.undo("r"), Outcome{LeftAlone: []Left{{"a", WhyDamaged}, {"b", WhyUnstored}}})
+	b.equal(b.undo("r"), Outcome{LeftAlone: []Left{{"a", ErrDamaged}, {"b", ErrUnstored}}})
 	b.stepOf("next", "rm a b")
 	b.equal(b.undo("next").Restored, []string{"a", "b"})
 }

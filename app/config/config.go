@@ -19,6 +19,7 @@ import (
 	atomicfile "github.com/natefinch/atomic"
 
 	"agentzero/app/home"
+	"agentzero/bridge/phrase"
 	"agentzero/ui/prefs"
 )
 
@@ -159,7 +160,7 @@ func (f *File) save(before, after prefs.Settings) (found, written prefs.Settings
 	defer cancel()
 	lock := flock.New(f.path + ".lock")
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return found, written, fmt.Errorf("cannot lock %s: %w", f.path, err)
+		return found, written, phrase.Errorf("settings.cannot_lock", "cannot lock %s: %w", f.path, err)
 	}
 	defer lock.Close()
 
@@ -175,7 +176,7 @@ func (f *File) save(before, after prefs.Settings) (found, written prefs.Settings
 		return found, written, err
 	}
 	if doc.update(found, written) != nil {
-		return found, written, fmt.Errorf("cannot add to an inline table in %s: write it as a [table], or edit it yourself", f.path)
+		return found, written, phrase.Errorf("settings.cannot_add_inline_table", "cannot add to an inline table in %s: write it as a [table], or edit it yourself", f.path)
 	}
 	return found, written, replace(f.path, doc.bytes())
 }

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"agentzero/bridge/phrase"
 	"agentzero/ui/prefs"
 )
 
@@ -111,7 +111,7 @@ func (d *document) update(before, after prefs.Settings) error {
 	// Whatever way the file is written, it is saved only if it reads back right.
 	got, _, err := d.settings()
 	if err == nil && !reflect.DeepEqual(merge(after, after, got).Clone(), after.Clone()) {
-		return errors.New("the edited file does not read back")
+		return phrase.Errorf("settings.edited_file_not_read", "the edited file does not read back")
 	}
 	return err
 }

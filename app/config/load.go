@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"agentzero/bridge/phrase"
 	"agentzero/ui/prefs"
 )
 
@@ -31,16 +32,16 @@ var boolean = regexp.MustCompile(`(?im)^[\w. \t]+=[ \t]*(?:true|false)\b`)
 func load(path string) (*document, prefs.Settings, error) {
 	raw, err := read(path)
 	if err != nil {
-		return nil, prefs.Settings{}, fmt.Errorf("cannot read the settings: %w", err)
+		return nil, prefs.Settings{}, phrase.Errorf("settings.cannot_read_settings", "cannot read the settings: %w", err)
 	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(raw))
 	if err != nil {
-		return nil, prefs.Settings{}, fmt.Errorf("cannot read the settings: %w", err)
+		return nil, prefs.Settings{}, phrase.Errorf("settings.cannot_read_settings", "cannot read the settings: %w", err)
 	}
 	doc := &document{text: text, marked: bytes.HasPrefix(raw, []byte(bom))}
 	settings, line, err := doc.settings()
 	if err != nil {
-		return nil, settings, fmt.Errorf("%s, line %d: %w. Correct that line; until then the file is left as it is", path, line, err)
+		return nil, settings, phrase.Errorf("settings.line", "%s, line %d: %w. Correct that line; until then the file is left as it is", path, line, err)
 	}
 	return doc, settings, nil
 }
@@ -55,7 +56,7 @@ func read(path string) ([]byte, error) {
 	defer f.Close()
 	raw, err := io.ReadAll(io.LimitReader(f, maxSize+1))
 	if len(raw) > maxSize {
-		return nil, fmt.Errorf("%s is larger than 1 MB: move it away to start afresh", path)
+		return nil, phrase.Errorf("settings.larger_than_1_mb", "%s is larger than 1 MB: move it away to start afresh", path)
 	}
 	return raw, err
 }
@@ -74,7 +75,7 @@ func (d *document) settings() (s prefs.Settings, line int, err error) {
 		line, _ = decodeErr.Position()
 		// The decoder would name only the first byte of what a word processor put there.
 		if strings.Contains(err.Error(), "U+00") && strings.ContainsAny(strings.Split(d.text, "\n")[line-1], "“”‘’\u00a0") {
-			return s, line, errors.New("it has a curly quote or a no-break space where a plain one belongs")
+			return s, line, phrase.Errorf("settings.curly_quote_no_break", "it has a curly quote or a no-break space where a plain one belongs")
 		}
 		return s, line, d.explain(line, decodeErr)
 	} else if err != nil {
@@ -96,29 +97,31 @@ func (d *document) explain(line int, err error) error {
 		e := entries[i]
 		for _, f := range fields(new(prefs.Settings)) {
 			if e.path == join(f.table, f.key) && d.line(e.start) == line {
-				if want := misfit(f, d.text[e.value:e.end]); want != "" {
-					return &prefs.Mistake{Key: e.path, Text: want}
+				if want := misfit(f, d.text[e.value:e.end]); want != nil {
+					return &prefs.Mistake{Key: e.path, Err: want}
 				}
 			}
 		}
 	}
+	if _, ours := errors.AsType[*prefs.Mistake](err); ours {
+		return err
+	}
 	return errors.New(strings.TrimPrefix(err.Error(), "toml: "))
 }
 
-func misfit(f field, value string) string {
+func misfit(f field, value string) error {
 	if d, ok := f.value.Interface().(prefs.Duration); ok {
-		if err := d.UnmarshalText([]byte(strings.Trim(value, `"'`))); err != nil {
-			return err.Error()
-		}
-		return ""
+		return d.UnmarshalText([]byte(strings.Trim(value, `"'`)))
 	}
 	holder := reflect.New(reflect.StructOf([]reflect.StructField{{Name: "V", Type: f.value.Type()}}))
 	if toml.Unmarshal([]byte("V = "+value), holder.Interface()) == nil {
-		return ""
+		return nil
 	}
-	return map[reflect.Kind]string{
-		reflect.Bool: "must be true or false", reflect.Int: "must be a whole number",
-		reflect.Float64: "must be a number", reflect.String: "must be text in quotes",
+	return map[reflect.Kind]error{
+		reflect.Bool:    phrase.Errorf("settings.must_true_false", "must be true or false"),
+		reflect.Int:     phrase.Errorf("settings.must_whole_number", "must be a whole number"),
+		reflect.Float64: phrase.Errorf("settings.must_number", "must be a number"),
+		reflect.String:  phrase.Errorf("settings.must_text_quotes", "must be text in quotes"),
 	}[f.value.Kind()]
 }
 
@@ -145,7 +148,7 @@ func (f *File) Ignored() error {
 	if unknown == nil {
 		return nil
 	}
-	return fmt.Errorf("%s has keys that are not settings and have no effect, with their lines: %s", f.path, strings.Join(unknown, ", "))
+	return phrase.Errorf("settings.keys_not_settings_no", "%s has keys that are not settings and have no effect, with their lines: %s", f.path, strings.Join(unknown, ", "))
 }
 
 // lineOf finds a value's line, or its table's if the value is missing.

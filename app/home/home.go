@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"agentzero/bridge/phrase"
 )
 
 // maxRun leaves room for a socket's name within macOS's 104 bytes.
@@ -47,7 +49,7 @@ func Find() (Dirs, error) {
 	d.Run = spare
 	if err != nil {
 		d.Data, d.Log = spare, spare
-		err = fmt.Errorf("cannot write to %s (%w): logs go to a temporary folder; free some space, or set AGENTZERO_HOME to a folder of yours", data, cause(err))
+		err = phrase.Errorf("home.cannot_write", "cannot write to %s (%w): logs go to a temporary folder; free some space, or set AGENTZERO_HOME to a folder of yours", data, cause(err))
 	}
 	return d, errors.Join(err, spareErr)
 }
@@ -96,7 +98,7 @@ func spareFor(data string) (string, error) {
 	if dir, err := os.MkdirTemp("", "agentzero-"); err == nil {
 		return dir, nil
 	}
-	return os.DevNull, fmt.Errorf("no temporary folder can be written (%w): free some space", cause(err))
+	return os.DevNull, phrase.Errorf("home.no_temporary_folder_can", "no temporary folder can be written (%w): free some space", cause(err))
 }
 
 // writable writes a byte, since a full disk still takes empty files.

@@ -3,9 +3,10 @@
 package home
 
 import (
-	"fmt"
 	"os"
 	"syscall"
+
+	"agentzero/bridge/phrase"
 )
 
 // spareBases leaves out TMPDIR, which differs between an icon's launch and a
@@ -23,7 +24,7 @@ func private(dir string) error {
 		return err
 	}
 	if stat, ok := info.Sys().(*syscall.Stat_t); !ok || !info.IsDir() || int(stat.Uid) != os.Getuid() {
-		return fmt.Errorf("%s is not a folder of yours", dir)
+		return phrase.Errorf("home.not_folder_yours", "%s is not a folder of yours", dir)
 	}
 	if info.Mode().Perm() == 0o700 {
 		return nil

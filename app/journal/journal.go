@@ -6,12 +6,12 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"agentzero/agent/event"
+	"agentzero/bridge/phrase"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 	maxBacklog = 10_000
 )
 
-var errClosed = errors.New("the journal is closed")
+var errClosed = phrase.Errorf("journal.journal_closed", "the journal is closed")
 
 // Journal is safe for concurrent use.
 type Journal struct {
@@ -142,7 +142,7 @@ func (j *Journal) transact(change func(*sql.Tx) error) error {
 	case damaged(err):
 		return j.giveUp(err)
 	}
-	return fmt.Errorf("cannot write the journal %s (%w): free some space on its disk, then try again", j.path, err)
+	return phrase.Errorf("journal.cannot_write_journal", "cannot write the journal %s (%w): free some space on its disk, then try again", j.path, err)
 }
 
 // store writes a batch, touching each run's own row once.

@@ -12,6 +12,8 @@ import (
 	"github.com/gofrs/flock"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"agentzero/bridge/phrase"
 )
 
 // migrations[n] leads from format n to n+1. Add to the list; never edit it.
@@ -71,11 +73,11 @@ func Open(path string) (*Journal, error) {
 func explain(path string, err error) error {
 	switch {
 	case errors.Is(err, errNewer):
-		return fmt.Errorf("the journal %s is from a newer AgentZero, so it is left untouched and history is not saved: update the app, or move the file away", path)
+		return phrase.Errorf("journal.journal_from_newer_agentzero", "the journal %s is from a newer AgentZero, so it is left untouched and history is not saved: update the app, or move the file away", path)
 	case damaged(err):
-		return fmt.Errorf("the journal %s is damaged, so it is left untouched and history is not saved: move the file away and start the app again", path)
+		return phrase.Errorf("journal.journal_damaged", "the journal %s is damaged, so it is left untouched and history is not saved: move the file away and start the app again", path)
 	}
-	return fmt.Errorf("the journal %s cannot be written (%w), so history is not saved: free some space or mend its permissions, and start the app again", path, err)
+	return phrase.Errorf("journal.journal_cannot_written", "the journal %s cannot be written (%w), so history is not saved: free some space or mend its permissions, and start the app again", path, err)
 }
 
 func damaged(err error) bool {

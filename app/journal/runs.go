@@ -9,12 +9,13 @@ import (
 	"time"
 
 	"agentzero/agent/event"
+	"agentzero/bridge/phrase"
 )
 
 // ErrNoRun is wrapped by Events for an id that the journal does not have.
-var ErrNoRun = errors.New("no such run")
+var ErrNoRun = phrase.Errorf("journal.no_such_run", "no such run")
 
-var errRunning = errors.New("this run is still going: stop it first")
+var errRunning = phrase.Errorf("journal.run_still_going", "this run is still going: stop it first")
 
 type run struct {
 	key int64
@@ -127,7 +128,7 @@ func (j *Journal) readError(err error) error {
 		return nil
 	}
 	if !damaged(err) {
-		return fmt.Errorf("cannot read the journal: %w", err)
+		return phrase.Errorf("journal.cannot_read_journal", "cannot read the journal: %w", err)
 	}
 	return j.giveUp(err)
 }

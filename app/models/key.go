@@ -1,8 +1,6 @@
 package models
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"strings"
 	"unicode"
@@ -10,6 +8,7 @@ import (
 	"github.com/zalando/go-keyring"
 
 	"agentzero/agent/llm/wire"
+	"agentzero/bridge/phrase"
 	"agentzero/ui/prefs"
 )
 
@@ -20,7 +19,7 @@ const keyringService = "AgentZero"
 func account(p prefs.Provider) (string, error) {
 	u, err := wire.Parse(p.URL)
 	if err != nil {
-		return "", fmt.Errorf("provider %q has no address, so it needs no key", p.Name)
+		return "", phrase.Errorf("model.provider_no_address", "provider %q has no address, so it needs no key", p.Name)
 	}
 	return strings.ToLower(p.Name + "@" + u.Host), nil
 }
@@ -30,7 +29,7 @@ func keyOf(p prefs.Provider) (string, error) {
 	if p.KeyEnv != "" {
 		key := strings.TrimSpace(os.Getenv(p.KeyEnv))
 		if key == "" {
-			return "", fmt.Errorf("provider %q takes its key from %s, which is not set: set it and start AgentZero again", p.Name, p.KeyEnv)
+			return "", phrase.Errorf("model.provider_takes_key_from", "provider %q takes its key from %s, which is not set: set it and start AgentZero again", p.Name, p.KeyEnv)
 		}
 		return key, checkKey(key)
 	}
@@ -45,7 +44,7 @@ func keyOf(p prefs.Provider) (string, error) {
 
 func checkKey(key string) error {
 	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }) {
-		return errors.New("the key holds a space or a character that no key has: copy it again")
+		return phrase.Errorf("model.key_holds_space_character", "the key holds a space or a character that no key has: copy it again")
 	}
 	return nil
 }
@@ -66,7 +65,7 @@ func (s *Service) SetKey(p prefs.Provider, key string) error {
 	}
 	// The keyring's own words are left out: on macOS they can quote the key.
 	if keyring.Set(keyringService, name, key) != nil {
-		return errors.New("the system's keyring is locked or missing: unlock it, or keep the key in a variable and give the provider its name")
+		return phrase.Errorf("model.system_keyring_locked_missing", "the system's keyring is locked or missing: unlock it, or keep the key in a variable and give the provider its name")
 	}
 	return nil
 }

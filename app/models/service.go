@@ -4,8 +4,6 @@ package models
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +17,7 @@ import (
 	"agentzero/agent/llm/openai"
 	"agentzero/agent/llm/wire"
 	"agentzero/app/home"
+	"agentzero/bridge/phrase"
 	"agentzero/ui/prefs"
 )
 
@@ -139,7 +138,7 @@ func Remote(p prefs.Provider) bool {
 
 // ErrNoModel is returned by Provider when the settings name no model and none
 // is the obvious one.
-var ErrNoModel = errors.New(`no model is chosen: pick one in Settings, or see "agentzero model list"`)
+var ErrNoModel = phrase.Errorf("model.no_model_chosen", `no model is chosen: pick one in Settings, or see "agentzero model list"`)
 
 func (s *Service) open(ctx context.Context, c choice) (llm.Provider, error) {
 	if c.Model == "" {
@@ -178,7 +177,7 @@ func (s *Service) endpoint(c choice) (*wire.Endpoint, error) {
 		return nil, err
 	}
 	if c.offline && !wire.Loopback(u.Hostname()) {
-		return nil, fmt.Errorf("provider %q is at %s, and Offline only is on: choose a local provider, or turn that setting off", c.Name, u.Host)
+		return nil, phrase.Errorf("model.provider_offline_only", "provider %q is at %s, and Offline only is on: choose a local provider, or turn that setting off", c.Name, u.Host)
 	}
 	c.Model = ""
 	s.mu.Lock()

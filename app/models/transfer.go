@@ -15,6 +15,7 @@ import (
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/hub"
 	"agentzero/agent/llm/ollama"
+	"agentzero/bridge/phrase"
 )
 
 // Pull downloads a model by its name in Ollama's library or among our
@@ -120,7 +121,7 @@ func (s *Service) Export(ctx context.Context, name, path string, report func(llm
 		path = filepath.Join(path, nameFor(name)+".tar")
 	}
 	if _, err := os.Lstat(path); err == nil {
-		return "", fmt.Errorf("%s exists already: remove it, or choose another place", path)
+		return "", phrase.Errorf("model.exists_already", "%s exists already: remove it, or choose another place", path)
 	}
 	server, err := s.ollama(ctx, s.choice())
 	if err != nil {
@@ -128,14 +129,14 @@ func (s *Service) Export(ctx context.Context, name, path string, report func(llm
 	}
 	f, err := os.CreateTemp(filepath.Dir(path), ".exporting-*")
 	if err != nil {
-		return "", fmt.Errorf("cannot write in %s: choose a folder that exists and that you may write to", filepath.Dir(path))
+		return "", phrase.Errorf("model.cannot_write", "cannot write in %s: choose a folder that exists and that you may write to", filepath.Dir(path))
 	}
 	defer os.Remove(f.Name())
 	_ = f.Chmod(0o644) // a stick's file system may have no modes
 	// Sync, because the stick is pulled out as soon as we say that it is done.
 	err = cmp.Or(server.Export(ctx, name, f, report), f.Sync(), f.Close())
 	if disk, ok := errors.AsType[*os.PathError](err); ok && disk.Path == f.Name() {
-		return "", fmt.Errorf("cannot write %s (%w): check the free space, and use exFAT for a file over 4 GB", path, disk.Err)
+		return "", phrase.Errorf("model.cannot_write_check", "cannot write %s (%w): check the free space, and use exFAT for a file over 4 GB", path, disk.Err)
 	} else if err != nil {
 		return "", err
 	}

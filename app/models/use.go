@@ -2,10 +2,10 @@ package models
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"agentzero/agent/llm/ollama"
+	"agentzero/bridge/phrase"
 	"agentzero/ui/prefs"
 )
 
@@ -22,7 +22,7 @@ func (s *Service) Named(name string) (prefs.Provider, error) {
 	for _, p := range providers {
 		names = append(names, p.Name)
 	}
-	return prefs.Provider{}, fmt.Errorf("there is no provider %q: the settings have %s", name, strings.Join(names, ", "))
+	return prefs.Provider{}, phrase.Errorf("model.no_provider", "there is no provider %q: the settings have %s", name, strings.Join(names, ", "))
 }
 
 // Use makes a model of a provider the moderator's, if it can be used.

@@ -1,7 +1,11 @@
 // Package job has the values by which work goes to a tab, and news of it comes back.
 package job
 
-import "time"
+import (
+	"time"
+
+	"agentzero/bridge/phrase"
+)
 
 // Limits, set well above real use.
 const (
@@ -91,4 +95,11 @@ type Signal struct {
 	Duration time.Duration
 	// ForUser marks a block that no tool may answer: a dialog or a password.
 	ForUser bool
+	// Why is Summary with its code, where that is our own account of a failure.
+	Why phrase.Phrase
+}
+
+// Unsent is the end of a job that was never typed.
+func Unsent(why phrase.Phrase) Signal {
+	return Signal{Source: SourceUnsent, Failed: true, Summary: why.Text, Why: why}
 }

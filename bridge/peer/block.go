@@ -1,8 +1,9 @@
 package peer
 
 import (
-	"fmt"
 	"time"
+
+	"agentzero/bridge/phrase"
 )
 
 // block announces a dialog once it has been drawn, and again whenever the job that it holds up changes.
@@ -36,7 +37,7 @@ func (s *Session) unblock() {
 func (s *Session) question() string {
 	switch g := &s.gauge; {
 	case g.loggedOut():
-		return s.notLoggedIn()
+		return s.notLoggedIn().Text
 	case !g.view.dialog && g.told.Message != "":
 		return g.told.Message
 	default:
@@ -44,6 +45,6 @@ func (s *Session) question() string {
 	}
 }
 
-func (s *Session) notLoggedIn() string {
-	return fmt.Sprintf("%s is not logged in: the user must log in to %s in that tab.", s.term.Name(), s.profile.Label)
+func (s *Session) notLoggedIn() phrase.Phrase {
+	return phrase.New("peer.not_logged", "%s is not logged in: the user must log in to %s in that tab.", s.term.Name(), s.profile.Label)
 }

@@ -1,6 +1,10 @@
 package peer
 
-import "time"
+import (
+	"time"
+
+	"agentzero/bridge/phrase"
+)
 
 // Effect is something that the tab must do for a session, in order.
 type Effect interface{ effect() }
@@ -17,6 +21,7 @@ type (
 		How             Ending
 		Summary, Detail string
 		Failed          bool
+		Why             phrase.Phrase // Summary with its code, where that is our own
 		ExitCode        *int
 		Took            time.Duration
 	}

@@ -23,6 +23,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"agentzero/assets/peers"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/screen"
 )
 
@@ -62,7 +63,7 @@ func Load(dir string) ([]Profile, error) {
 			continue
 		}
 		if first, twice := seen[name]; twice {
-			problems = append(problems, fmt.Errorf("%s and %s are both the profile %q: remove one", first, file, name))
+			problems = append(problems, phrase.Errorf("peer.both_profile", "%s and %s are both the profile %q: remove one", first, file, name))
 			continue
 		}
 		seen[name] = file
@@ -114,7 +115,7 @@ func readProfile(file, name string) (Profile, error) {
 		return Profile{}, err
 	}
 	if len(data) > maxProfileBytes {
-		return Profile{}, errors.New("a profile may hold at most 256 KB")
+		return Profile{}, phrase.Errorf("peer.profile_hold_most_256", "a profile may hold at most 256 KB")
 	}
 	p := base(name)
 	if err := p.decode(data); err != nil {
@@ -138,7 +139,7 @@ func (p *Profile) decode(data []byte) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		key := strings.Join(unknown.Errors[0].Key(), ".")
-		return fmt.Errorf("line %d: %q is not a key of a profile: docs/peers.md lists them", line, key)
+		return phrase.Errorf("peer.line", "line %d: %q is not a key of a profile: docs/peers.md lists them", line, key)
 	}
 	if mistake, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := mistake.Position()
@@ -161,11 +162,11 @@ func (p *Profile) decode(data []byte) error {
 func (p *Profile) check() error {
 	switch {
 	case !validName(p.Name) || p.Name == "shell":
-		return fmt.Errorf(`%q cannot name a profile: use up to 32 letters, digits and dashes, other than "shell"`, p.Name)
+		return phrase.Errorf("peer.cannot_name_profile", `%q cannot name a profile: use up to 32 letters, digits and dashes, other than "shell"`, p.Name)
 	case !validName(p.Tab):
-		return fmt.Errorf("tab = %q cannot start a tab's name: use up to 32 letters, digits and dashes", p.Tab)
+		return phrase.Errorf("peer.tab_cannot_start_tab", "tab = %q cannot start a tab's name: use up to 32 letters, digits and dashes", p.Tab)
 	case p.Command == "" && p.Name != Generic:
-		return errors.New("command is empty: give the command line that starts the CLI")
+		return phrase.Errorf("peer.command_empty", "command is empty: give the command line that starts the CLI")
 	}
 	for _, key := range p.Interrupt {
 		if _, err := screen.New(2, 1, 0).KeyBytes(key); err != nil {
@@ -174,7 +175,7 @@ func (p *Profile) check() error {
 	}
 	for i, rule := range p.Rules {
 		if rule.State.State == Unknown || rule.Title == nil && rule.Screen == nil {
-			return fmt.Errorf("rule %d needs a state, and a title or screen pattern", i+1)
+			return phrase.Errorf("peer.rule_needs_state_title", "rule %d needs a state, and a title or screen pattern", i+1)
 		}
 	}
 	return nil

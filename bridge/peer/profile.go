@@ -4,10 +4,11 @@
 package peer
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
+
+	"agentzero/bridge/phrase"
 )
 
 // Generic names the profile of a CLI that has none of its own.
@@ -92,7 +93,7 @@ const maxDelay = time.Minute
 func (d *Delay) UnmarshalText(text []byte) error {
 	v, err := time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(string(text)), "")))
 	if err != nil || v < 0 || v > maxDelay {
-		return fmt.Errorf(`%q is not a delay: write one of at most a minute with its unit, such as "300ms"`, text)
+		return phrase.Errorf("peer.not_delay", `%q is not a delay: write one of at most a minute with its unit, such as "300ms"`, text)
 	}
 	d.Duration = v
 	return nil
@@ -123,5 +124,5 @@ func (s *State) UnmarshalText(text []byte) error {
 		*s = v
 		return nil
 	}
-	return fmt.Errorf("%q is not a state: write idle, working, blocked, done or error", text)
+	return phrase.Errorf("peer.not_state", "%q is not a state: write idle, working, blocked, done or error", text)
 }

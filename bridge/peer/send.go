@@ -1,10 +1,10 @@
 package peer
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/pty"
 	"agentzero/bridge/screen"
 )
@@ -50,7 +50,7 @@ func (s *Session) dropCancelled() {
 	s.queue = slices.DeleteFunc(s.queue, func(j *job) bool {
 		gone := j.cancelled()
 		if gone {
-			s.out = append(s.out, End{Job: j.Job, How: unsent, Failed: true, Summary: "cancelled before it was sent"})
+			s.out = append(s.out, End{Job: j.Job}.unsent(phrase.New("peer.cancelled_before_sent", "cancelled before it was sent")))
 		}
 		return gone
 	})
@@ -82,10 +82,10 @@ func (s *Session) queued(j *job) bool {
 	}
 	switch {
 	case g.loggedOut():
-		return s.dequeue(End{How: unsent, Failed: true, Summary: s.notLoggedIn()})
+		return s.dequeue(End{}.unsent(s.notLoggedIn()))
 	case moving && !s.Typing():
 		return c.passed(j.stuck, restless) &&
-			s.dequeue(End{How: unsent, Failed: true, Summary: "not submitted: its screen never stops changing, so it cannot be told to be idle"})
+			s.dequeue(End{}.unsent(phrase.New("peer.not_submitted", "not submitted: its screen never stops changing, so it cannot be told to be idle")))
 	case !g.state.atRest() || !g.raw.atRest():
 		return false
 	case j.Text == "":
@@ -93,10 +93,15 @@ func (s *Session) queued(j *job) bool {
 	case s.dirty || s.Typing() || g.hadBox && !g.view.box:
 		return false
 	case held:
-		return c.passed(j.stuck, heldLimit) && s.dequeue(End{How: unsent, Failed: true,
-			Summary: "not submitted: its input box holds earlier text. The key ctrl+c clears that; then send again"})
+		return c.passed(j.stuck, heldLimit) && s.dequeue(End{}.unsent(
+			phrase.New("peer.not_submitted_input", "not submitted: its input box holds earlier text. The key ctrl+c clears that; then send again")))
 	}
 	return s.paste(j)
+}
+
+func (e End) unsent(why phrase.Phrase) End {
+	e.How, e.Failed, e.Summary, e.Why = unsent, true, why.Text, why
+	return e
 }
 
 func (s *Session) dequeue(end End) bool {
@@ -113,8 +118,8 @@ func (s *Session) paste(j *job) bool {
 	}
 	body := scr.Paste(text)
 	if size := len(s.prefix) + 1 + len(body); size > pty.MaxLine && s.term.Cooked() {
-		return s.dequeue(End{How: unsent, Failed: true, Summary: fmt.Sprintf(
-			"not submitted: this CLI reads at most %d bytes at once, and the prompt has %d. Send a shorter one", pty.MaxLine, size)})
+		return s.dequeue(End{}.unsent(
+			phrase.New("peer.not_submitted_cli", "not submitted: this CLI reads at most %d bytes at once, and the prompt has %d. Send a shorter one", pty.MaxLine, size)))
 	}
 	s.out = append(s.out, Begin{j.Job})
 	if s.prefix != "" {
@@ -140,9 +145,9 @@ func (s *Session) mayEnter(j *job) bool {
 func (s *Session) pasted(j *job) bool {
 	switch {
 	case j.cancelled():
-		return s.notSubmitted("cancelled before it was submitted; the text is still in the input box")
+		return s.notSubmitted(phrase.New("peer.cancelled_before_submitted_text", "cancelled before it was submitted; the text is still in the input box"))
 	case s.Typing():
-		return s.notSubmitted("not submitted: the user began to type there")
+		return s.notSubmitted(phrase.New("peer.not_submitted_user", "not submitted: the user began to type there"))
 	case s.gauge.loggedOut():
 		return s.notSubmitted(s.notLoggedIn())
 	case s.ForUser():
@@ -152,7 +157,7 @@ func (s *Session) pasted(j *job) bool {
 		j.since = s.clock.now
 	}
 	if s.gauge.raw == Unknown && s.clock.passed(j.since, slowStart) {
-		return s.notSubmitted("not submitted: it no longer shows that it is idle, so Enter was not pressed")
+		return s.notSubmitted(phrase.New("peer.no_longer_idle", "not submitted: it no longer shows that it is idle, so Enter was not pressed"))
 	}
 	if !s.clock.passed(j.since, s.profile.EnterDelay.Duration) || !s.mayEnter(j) {
 		return false
@@ -193,8 +198,8 @@ func (s *Session) confirming(j *job) bool {
 		if g.hadBox && !g.view.held && !c.passed(j.since, slowStart) {
 			return false // it has taken the prompt, but is still starting up
 		}
-		return s.notSubmitted("not submitted: it showed no sign of starting work. Its last lines:\n" +
-			lastLines(unframed(withoutEchoes(g.view.text)), 6))
+		return s.notSubmitted(phrase.New("peer.not_started", "not submitted: it showed no sign of starting work. Its last lines:\n%s",
+			lastLines(unframed(withoutEchoes(g.view.text)), 6)))
 	}
 	// In canonical mode an Enter always submits, so a second would be a second prompt.
 	if c.passed(j.lastEnter, enterAgain) && s.mayEnter(j) && g.hadBox == g.view.box && !s.term.Cooked() {
@@ -222,10 +227,10 @@ func (s *Session) confirm() {
 	s.gauge.read(&s.clock, &s.profile)
 }
 
-func (s *Session) notSubmitted(why string) bool {
+func (s *Session) notSubmitted(why phrase.Phrase) bool {
 	j := s.job
 	s.leftover = j.phase == pasted || !s.term.Cooked() && letters(j.before) != letters(s.gauge.view.text)
-	s.out = append(s.out, End{Job: j.Job, How: unsent, Failed: true, Summary: why, Took: s.clock.now.Sub(j.began)})
+	s.out = append(s.out, End{Job: j.Job, Took: s.clock.now.Sub(j.began)}.unsent(why))
 	s.job, s.gauge.asked = nil, false
 	return true
 }

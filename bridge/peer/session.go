@@ -1,11 +1,10 @@
 package peer
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 	"time"
 
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/pty"
 	"agentzero/bridge/screen"
 )
@@ -108,11 +107,11 @@ func (s *Session) Send(now time.Time, o Order) ([]Effect, error) {
 	effects := s.step(now)
 	switch {
 	case len(o.Text) > maxPromptBytes:
-		return effects, errors.New("a prompt may hold at most 256 KB: save the text in a file, and name the file")
+		return effects, phrase.Errorf("peer.prompt_hold_most_256", "a prompt may hold at most 256 KB: save the text in a file, and name the file")
 	case s.gauge.loggedOut() && o.Text != "":
-		return effects, errors.New(s.notLoggedIn())
+		return effects, phrase.Reword(nil, s.notLoggedIn())
 	case s.ForUser() && o.Text != "":
-		return effects, fmt.Errorf("%s is blocked on a question that only the user may answer, so nothing was sent. Tell the user. It asks:\n%s",
+		return effects, phrase.Errorf("peer.blocked_question_only_user", "%s is blocked on a question that only the user may answer, so nothing was sent. Tell the user. It asks:\n%s",
 			s.term.Name(), s.question())
 	}
 	s.queue = append(s.queue, &job{Order: o, since: now})

@@ -2,8 +2,9 @@ package peer
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
+
+	"agentzero/bridge/phrase"
 )
 
 // running ends the job when its turn is over, or a little after its DONE.
@@ -53,22 +54,22 @@ func (s *Session) finish(how Ending) {
 	case how == byDone:
 		end.Summary, end.Detail = j.summary, message
 	case g.loggedOut():
-		end.Summary, end.Failed = s.notLoggedIn(), true
+		end.Why, end.Failed = s.notLoggedIn(), true
 	case g.state == Failed || g.told.State == Unknown && find(s.profile.Failure, message) != nil:
-		end.Summary, end.Failed = s.failure(cmp.Or(j.message, g.told.Message, shown)), true
+		end.Why, end.Failed = s.failure(cmp.Or(j.message, g.told.Message, shown)), true
 	default:
 		end.Summary = message
 	}
 	if s.outcome = Done; end.Failed {
-		s.outcome = Failed
+		s.outcome, end.Summary = Failed, end.Why.Text
 	}
 	s.out, s.job, s.owesDone = append(s.out, end), nil, how != byDone
 	g.asked = g.asked && !g.raw.atRest()
 }
 
-func (s *Session) failure(message string) string {
+func (s *Session) failure(message string) phrase.Phrase {
 	if asksForLogin(strings.TrimLeft(message, "⎿ \u00a0")) {
-		return s.notLoggedIn() + " It says: " + message
+		return phrase.New("peer.says", "%s It says: %s", s.notLoggedIn(), message)
 	}
-	return fmt.Sprintf("%s failed on its API: %s", s.term.Name(), message)
+	return phrase.New("peer.failed_api", "%s failed on its API: %s", s.term.Name(), message)
 }

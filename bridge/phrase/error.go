@@ -11,7 +11,7 @@ func Errorf(code, format string, args ...any) error {
 	return &coded{err, Phrase{code, err.Error(), values(format, args)}}
 }
 
-// Reword gives an error other words. It is still that error to errors.Is and errors.As.
+// Reword is an error with these words. To errors.Is and errors.As it is still err, which may be nil.
 func Reword(err error, words Phrase) error { return &coded{err, words} }
 
 type coded struct {

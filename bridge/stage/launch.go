@@ -3,7 +3,6 @@ package stage
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,6 +14,7 @@ import (
 
 	"agentzero/bridge/child"
 	"agentzero/bridge/peer"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/pty"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/shell"
@@ -63,9 +63,9 @@ func (s *Stage) plan(spec roster.TabSpec) (launch, error) {
 		program, err = lookPath(spec.Dir, path, l.argv[0])
 	}
 	if err != nil && l.shell {
-		return l, fmt.Errorf("the shell %q was not found: install it, or choose another in Settings", l.argv[0])
+		return l, phrase.Errorf("tab.shell_not_found", "the shell %q was not found: install it, or choose another in Settings", l.argv[0])
 	} else if err != nil {
-		return l, fmt.Errorf("%q is not installed, or not on PATH: install it, or give its full path", l.argv[0])
+		return l, phrase.Errorf("tab.not_installed_not_path", "%q is not installed, or not on PATH: install it, or give its full path", l.argv[0])
 	}
 	l.argv[0] = program
 	l.env = append(without(l.env, []string{"PATH"}), "PATH="+c.withBin(path))
@@ -90,7 +90,7 @@ func (s *Stage) start(t *tab.Tab, l launch) error {
 	}
 	if err != nil {
 		p.RemoveFiles()
-		return fmt.Errorf("could not start %s: %w", l.argv[0], err)
+		return phrase.Errorf("tab.not_start", "could not start %s: %w", l.argv[0], err)
 	}
 	return nil
 }

@@ -1,13 +1,13 @@
 package stage
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/tab"
 )
@@ -78,13 +78,13 @@ func (s *Stage) Tab(name string) (*tab.Tab, error) {
 		return t, nil
 	}
 	if len(r.tabs) == 0 {
-		return nil, fmt.Errorf("there is no tab named %q, and no other: open one first", name)
+		return nil, phrase.Errorf("tab.no_tab_named_no", "there is no tab named %q, and no other: open one first", name)
 	}
 	var names []string
 	for _, t := range r.tabs {
 		names = append(names, t.Name())
 	}
-	return nil, fmt.Errorf("there is no tab named %q: the tabs are %s", name, strings.Join(names, ", "))
+	return nil, phrase.Errorf("tab.no_tab_named", "there is no tab named %q: the tabs are %s", name, strings.Join(names, ", "))
 }
 
 // RenameTab gives a tab a name that no other has.
@@ -93,7 +93,7 @@ func (s *Stage) RenameTab(id roster.TabID, name string) error {
 	return s.edit(func(r *members) error {
 		t := r.tab(id)
 		if t == nil {
-			return errors.New("that tab is closed")
+			return phrase.Errorf("tab.tab_closed", "that tab is closed")
 		}
 		if err := r.checkName(name, t); err != nil {
 			return err
@@ -153,14 +153,14 @@ func (r *members) freeName(stem string, fromOne bool) string {
 
 func (r *members) checkName(name string, owner *tab.Tab) error {
 	if other := r.named(name); other != nil && other != owner {
-		return fmt.Errorf("there is already a tab named %q: choose another name", other.Name())
+		return phrase.Errorf("tab.already_tab_named", "there is already a tab named %q: choose another name", other.Name())
 	}
 	return checkName(name)
 }
 
 func checkName(name string) error {
 	if name == "" || utf8.RuneCountInString(name) > maxName || strings.ContainsFunc(name, unicode.IsControl) {
-		return fmt.Errorf("a name is one line of 1 to %d characters", maxName)
+		return phrase.Errorf("tab.name_one_line_1", "a name is one line of 1 to %d characters", maxName)
 	}
 	return nil
 }

@@ -3,13 +3,13 @@ package stage
 import (
 	"cmp"
 	"crypto/rand"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"agentzero/bridge/ipc"
 	"agentzero/bridge/peer"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 )
 
@@ -85,7 +85,7 @@ func (s *Stage) profile(name string) (peer.Profile, error) {
 			names = append(names, p.Name)
 		}
 	}
-	return peer.Profile{}, fmt.Errorf("there is no profile named %q: the profiles are %s", name, strings.Join(names, ", "))
+	return peer.Profile{}, phrase.Errorf("peer.no_profile_named", "there is no profile named %q: the profiles are %s", name, strings.Join(names, ", "))
 }
 
 // planPeer cleans every tab's environment, and works out how a peer is started.
@@ -103,7 +103,7 @@ func (s *Stage) planPeer(spec roster.TabSpec, l *launch) error {
 		}
 	}
 	if line = cmp.Or(line, p.Command); line == "" {
-		return fmt.Errorf("the profile %s has no command of its own: give one, or choose another profile", p.Name)
+		return phrase.Errorf("peer.profile_no_command", "the profile %s has no command of its own: give one, or choose another profile", p.Name)
 	}
 	l.argv = words(line, l.env)
 	// A line that is left to sh takes our arguments only if it ends with the CLI's own.

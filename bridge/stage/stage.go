@@ -12,8 +12,6 @@ package stage
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"strings"
 	"sync"
@@ -25,6 +23,7 @@ import (
 	"agentzero/bridge/job"
 	"agentzero/bridge/mailbox"
 	"agentzero/bridge/peer"
+	"agentzero/bridge/phrase"
 )
 
 // Limits, set well above real use.
@@ -34,7 +33,7 @@ const (
 )
 
 // ErrClosed is returned by a stage after Close.
-var ErrClosed = errors.New("the app is closing")
+var ErrClosed = phrase.Errorf("run.app_closing", "the app is closing")
 
 // NoScrollback as Config.Scrollback keeps none, since 0 there stands for the default.
 const NoScrollback = -1
@@ -132,10 +131,10 @@ func (s *Stage) Send(ctx context.Context, o job.Order) error {
 	switch {
 	case err != nil:
 	case len(o.Text) > job.MaxCommand:
-		err = fmt.Errorf("the text is %s and the limit is %s: put it in a file instead",
+		err = phrase.Errorf("tab.text_limit", "the text is %s and the limit is %s: put it in a file instead",
 			humanize.IBytes(uint64(len(o.Text))), humanize.IBytes(job.MaxCommand))
 	case o.Kind != job.Ready && strings.TrimSpace(o.Text) == "":
-		err = errors.New("the text is empty: give the command or prompt to send")
+		err = phrase.Errorf("tab.text_empty", "the text is empty: give the command or prompt to send")
 	default:
 		err = t.Send(ctx, o)
 	}

@@ -3,8 +3,6 @@ package stage
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,12 +10,13 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/screen"
 	"agentzero/bridge/tab"
 )
 
-var errNoWorkspace = errors.New("that workspace is closed: open a folder first")
+var errNoWorkspace = phrase.Errorf("tab.workspace_closed", "that workspace is closed: open a folder first")
 
 // workspace starts its tabs' programs, so that a folder on a stalled disk holds up no other.
 type workspace struct {
@@ -122,7 +121,7 @@ func (s *Stage) OpenTab(spec roster.TabSpec) (*tab.Tab, error) {
 	var t *tab.Tab
 	if err := s.edit(func(r *members) error {
 		if len(r.tabs) >= MaxTabs {
-			return fmt.Errorf("%d tabs are open, which is the limit: close one first", MaxTabs)
+			return phrase.Errorf("tab.tabs_open", "%d tabs are open, which is the limit: close one first", MaxTabs)
 		}
 		spec.Name = cmp.Or(spec.Name, r.freeName(l.stem, l.profile != nil))
 		if err := r.checkName(spec.Name, nil); err != nil {
@@ -169,7 +168,7 @@ func folder(dir string) (string, error) {
 		return "", err
 	}
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return "", fmt.Errorf("there is no folder %s: create it, or choose another", dir)
+		return "", phrase.Errorf("tab.no_folder", "there is no folder %s: create it, or choose another", dir)
 	}
 	return dir, nil
 }

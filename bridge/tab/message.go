@@ -2,9 +2,9 @@ package tab
 
 import (
 	"context"
-	"fmt"
 
 	"agentzero/bridge/job"
+	"agentzero/bridge/phrase"
 )
 
 // message is mail for a tab, handled on its goroutine.
@@ -33,7 +33,7 @@ func (t *Tab) ask(ctx context.Context, r request) error {
 	case err := <-m.reply:
 		return err
 	default:
-		return fmt.Errorf("tab %s is closed: open another with stage_open", t.Name())
+		return phrase.Errorf("tab.tab_closed_open", "tab %s is closed: open another with stage_open", t.Name())
 	}
 }
 
@@ -46,7 +46,7 @@ type askMsg struct {
 func (m askMsg) deliver(t *Tab) {
 	err := m.ctx.Err()
 	if t.exited {
-		err = fmt.Errorf("the program in tab %s has exited: open another tab with stage_open", t.Name())
+		err = phrase.Errorf("tab.program_tab_exited", "the program in tab %s has exited: open another tab with stage_open", t.Name())
 	} else if err == nil {
 		err = m.request.answer(t)
 	}

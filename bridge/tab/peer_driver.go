@@ -3,11 +3,11 @@ package tab
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"time"
 
 	"agentzero/bridge/job"
 	"agentzero/bridge/peer"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/screen"
 )
@@ -53,7 +53,7 @@ func (d *peerDriver) do(effects []peer.Effect) {
 			delete(d.unwatch, job.ID(e.Job))
 			t.emit(job.Signal{
 				Kind: job.Ended, Job: job.ID(e.Job), Source: job.Source(e.How),
-				Summary: e.Summary, Detail: e.Detail, Failed: e.Failed, ExitCode: e.ExitCode, Duration: e.Took,
+				Summary: e.Summary, Why: e.Why, Detail: e.Detail, Failed: e.Failed, ExitCode: e.ExitCode, Duration: e.Took,
 			})
 		case peer.Block:
 			t.emit(job.Signal{Kind: job.Blocked, Job: job.ID(e.Job), Summary: e.Question, ForUser: true})
@@ -72,7 +72,7 @@ func (d *peerDriver) order(ctx context.Context, o job.Order) error {
 	order := peer.Order{Job: int64(o.Job), Cancel: ctx.Done()}
 	switch o.Kind {
 	case job.Command:
-		return fmt.Errorf("tab %s is a peer, not a shell: prompt it with stage_send, or open a shell with stage_open", d.tab.Name())
+		return phrase.Errorf("peer.tab_peer_not_shell", "tab %s is a peer, not a shell: prompt it with stage_send, or open a shell with stage_open", d.tab.Name())
 	case job.Prompt:
 		order.Text = o.Text
 	case job.Ready:
@@ -93,11 +93,11 @@ func (d *peerDriver) press(keys []byte) error {
 	ctrlC, _ := d.tab.screen.KeyBytes("ctrl+c")
 	switch name := d.tab.Name(); {
 	case d.session.ForUser():
-		return fmt.Errorf("tab %s is blocked on a question that only the user may answer: tell the user, and wait", name)
+		return phrase.Errorf("peer.tab_blocked_question_only", "tab %s is blocked on a question that only the user may answer: tell the user, and wait", name)
 	case d.session.Typing():
-		return fmt.Errorf("tab %s holds a line that the user has not sent: wait for them", name)
+		return phrase.Errorf("peer.tab_holds_line_user", "tab %s holds a line that the user has not sent: wait for them", name)
 	case !bytes.Equal(keys, esc) && !bytes.Equal(keys, ctrlC):
-		return fmt.Errorf("tab %s is a peer, which takes only the keys esc and ctrl+c: give it text with stage_send", name)
+		return phrase.Errorf("peer.tab_peer", "tab %s is a peer, which takes only the keys esc and ctrl+c: give it text with stage_send", name)
 	}
 	d.tab.write(keys)
 	d.session.Pressed()

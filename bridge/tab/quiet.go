@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"agentzero/bridge/job"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/pty"
 	"agentzero/bridge/shell"
 )
@@ -87,7 +88,7 @@ func (d *shellDriver) alarm() {
 	switch d.phase {
 	case offered:
 		if d.passed(d.job.since, offerFor) && d.rested(quietAfter) {
-			d.withdraw(atPrompt, "The shell did not take the command. Open another tab with stage_open.")
+			d.withdraw(atPrompt, phrase.New("tab.shell_did_not_take", "The shell did not take the command. Open another tab with stage_open."))
 		}
 	case prompting:
 		// A theme that rewrites the prompt after us loses the Editing mark.

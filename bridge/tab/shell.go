@@ -7,6 +7,7 @@ import (
 
 	"agentzero/bridge/job"
 	"agentzero/bridge/peer"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/screen"
 	"agentzero/bridge/shell"
@@ -75,7 +76,7 @@ func (d *shellDriver) mark(m shell.Mark) {
 		d.startQueued() // to refuse it
 	case m.Kind == shell.Refused && d.phase == offered:
 		d.line.unsent, d.line.byUser = true, true
-		d.withdraw(atPrompt, d.errTyping().Error())
+		d.withdraw(atPrompt, phrase.Of(d.errTyping()))
 	case m.Kind == shell.Began && d.phase == offered:
 		d.own.Withdraw()
 		d.tab.unhush(false)
@@ -111,7 +112,7 @@ func (d *shellDriver) commandOver(status int) {
 
 func (d *shellDriver) prompted(plain bool) {
 	if d.phase == offered {
-		d.withdraw(prompting, "The shell ran a line of the user's instead. Send the command again.")
+		d.withdraw(prompting, phrase.New("tab.shell_ran_line_user", "The shell ran a line of the user's instead. Send the command again."))
 	}
 	d.own.Forget()
 	facts, ok := d.own.Facts()
@@ -162,7 +163,7 @@ func (d *shellDriver) press(keys []byte) error {
 	interrupt := string(keys) == "\x03"
 	switch {
 	case d.block.forUser || !interrupt && d.look() == shell.LikeSecret:
-		return fmt.Errorf("tab %s is asking for something that only the user may answer, such as a password: wait for them", d.tab.Name())
+		return phrase.Errorf("tab.tab_asking_something_only", "tab %s is asking for something that only the user may answer, such as a password: wait for them", d.tab.Name())
 	case d.line.byUser && d.typing():
 		return d.errTyping()
 	case d.phase == offered && !interrupt:

@@ -4,8 +4,6 @@ package tab
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,6 +12,7 @@ import (
 
 	"agentzero/bridge/job"
 	"agentzero/bridge/mailbox"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/pty"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/screen"
@@ -127,10 +126,10 @@ func (t *Tab) Interrupt() { t.post(interruptMsg{}) }
 // refused where only the user may answer, and at a line that the user has not sent.
 func (t *Tab) Press(ctx context.Context, key, text string) error {
 	if len(text) > job.MaxCommand {
-		return fmt.Errorf("the text is longer than the limit of %d bytes", job.MaxCommand)
+		return phrase.Errorf("tab.text_longer_than_limit", "the text is longer than the limit of %d bytes", job.MaxCommand)
 	}
 	if key == "" && text == "" {
-		return errors.New("there is nothing to press: give a key or text")
+		return phrase.Errorf("tab.nothing_press", "there is nothing to press: give a key or text")
 	}
 	keys := []byte(text)
 	if key != "" {

@@ -50,9 +50,9 @@ func (p *pen) approval() {
 	default:
 		p.command(e.Text)
 	}
-	p.say(words.Message(e.Reason), prose)
+	p.say(e.Reason, prose)
 	if e.NoUndo != "" {
-		p.fact(sketch.Warning, look.Waiting, words.T("This cannot be undone: %s", words.Message(e.NoUndo)))
+		p.fact(sketch.Warning, look.Waiting, words.T("This cannot be undone: %s", e.NoUndo))
 	}
 	p.choices()
 }

@@ -31,20 +31,16 @@ func (p *pen) body() {
 		p.blocked()
 	case Result:
 		if e.Source == string(job.SourceUnsent) {
-			p.text(words.Message(e.Summary), prose, 4, head)
+			p.text(e.Summary, prose, 4, head)
 		} else {
 			p.text(e.Summary, code, 6, tail)
 		}
 	case Reply:
-		text := c.copyText()
-		if e.Failed { // the words are ours then, not the peer's
-			text = words.Message(text)
-		}
-		p.text(text, prose, 5, head)
+		p.text(c.copyText(), prose, 5, head)
 	case Minutes:
 		p.minutes()
 	case Guard, Notice:
-		text := words.Message(e.Text)
+		text := e.Text
 		if e.Name == "skip" { // its own words are for the model
 			text = words.T("You skipped the wait. The work goes on.")
 		}
@@ -52,7 +48,7 @@ func (p *pen) body() {
 	case Answer:
 		p.answer()
 	case Error:
-		p.text(words.Message(e.Text), prose, 12, head)
+		p.text(e.Text, prose, 12, head)
 		if deck := p.field.deck; e.Retry && c.Run == deck.Run && !deck.Run.Active() {
 			p.buttons(sketch.Button{Label: words.T("Retry"), Hue: look.Acting, Tap: p.field.actions.Retry})
 		}
@@ -65,7 +61,7 @@ func (p *pen) body() {
 
 // copyText is the card's content in full.
 func (c *Card) copyText() string {
-	e := c.Event
+	e := c.said()
 	switch c.Kind {
 	case Approval:
 		return cmp.Or(e.Diff, e.Text)
@@ -154,7 +150,7 @@ func (p *pen) waiting() {
 }
 
 func (p *pen) blocked() {
-	p.text(p.card.Event.Summary, code, 8, tail)
+	p.text(p.card.said().Summary, code, 8, tail)
 	if p.card.Event.ForUser {
 		p.say(words.T("Only you may answer this."), prose)
 		tab := p.card.Event.Tab
@@ -175,11 +171,7 @@ func (p *pen) minutes() {
 		if speaker == event.Moderator {
 			speaker, st.Color = words.T("Moderator"), look.Thinking
 		}
-		// What anyone said stays as it was said. Only the meeting's own notes are translated.
-		text := e.Text
-		if strings.HasPrefix(text, "(No reply") || strings.HasPrefix(text, "Participants: ") {
-			text = words.Message(text)
-		}
+		text := e.In(words.Say).Text
 		if p.fold == whole {
 			p.Text(sketch.R(p.x, p.y, p.width, row), speaker, st)
 			p.y += row

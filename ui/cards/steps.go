@@ -92,7 +92,7 @@ func (d *Deck) tool(e event.Event) {
 	case d.runs[e.Run] == nil: // of a conversation that the user has left
 	case e.Refused != "" && d.explained:
 	case e.Refused != "":
-		e.Text = e.Refused
+		e.Text, e.Phrases.Text = e.Refused, e.Phrases.Refused
 		d.push(Guard, e)
 	case e.Job == 0 && e.Name != "wait" && !strings.HasPrefix(e.Name, "meeting_"):
 		d.push(Tool, e)

@@ -96,7 +96,7 @@ func (s *screen) showBar(bar *fyne.Container) {
 // failed shows an error, if there is one.
 func (s *screen) failed(err error) bool {
 	if err != nil {
-		s.notice.Text, s.notice.Importance, s.notice.Hidden = words.Message(err.Error()), widget.DangerImportance, false
+		s.notice.Text, s.notice.Importance, s.notice.Hidden = words.Error(err), widget.DangerImportance, false
 		s.root.Refresh()
 	}
 	return err != nil

@@ -2,7 +2,6 @@ package prefs
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"path/filepath"
 	"regexp"
@@ -11,16 +10,18 @@ import (
 	"time"
 
 	"agentzero/agent/policy"
+	"agentzero/bridge/phrase"
 )
 
 // Mistake is a value that a setting cannot have.
 type Mistake struct {
 	Key   string // as in the file: "agent.max_rounds", "providers.url"
 	Index int    // which of the providers or rules
-	Text  string // what it must be instead
+	Err   error  // what it must be instead
 }
 
-func (m *Mistake) Error() string { return m.Key + ": " + m.Text }
+func (m *Mistake) Error() string { return m.Key + ": " + m.Err.Error() }
+func (m *Mistake) Unwrap() error { return m.Err }
 
 var variableName = regexp.MustCompile(`^[A-Za-z_]\w{0,63}$`)
 
@@ -94,13 +95,13 @@ func (p *Provider) check(earlier []Provider) *Mistake {
 	address, err := url.Parse(p.URL)
 	switch {
 	case p.Name == "" || named(earlier, p.Name) >= 0:
-		return &Mistake{Key: "providers.name", Text: "each provider needs a name of its own"}
+		return &Mistake{Key: "providers.name", Err: phrase.Errorf("settings.each_provider_needs_name", "each provider needs a name of its own")}
 	case p.KeyEnv != "" && !variableName.MatchString(p.KeyEnv):
-		return &Mistake{Key: "providers.key_env", Text: "must be the name of a variable, not the key itself"}
+		return &Mistake{Key: "providers.key_env", Err: phrase.Errorf("settings.must_name_variable_not", "must be the name of a variable, not the key itself")}
 	case p.URL == "" && p.Kind == "ollama":
 		return nil
 	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
-		return &Mistake{Key: "providers.url", Text: "must start with http:// or https:// and name a host"}
+		return &Mistake{Key: "providers.url", Err: phrase.Errorf("settings.must_start_http_https", "must start with http:// or https:// and name a host")}
 	}
 	return nil
 }
@@ -112,13 +113,13 @@ func (s *Settings) checkRules() *Mistake {
 		r = r.Tidy()
 		switch {
 		case r.Kind != policy.Exact && r.Kind != policy.Program && r.Kind != policy.Prompt:
-			return &Mistake{Key: "rules.kind", Index: i, Text: fmt.Sprintf("must be one of exact, program, prompt, not %q", r.Kind)}
+			return &Mistake{Key: "rules.kind", Index: i, Err: phrase.Errorf("settings.must_one_not", "must be one of %s, not %q", "exact, program, prompt", r.Kind)}
 		case !filepath.IsAbs(r.Dir) && (r.Dir != "" || r.Kind != policy.Program):
-			return &Mistake{Key: "rules.dir", Index: i, Text: "must be the full path of a folder"}
+			return &Mistake{Key: "rules.dir", Index: i, Err: phrase.Errorf("settings.must_full_path_folder", "must be the full path of a folder")}
 		case r.Command == "":
-			return &Mistake{Key: "rules.command", Index: i, Text: "must not be empty"}
+			return &Mistake{Key: "rules.command", Index: i, Err: phrase.Errorf("settings.must_not_empty", "must not be empty")}
 		case r.Kind == policy.Program && !allowable(r.Command):
-			return &Mistake{Key: "rules.command", Index: i, Text: `must be a program with its subcommand or script, such as "go test", that destroys nothing`}
+			return &Mistake{Key: "rules.command", Index: i, Err: phrase.Errorf("settings.must_program_subcommand_script", `must be a program with its subcommand or script, such as "go test", that destroys nothing`)}
 		case !seen[r]:
 			seen[r] = true
 			rules = append(rules, r)
@@ -136,7 +137,7 @@ func allowable(command string) bool {
 func oneOf(key string, value *string, allowed ...string) *Mistake {
 	tidy := strings.ToLower(strings.TrimSpace(*value))
 	if !slices.Contains(allowed, tidy) {
-		return &Mistake{Key: key, Text: fmt.Sprintf("must be one of %s, not %q", strings.Join(allowed, ", "), *value)}
+		return &Mistake{Key: key, Err: phrase.Errorf("settings.must_one_not", "must be one of %s, not %q", strings.Join(allowed, ", "), *value)}
 	}
 	*value = tidy
 	return nil
@@ -146,5 +147,5 @@ func within[T cmp.Ordered](key string, value, low, high T) *Mistake {
 	if value >= low && value <= high {
 		return nil
 	}
-	return &Mistake{Key: key, Text: fmt.Sprintf("must be from %v to %v, not %v", low, high, value)}
+	return &Mistake{Key: key, Err: phrase.Errorf("settings.must_from_not", "must be from %v to %v, not %v", low, high, value)}
 }

@@ -1,9 +1,10 @@
 package prefs
 
 import (
-	"errors"
 	"strings"
 	"time"
+
+	"agentzero/bridge/phrase"
 )
 
 // Duration is written as "30s" or "2h".
@@ -28,7 +29,7 @@ func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil
 func (d *Duration) UnmarshalText(text []byte) error {
 	parsed, err := time.ParseDuration(strings.ToLower(strings.Join(strings.Fields(string(text)), "")))
 	if err != nil {
-		return errors.New(`must be a length of time, like "30s", "5m" or "2h"`)
+		return phrase.Errorf("settings.must_length_time_like", `must be a length of time, like "30s", "5m" or "2h"`)
 	}
 	*d = Duration(parsed)
 	return nil

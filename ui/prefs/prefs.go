@@ -4,12 +4,12 @@ package prefs
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"agentzero/agent/policy"
+	"agentzero/bridge/phrase"
 )
 
 // Settings is all that the user can set. The keys are a public contract.
@@ -108,7 +108,7 @@ func (s Settings) Clone() Settings {
 
 // ErrNotSaved is wrapped by Store.Update when the change holds for now but
 // could not be written.
-var ErrNotSaved = errors.New("the change holds until you quit, but is not saved")
+var ErrNotSaved = phrase.Errorf("settings.change_holds_until_you", "the change holds until you quit, but is not saved")
 
 // Store is the settings of a running app.
 type Store interface {

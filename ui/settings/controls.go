@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"agentzero/bridge/phrase"
 	"agentzero/ui/look"
 	"agentzero/ui/prefs"
 	"agentzero/ui/words"
@@ -47,13 +47,13 @@ func newRow(title, hint string, control fyne.CanvasObject, width float32) *row {
 func (r *row) show(mistake error) {
 	r.note.Text, r.note.Style.ColorName = r.hint, look.Muted
 	if mistake != nil {
-		r.note.Text, r.note.Style.ColorName = words.T("Not changed: %s", words.Message(mistake.Error())), look.Bad
+		r.note.Text, r.note.Style.ColorName = words.T("Not changed: %s", words.Error(mistake)), look.Bad
 	}
 	r.text.Refresh()
 }
 
 func warning(text string) *widget.Label {
-	l := look.Hint(words.Message(text))
+	l := look.Hint(text)
 	l.Importance = widget.DangerImportance
 	return l
 }
@@ -116,7 +116,7 @@ func field[T any](s *screen, title, hint string, at func(*prefs.Settings) *T, pa
 func whole(text string) (int, error) {
 	n, err := strconv.Atoi(text)
 	if err != nil {
-		return 0, errors.New("must be a whole number")
+		return 0, phrase.Errorf("settings.must_whole_number", "must be a whole number")
 	}
 	return n, nil
 }
@@ -124,7 +124,7 @@ func whole(text string) (int, error) {
 func decimal(text string) (float64, error) {
 	n, err := strconv.ParseFloat(text, 64)
 	if err != nil {
-		return 0, errors.New("must be a number")
+		return 0, phrase.Errorf("settings.must_number", "must be a number")
 	}
 	return n, nil
 }

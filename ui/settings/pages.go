@@ -2,7 +2,6 @@ package settings
 
 import (
 	"cmp"
-	"fmt"
 	"os/exec"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"agentzero/agent/policy"
+	"agentzero/bridge/phrase"
 	"agentzero/ui/look"
 	"agentzero/ui/prefs"
 	"agentzero/ui/term/glyph"
@@ -29,7 +29,7 @@ func (s *screen) general() fyne.CanvasObject {
 		look.Hint(words.T("Changes apply at once, and are saved in %s", s.deps.Path)),
 	)
 	if err := s.deps.Store.Ignored(); err != nil {
-		page.Add(warning(err.Error()))
+		page.Add(warning(words.Error(err)))
 	}
 	return page
 }
@@ -136,7 +136,7 @@ func (s *screen) terminal() fyne.CanvasObject {
 	return container.NewVBox(
 		s.text(words.T("Shell"), words.T("For new tabs."), now.Shell, words.T("Your login shell"), wide, func(shell string) error {
 			if _, err := exec.LookPath(shell); shell != "" && err != nil {
-				return fmt.Errorf("there is no program called %q", shell)
+				return phrase.Errorf("settings.no_program_called", "there is no program called %q", shell)
 			}
 			return s.update(func(p *prefs.Settings) { p.Terminal.Shell = shell })
 		}),

@@ -53,7 +53,7 @@ func (s *screen) showPeers(page *fyne.Container, chosen string) {
 		look.Hint(words.T("Arguments and state rules are in each profile's file. Delete the file to undo your changes: %s", s.deps.PeersDir)),
 	}
 	if err != nil {
-		page.Add(warning(err.Error()))
+		page.Add(warning(words.Error(err)))
 	}
 	page.Refresh()
 }

@@ -107,13 +107,13 @@ func (s *screen) TakeFocus(canvas fyne.Canvas) { canvas.Focus(s.tabs[s.page]) }
 func (s *screen) update(change func(*prefs.Settings)) error {
 	err := s.deps.Store.Update(change)
 	if errors.Is(err, prefs.ErrNotSaved) {
-		s.trouble.SetText(words.Message(err.Error()))
+		s.trouble.SetText(words.Error(err))
 		s.trouble.Show()
 		s.Refresh()
 		return nil
 	}
 	if m, ok := errors.AsType[*prefs.Mistake](err); ok {
-		return errors.New(m.Text)
+		return m.Err
 	}
 	s.trouble.Hide()
 	return err

@@ -32,7 +32,7 @@ func failure(err error) fyne.CanvasObject {
 	if err == nil {
 		return nil
 	}
-	return toned(words.Message(err.Error()), widget.DangerImportance)
+	return toned(words.Error(err), widget.DangerImportance)
 }
 
 // row is a name over a line about it, with buttons at the right.

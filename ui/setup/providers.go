@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"agentzero/agent/llm/wire"
+	"agentzero/bridge/phrase"
 	"agentzero/ui/look"
 	"agentzero/ui/prefs"
 	"agentzero/ui/words"
@@ -137,7 +137,7 @@ func (s *Screens) edit(p prefs.Provider) {
 			err := s.saveProvider(was, typed, secret)
 			s.post(func() {
 				if save.Enable(); err != nil {
-					say(words.Message(err.Error()), widget.DangerImportance)
+					say(words.Error(err), widget.DangerImportance)
 					return
 				}
 				box.Hide()
@@ -179,7 +179,7 @@ func (s *Screens) saveProvider(was string, p prefs.Provider, key string) error {
 	}
 	if strings.TrimSpace(key) != "" {
 		if strings.TrimSpace(p.KeyEnv) != "" {
-			return errors.New("give either a key or a variable, not both")
+			return phrase.Errorf("setup.give_either_key_variable", "give either a key or a variable, not both")
 		}
 		if err := s.Models.SetKey(p, key); err != nil {
 			return err

@@ -89,12 +89,12 @@ func (s *Screens) showProgress(p llm.Progress) {
 
 func (t *transfer) show(v *view) {
 	p := t.progress
-	text := words.Message(string(p.Step))
-	switch {
-	case t.cancel == nil:
+	text := map[llm.Step]string{
+		"": words.T("Starting"), llm.Downloading: words.T("Downloading"), llm.Converting: words.T("Converting"),
+		llm.Checking: words.T("Checking"), llm.Copying: words.T("Copying"), llm.Installing: words.T("Installing"),
+	}[p.Step]
+	if t.cancel == nil {
 		text = words.T("Stopped")
-	case p.Step == "":
-		text = words.T("Starting")
 	}
 	share := 0.0
 	if p.Total > 0 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +15,7 @@ import (
 )
 
 // makers are the functions that take a code and a format.
-var makers = []string{"phrase.New", "phrase.Errorf"}
+var makers = []string{"phrase.New", "phrase.Errorf", "doubtf"}
 
 // codes finds every phrase in the source, and returns the number of its values by its code.
 func codes(t *testing.T) map[string]int {
@@ -24,10 +25,7 @@ func codes(t *testing.T) map[string]int {
 		if !ok {
 			return
 		}
-		name := fmt.Sprint(call.Fun)
-		if f, ok := call.Fun.(*ast.SelectorExpr); ok {
-			name = fmt.Sprint(f.X, ".", f.Sel)
-		}
+		name := types.ExprString(call.Fun)
 		if !slices.Contains(makers, name) || call.Ellipsis.IsValid() {
 			return
 		}

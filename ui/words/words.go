@@ -1,5 +1,5 @@
-// Package words puts the window's text into the user's language. English is the
-// key, and Korean comes from assets/words. It knows no Fyne.
+// Package words puts the window's text into the user's language. T takes the window's own words, by their
+// English, and Say the engine's, by their codes. Korean comes from assets/words. It knows no Fyne.
 package words
 
 import (

@@ -1,13 +1,14 @@
 package words
 
 import (
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,44 +52,28 @@ func walk(t *testing.T, visit func(where token.Position, n ast.Node)) {
 	}
 }
 
-func TestEveryKeyHasKorean(t *testing.T) {
-	keys := 0
+func TestEveryKeyHasKoreanAndEveryKoreanItsKey(t *testing.T) {
+	written := map[string]bool{}
 	walk(t, func(where token.Position, n ast.Node) {
 		call, ok := n.(*ast.CallExpr)
-		if !ok {
+		if !ok || types.ExprString(call.Fun) != "words.T" {
 			return
 		}
-		if f, ok := call.Fun.(*ast.SelectorExpr); !ok || f.Sel.Name != "T" || fmt.Sprint(f.X) != "words" {
-			return
-		}
-		keys++
-		if key, ok := literal(call.Args[0]); !ok {
+		key, ok := literal(call.Args[0])
+		if written[key] = true; !ok {
 			t.Errorf("%s: words.T needs a string literal", where)
 		} else if korean()[key] == "" {
 			t.Errorf("%s: no Korean in assets/words for %q", where, key)
 		}
 	})
-	if keys == 0 {
-		t.Fatal("found no call of words.T")
+	for english := range korean() {
+		if !written[english] {
+			t.Errorf("assets/words has %q, which the window no longer says", english)
+		}
 	}
 }
 
-// A message that was reworded in the source would fall back to English unnoticed.
-func TestEveryKoreanHasItsEnglish(t *testing.T) {
-	written := map[string]bool{}
-	walk(t, func(_ token.Position, n ast.Node) {
-		if e, ok := n.(ast.Expr); ok {
-			if s, ok := literal(e); ok {
-				written[s] = true
-			}
-		}
-	})
-	for english := range korean() {
-		if !written[english] {
-			t.Errorf("assets/words has %q, which the program no longer says", english)
-		}
-	}
-}
+var verb = regexp.MustCompile(`%(?:\[(\d+)\])?[-+#0-9.]*([a-z%])`)
 
 func arguments(format string) []string {
 	var args []string
@@ -121,22 +106,6 @@ func TestLanguages(t *testing.T) {
 		Use(tag)
 		if got := T("Round %d of %d", 3, 10); got != want {
 			t.Errorf("%s: got %q, want %q", tag, got, want)
-		}
-	}
-}
-
-func TestMessage(t *testing.T) {
-	defer Use("en")
-	Use("ko")
-	for english, want := range map[string]string{
-		"The run has ended.":              "실행이 끝났습니다.",
-		"Round 3 of 10":                   "10라운드 중 3번째",
-		"There is no tab named 50%d now.": "지금은 50%d 탭이 없습니다.",
-		"Round x of 10":                   "Round x of 10",
-		fmt.Errorf("/tmp/a: %w", errors.New("No tab is open")).Error(): "/tmp/a: 열린 탭이 없습니다",
-	} {
-		if got := Message(english); got != want {
-			t.Errorf("Message(%q) = %q, want %q", english, got, want)
 		}
 	}
 }

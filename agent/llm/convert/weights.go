@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"agentzero/bridge/phrase"
 )
 
 const maxIndexBytes = 16 << 20
@@ -70,7 +72,7 @@ func (m *Model) indexFile(path string, c config) error {
 	if err != nil {
 		return err
 	}
-	damaged := fmt.Errorf("%s is damaged or incomplete: copy or download it again", path)
+	damaged := phrase.Errorf("model.damaged_incomplete", "%s is damaged or incomplete: copy or download it again", path)
 	var length [8]byte
 	if _, err := io.ReadFull(f, length[:]); err != nil || le.Uint64(length[:]) > maxIndexBytes {
 		return damaged

@@ -1,13 +1,14 @@
 package hub
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"agentzero/bridge/phrase"
 )
 
 var (
@@ -60,7 +61,7 @@ func choose(all []file, r Repo) ([]file, error) {
 	case r.Variant == "" && slices.ContainsFunc(folder, isSafetensors):
 		return folder, nil
 	case len(stems) > 0:
-		return nil, fmt.Errorf("%s has several GGUF files: name one, like hf:%s:%s", r.ID, r.ID, ggufs[stems[0]][0].Path)
+		return nil, phrase.Errorf("model.several_gguf_files", "%s has several GGUF files: name one, like hf:%s:%s", r.ID, r.ID, ggufs[stems[0]][0].Path)
 	}
-	return nil, fmt.Errorf("%s has no GGUF or safetensors weights to match: check it on huggingface.co", r.ID)
+	return nil, phrase.Errorf("model.no_gguf_safetensors_weights", "%s has no GGUF or safetensors weights to match: check it on huggingface.co", r.ID)
 }

@@ -24,6 +24,7 @@ import (
 
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/wire"
+	"agentzero/bridge/phrase"
 )
 
 const (
@@ -43,7 +44,7 @@ var source = regexp.MustCompile(`^(?i:hf:/*|(?:https?://)?(?:huggingface|hf)\.co
 func Parse(text string) (r Repo, ok bool, err error) {
 	m := source.FindStringSubmatch(text)
 	if m != nil && m[1] == "" {
-		return r, true, fmt.Errorf("%q does not name a model: write hf:OWNER/NAME", text)
+		return r, true, phrase.Errorf("model.not_name_model", "%q does not name a model: write hf:OWNER/NAME", text)
 	}
 	if m == nil {
 		return r, false, nil
@@ -79,7 +80,7 @@ func Download(ctx context.Context, r Repo, dir string, accept func() error, repo
 	}
 	lock := flock.New(filepath.Join(dir, ".lock"))
 	if mine, _ := lock.TryLock(); !mine {
-		return fmt.Errorf("%s is being downloaded already: wait for that to end", r.ID)
+		return phrase.Errorf("model.being_downloaded_already", "%s is being downloaded already: wait for that to end", r.ID)
 	}
 	defer lock.Close()
 	meter := llm.NewMeter(ctx, llm.Downloading, 0, report)
@@ -99,7 +100,7 @@ func Download(ctx context.Context, r Repo, dir string, accept func() error, repo
 		return err
 	}
 	if err := accept(); err != nil {
-		return fmt.Errorf("%s was not downloaded: %w", r.ID, err)
+		return phrase.Errorf("model.not_downloaded", "%s was not downloaded: %w", r.ID, err)
 	}
 	return fetch(weights)
 }
@@ -169,11 +170,11 @@ func (c client) get(ctx context.Context, path, query string, from int64, read fu
 	)
 	switch status := call.Status(); {
 	case errors.As(raw, &disk):
-		return fmt.Errorf("cannot save the download (%w): free some space and try again", disk)
+		return phrase.Errorf("model.cannot_save_download", "cannot save the download (%w): free some space and try again", disk)
 	case errors.As(err, &unreachable):
-		return fmt.Errorf("cannot reach %s: check the network and try again, or import a file", c.URL.Host)
+		return phrase.Errorf("model.cannot_reach", "cannot reach %s: check the network and try again, or import a file", c.URL.Host)
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusNotFound:
-		return fmt.Errorf("%s answered %d for %s: check the name, and if the model is gated, set HF_TOKEN or run \"hf auth login\"", c.URL.Host, status, c.repo.ID)
+		return phrase.Errorf("model.answered", "%s answered %d for %s: check the name, and if the model is gated, set HF_TOKEN or run \"hf auth login\"", c.URL.Host, status, c.repo.ID)
 	}
 	return err
 }
@@ -210,7 +211,7 @@ func (c client) fetch(ctx context.Context, f file, path string, meter *llm.Meter
 	}
 	if have != f.Size || f.LFS.OID != "" && f.LFS.OID != hex.EncodeToString(sum.Sum(nil)) {
 		_ = os.Remove(part.Name())
-		return fmt.Errorf("%s arrived damaged: try again", f.Path)
+		return phrase.Errorf("model.arrived_damaged", "%s arrived damaged: try again", f.Path)
 	}
 	return os.Rename(part.Name(), path)
 }

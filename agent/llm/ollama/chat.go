@@ -16,6 +16,7 @@ import (
 
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/wire"
+	"agentzero/bridge/phrase"
 )
 
 const (
@@ -73,7 +74,7 @@ func (m *Model) facts(ctx context.Context) (facts, error) {
 	}
 	can := shown.Capabilities
 	if slices.Contains(can, model.CapabilityEmbedding) && !slices.Contains(can, model.CapabilityCompletion) {
-		return facts{}, fmt.Errorf("model %q makes embeddings and cannot chat: choose another", m.Name)
+		return facts{}, phrase.Errorf("model.model_makes_embeddings_cannot", "model %q makes embeddings and cannot chat: choose another", m.Name)
 	}
 	f := facts{Info: llm.Info{Model: m.Name, Family: shown.Details.Family, Tools: slices.Contains(can, model.CapabilityTools), Context: m.Context, Remote: cloud || s.Remote()}}
 	if limit, ok := shown.ModelInfo[fmt.Sprint(shown.ModelInfo["general.architecture"], ".context_length")].(float64); ok && limit > 0 {
@@ -128,7 +129,7 @@ func (m *Model) chat(ctx context.Context, f facts, req llm.Request, stream func(
 		// It described the model a while ago, so it may be restarting.
 		err = &llm.PassingError{Err: err}
 	case raw != nil && outOfMemory.MatchString(raw.Error()):
-		err = fmt.Errorf("model %q does not fit in the free memory: close other programs, or choose a smaller model", m.Name)
+		err = phrase.Errorf("model.model_not_fit_free", "model %q does not fit in the free memory: close other programs, or choose a smaller model", m.Name)
 	}
 	return llm.Reply{}, err
 }

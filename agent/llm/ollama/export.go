@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"github.com/ollama/ollama/parser"
 
 	"agentzero/agent/llm"
+	"agentzero/bridge/phrase"
 )
 
 // An exported model is a tar archive: recipeName, then the GGUF files that it lists.
@@ -47,7 +47,7 @@ func (r recipe) request(name string) api.CreateRequest {
 // Export writes an installed model as a file that Import takes. The server has
 // no call for weights, so they are read from its store, on this machine.
 func (s *Server) Export(ctx context.Context, name string, to io.Writer, report func(llm.Progress)) error {
-	noWeights := fmt.Errorf("the weights of %s are not on this machine as GGUF files: export it where it runs, or copy the file that it came from", name)
+	noWeights := phrase.Errorf("model.weights_not_machine_gguf", "the weights of %s are not on this machine as GGUF files: export it where it runs, or copy the file that it came from", name)
 	if s.Remote() || Cloud(name) {
 		return noWeights
 	}
@@ -78,7 +78,7 @@ func (s *Server) Export(ctx context.Context, name string, to io.Writer, report f
 	for i, path := range blobs {
 		f, err := os.Open(path)
 		if errors.Is(err, os.ErrPermission) {
-			return fmt.Errorf("cannot read %s: join the group that owns Ollama's store, and log in again", path)
+			return phrase.Errorf("model.cannot_read", "cannot read %s: join the group that owns Ollama's store, and log in again", path)
 		} else if err != nil {
 			return noWeights
 		}
@@ -133,7 +133,7 @@ func readModelfile(shown *api.ShowResponse) (r recipe, paths []string, err error
 	text, _, _ = strings.Cut(text, "\nLICENSE ")
 	file, err := parser.ParseFile(strings.NewReader(text))
 	if err != nil {
-		return r, nil, fmt.Errorf("cannot read how Ollama describes the model: %w", err)
+		return r, nil, phrase.Errorf("model.cannot_read_how_ollama", "cannot read how Ollama describes the model: %w", err)
 	}
 	parameters := map[string][]string{}
 	for _, c := range file.Commands {
@@ -145,7 +145,7 @@ func readModelfile(shown *api.ShowResponse) (r recipe, paths []string, err error
 		case "parser":
 			r.Parser = c.Args
 		case "adapter":
-			return r, nil, errors.New("a model with an adapter cannot be exported: merge the adapter into its weights first")
+			return r, nil, phrase.Errorf("model.model_adapter_cannot_exported", "a model with an adapter cannot be exported: merge the adapter into its weights first")
 		default:
 			// What is not a parameter today, such as a retired one, is left behind.
 			if _, err := api.FormatParams(map[string][]string{c.Name: {c.Args}}); err == nil {
@@ -181,7 +181,7 @@ func readExport(f *os.File) (r recipe, parts []part, err error) {
 		return r, nil, damaged(f.Name())
 	}
 	if r.Version > recipeVersion {
-		return r, nil, fmt.Errorf("%s was exported by a newer AgentZero: update this one", f.Name())
+		return r, nil, phrase.Errorf("model.exported_newer_agentzero", "%s was exported by a newer AgentZero: update this one", f.Name())
 	}
 	for {
 		entry, err := archive.Next()

@@ -18,6 +18,7 @@ import (
 	"agentzero/agent/llm/convert"
 	"agentzero/agent/llm/wire"
 	"agentzero/bridge/child"
+	"agentzero/bridge/phrase"
 )
 
 // Import installs a GGUF file, a model's folder or an exported file as name.
@@ -30,7 +31,7 @@ func (s *Server) Import(ctx context.Context, path, name, scratch string, report 
 	stat, err := os.Stat(path)
 	switch {
 	case errors.Is(err, os.ErrNotExist):
-		return fmt.Errorf("there is no file or folder %s: give a GGUF file, a model's folder, an exported file or hf:OWNER/NAME", path)
+		return phrase.Errorf("model.no_file_folder", "there is no file or folder %s: give a GGUF file, a model's folder, an exported file or hf:OWNER/NAME", path)
 	case err != nil:
 		return err
 	case stat.IsDir():
@@ -55,7 +56,7 @@ func (s *Server) Import(ctx context.Context, path, name, scratch string, report 
 }
 
 func notAModel(path string) error {
-	return fmt.Errorf("%s is not a model: give a GGUF file, a model's folder, an exported file or hf:OWNER/NAME", path)
+	return phrase.Errorf("model.not_model", "%s is not a model: give a GGUF file, a model's folder, an exported file or hf:OWNER/NAME", path)
 }
 
 func (s *Server) importFolder(ctx context.Context, dir, name, scratch string, report func(llm.Progress)) error {
@@ -80,7 +81,7 @@ func (s *Server) importFolder(ctx context.Context, dir, name, scratch string, re
 	case len(ggufs) == 1, len(ggufs) > 1 && strings.Contains(filepath.Base(ggufs[0]), fmt.Sprintf("-of-%05d", len(ggufs))):
 		return s.importGGUF(ctx, ggufs, name, report)
 	case len(ggufs) > 1:
-		return fmt.Errorf("%s holds several GGUF files: import one of them, such as %s", dir, ggufs[0])
+		return phrase.Errorf("model.holds_several_gguf_files", "%s holds several GGUF files: import one of them, such as %s", dir, ggufs[0])
 	default:
 		return notAModel(dir)
 	}
@@ -92,7 +93,7 @@ func (s *Server) importFolder(ctx context.Context, dir, name, scratch string, re
 	paths := slices.Concat(files[".safetensors"], files[".json"], files[".model"], files[".jinja"])
 	err = s.importFiles(ctx, name, paths, string(template), report)
 	if err != nil && ctx.Err() == nil {
-		return fmt.Errorf("%w. If Ollama cannot convert this folder, import a GGUF file of the model", err)
+		return phrase.Errorf("model.if_ollama_cannot_convert", "%w. If Ollama cannot convert this folder, import a GGUF file of the model", err)
 	}
 	return err
 }
@@ -141,7 +142,7 @@ func inspectGGUF(path string) (template string, whole bool) {
 }
 
 func damaged(path string) error {
-	return fmt.Errorf("%s is damaged or incomplete: copy or download it again", path)
+	return phrase.Errorf("model.damaged_incomplete", "%s is damaged or incomplete: copy or download it again", path)
 }
 
 func (s *Server) importFiles(ctx context.Context, name string, paths []string, ownTemplate string, report func(llm.Progress)) error {
@@ -170,7 +171,7 @@ func (s *Server) importFiles(ctx context.Context, name string, paths []string, o
 		return err
 	}
 	if err := s.mendTemplate(ctx, draft, ownTemplate); errors.Is(err, errNoTemplate) {
-		return fmt.Errorf("%s has no chat template that this Ollama knows, so it could not follow instructions: import an instruct model, or update Ollama", name)
+		return phrase.Errorf("model.no_chat_template_ollama", "%s has no chat template that this Ollama knows, so it could not follow instructions: import an instruct model, or update Ollama", name)
 	} else if err != nil {
 		return err
 	}

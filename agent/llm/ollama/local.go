@@ -3,7 +3,6 @@ package ollama
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/url"
 	"os"
@@ -16,6 +15,7 @@ import (
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/wire"
 	"agentzero/bridge/child"
+	"agentzero/bridge/phrase"
 )
 
 const (
@@ -143,20 +143,20 @@ func (l *Local) start(ctx context.Context, install Install) error {
 	defer output.Close()
 	cmd.Stdout, cmd.Stderr = output, output
 	if l.process, err = child.Start(cmd); err != nil {
-		return fmt.Errorf("cannot start %s (%w): install Ollama again", install.Program, err)
+		return phrase.Errorf("model.cannot_start", "cannot start %s (%w): install Ollama again", install.Program, err)
 	}
 	l.server = Connect(wire.New(&url.URL{Scheme: "http", Host: address}, ""))
 	l.server.Program = install.Program
 	l.log.Info().Str("program", install.Program).Str("address", address).Int("child_pid", l.process.PID()).Msg("ollama started")
 
 	// It has no way to say that it is ready but to answer.
-	late := fmt.Errorf("%s did not start to answer: see %s", install.Program, l.logPath)
+	late := phrase.Errorf("model.did_not_start_answer", "%s did not start to answer: see %s", install.Program, l.logPath)
 	ctx, cancel := context.WithTimeoutCause(ctx, startPatience, late)
 	defer cancel()
 	for !l.server.alive(ctx) {
 		select {
 		case <-l.process.Done():
-			return fmt.Errorf("%s ended as it started, with status %d: see %s", install.Program, l.process.ExitCode(), l.logPath)
+			return phrase.Errorf("model.ended_started_status", "%s ended as it started, with status %d: see %s", install.Program, l.process.ExitCode(), l.logPath)
 		case <-ctx.Done():
 			if errors.Is(context.Cause(ctx), late) {
 				return late

@@ -2,7 +2,6 @@ package ollama
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/wire"
+	"agentzero/bridge/phrase"
 )
 
 // pullPatience covers the server's silence while it checks a large download.
@@ -58,11 +58,11 @@ func (s *Server) Pull(ctx context.Context, name string, report func(llm.Progress
 		// It joined the download of a pull that had just been cancelled.
 		return s.Pull(ctx, name, report)
 	case strings.Contains(text, "file does not exist"):
-		return fmt.Errorf("there is no model %q to download: check its name and tag", name)
+		return phrase.Errorf("model.no_model_download", "there is no model %q to download: check its name and tag", name)
 	case strings.Contains(text, "newer version"):
-		return fmt.Errorf("model %q needs a newer Ollama: update it from ollama.com/download", name)
+		return phrase.Errorf("model.model_needs_newer_ollama", "model %q needs a newer Ollama: update it from ollama.com/download", name)
 	case strings.HasPrefix(text, "pull model manifest"), strings.Contains(text, "max retries"):
-		return fmt.Errorf("cannot download %s (%s): check the network and try again, or import a file", name, text)
+		return phrase.Errorf("model.cannot_download", "cannot download %s (%s): check the network and try again, or import a file", name, text)
 	}
 	return err
 }

@@ -70,7 +70,7 @@ func TestASilentServerIsNoticedOnce(t *testing.T) {
 			var got []time.Duration
 			start := time.Now()
 			_, err := modelOn(Connect(e), "m").Chat(t.Context(), ask("x"), func(d llm.Delta) {
-				if got = append(got, time.Since(start)); !strings.Contains(d.Waiting.String(), "127.0.0.1:0, which has sent nothing for 20s") {
+				if got = append(got, time.Since(start)); !strings.Contains(d.Waiting.Phrase().Text, "127.0.0.1:0, which has sent nothing for 20s") {
 					t.Errorf("the notice is %v", d.Waiting)
 				}
 			})

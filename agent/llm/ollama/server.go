@@ -5,7 +5,6 @@ package ollama
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/ollama/ollama/types/model"
 
 	"agentzero/agent/llm/wire"
+	"agentzero/bridge/phrase"
 )
 
 // Server is a running Ollama.
@@ -109,19 +109,14 @@ func Cloud(name string) bool {
 
 // CloudError refuses a cloud model under Offline only.
 func CloudError(name string) error {
-	return fmt.Errorf(`model %q runs in the cloud, and Offline only is on: choose a local model, or turn that setting off`, name)
+	return phrase.Errorf("model.model_runs_cloud_offline", `model %q runs in the cloud, and Offline only is on: choose a local model, or turn that setting off`, name)
 }
 
 // ErrNotInstalled is wrapped when the server does not have a model.
 var ErrNotInstalled = errors.New("not installed")
 
-// notInstalled is the name of such a model.
-type notInstalled string
-
-func (notInstalled) Unwrap() error { return ErrNotInstalled }
-
-func (name notInstalled) Error() string {
-	return fmt.Sprintf(`model %q is not installed: run "agentzero model pull %s", or choose another`, string(name), string(name))
+func notInstalled(name string) error {
+	return phrase.Reword(ErrNotInstalled, phrase.New("model.model_not_installed", `model %q is not installed: run "agentzero model pull %s", or choose another`, name, name))
 }
 
 // missing tells Ollama's 404 for a model from that of some other web server.
@@ -133,7 +128,7 @@ func missing(err error) bool {
 // CheckName refuses a name that no model can have.
 func CheckName(name string) error {
 	if !model.ParseName(name).IsValid() {
-		return fmt.Errorf("%q is not a model's name: use letters, digits, dots and dashes, like gemma4:e4b", name)
+		return phrase.Errorf("model.not_model_name", "%q is not a model's name: use letters, digits, dots and dashes, like gemma4:e4b", name)
 	}
 	return nil
 }

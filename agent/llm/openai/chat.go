@@ -5,13 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"strings"
 
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/wire"
+	"agentzero/bridge/phrase"
 )
 
 // Chat streams one reply.
@@ -85,7 +85,7 @@ func (m *Model) post(ctx context.Context, req llm.Request, request []byte, strea
 		status == http.StatusInternalServerError && templateError.MatchString(raw.Error()):
 		refusal = raw.Error()
 	case status == http.StatusNotFound && strings.Contains(raw.Error(), m.Name):
-		err = fmt.Errorf(`the server at %s has no model %q: see "agentzero model list"`, m.Server.URL.Host, m.Name)
+		err = phrase.Errorf("model.server_no_model", `the server at %s has no model %q: see "agentzero model list"`, m.Server.URL.Host, m.Name)
 	}
 	return llm.Reply{}, refusal, err
 }

@@ -13,6 +13,7 @@ import (
 
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/wire"
+	"agentzero/bridge/phrase"
 )
 
 const (
@@ -185,7 +186,7 @@ func read(ctx context.Context, body io.Reader, maxTokens int, stream func(llm.De
 	case a.finish == "" || a.finish == "error" || a.finish == "abort":
 		return llm.Reply{}, nil, wire.ErrEarlyEnd
 	case a.finish == "content_filter":
-		return llm.Reply{}, nil, errors.New("its content filter stopped the reply")
+		return llm.Reply{}, nil, phrase.Errorf("model.content_filter_stopped_reply", "its content filter stopped the reply")
 	// Ollama says "tool_calls" even of a call that the limit cut.
 	case a.finish == "length" || maxTokens > 0 && a.OutputTokens >= maxTokens:
 		a.Cut, a.Calls = true, nil

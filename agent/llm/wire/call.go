@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -16,6 +15,7 @@ import (
 	"time"
 
 	"agentzero/agent/llm"
+	"agentzero/bridge/phrase"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 )
 
 // ErrEarlyEnd is a stream that stopped before the server said that it was done.
-var ErrEarlyEnd = errors.New("the reply broke off")
+var ErrEarlyEnd = phrase.Errorf("model.reply_broke_off", "the reply broke off")
 
 // Patience is how long a server may stay silent over req.
 func Patience(req llm.Request) time.Duration {
@@ -69,7 +69,7 @@ func (e *Endpoint) Begin(ctx context.Context, patience time.Duration) (context.C
 
 // Hung ends the call because the server has been silent for so long.
 func (c *Call) Hung(silence time.Duration) {
-	c.cancel(fmt.Errorf("the server at %s has not answered for %s: restart it and try again", c.endpoint.URL.Host, silence.Round(time.Second)))
+	c.cancel(phrase.Errorf("model.server_not_answered", "the server at %s has not answered for %s: restart it and try again", c.endpoint.URL.Host, silence.Round(time.Second)))
 }
 
 // Status is the HTTP status of the answer, or 0 if none came.
@@ -121,24 +121,26 @@ func (c *Call) End(err error) error {
 	case errors.As(err, &op) && op.Op == "dial", errors.As(err, &cert), errors.Is(err, http.ErrSchemeMismatch):
 		return &UnreachableError{host, said}
 	case c.status == http.StatusUnauthorized || c.status == http.StatusForbidden:
-		return fmt.Errorf(`the server at %s refused the key (%s): set it in Settings, or with "agentzero model key"`, host, said)
+		return phrase.Errorf("model.server_refused_key", `the server at %s refused the key (%s): set it in Settings, or with "agentzero model key"`, host, said)
 	case c.status == http.StatusTooManyRequests || c.status == http.StatusRequestTimeout || c.status >= http.StatusInternalServerError:
-		return &llm.PassingError{Err: fmt.Errorf("the server at %s answered %d (%s): try again, or look at its log", host, c.status, said), After: c.after}
+		return &llm.PassingError{Err: phrase.Errorf("model.server_answered", "the server at %s answered %d (%s): try again, or look at its log", host, c.status, said), After: c.after}
 	case c.status >= http.StatusBadRequest:
-		return fmt.Errorf("the server at %s answered %d (%s): check the provider's address and model", host, c.status, said)
+		return phrase.Errorf("model.server_answered_check", "the server at %s answered %d (%s): check the provider's address and model", host, c.status, said)
 	case errors.Is(err, bufio.ErrTooLong):
-		return fmt.Errorf("the server at %s sent more than 8 MB in one piece, which no model's reply is: check the provider's address, or look at its log", host)
+		return phrase.Errorf("model.server_sent_more_than", "the server at %s sent more than 8 MB in one piece, which no model's reply is: check the provider's address, or look at its log", host)
 	case errors.Is(err, ErrEarlyEnd), errors.Is(err, io.ErrUnexpectedEOF), op != nil, errors.As(err, &request):
-		return &llm.PassingError{Err: fmt.Errorf("the connection to %s broke before the reply was whole: try again", host)}
+		return &llm.PassingError{Err: phrase.Errorf("model.connection_broke_before_reply", "the connection to %s broke before the reply was whole: try again", host)}
 	}
-	return fmt.Errorf("the server at %s failed (%s): try again, or look at its log", host, said)
+	return phrase.Errorf("model.server_failed", "the server at %s failed (%s): try again, or look at its log", host, said)
 }
 
 // UnreachableError is a server to which no connection could be made.
 type UnreachableError struct{ host, cause string }
 
-func (e *UnreachableError) Error() string {
-	return fmt.Sprintf("cannot reach the server at %s (%s): start it, or check the address", e.host, e.cause)
+func (e *UnreachableError) Error() string { return e.Unwrap().Error() }
+
+func (e *UnreachableError) Unwrap() error {
+	return phrase.Errorf("model.cannot_reach_server", "cannot reach the server at %s (%s): start it, or check the address", e.host, e.cause)
 }
 
 // quote makes a server's words fit to show: short, one line, and without the key.

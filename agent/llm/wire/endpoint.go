@@ -4,13 +4,14 @@ package wire
 
 import (
 	"context"
-	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
 	"time"
+
+	"agentzero/bridge/phrase"
 )
 
 const dialTimeout = 15 * time.Second
@@ -35,10 +36,10 @@ func Parse(address string) (*url.URL, error) {
 	u, err := url.Parse(address)
 	if err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https") {
 		// The text is not repeated, since it may be a key in the wrong field.
-		return nil, fmt.Errorf("the server's address is not a URL: write it like %s", "http://127.0.0.1:11434")
+		return nil, phrase.Errorf("model.server_address_not_url", "the server's address is not a URL: write it like %s", "http://127.0.0.1:11434")
 	}
 	if u.User != nil {
-		return nil, fmt.Errorf("the address of %s holds a password: store it as the provider's key instead", u.Host)
+		return nil, phrase.Errorf("model.address_holds_password", "the address of %s holds a password: store it as the provider's key instead", u.Host)
 	}
 	// Servers are told to listen on 0.0.0.0, and users copy that.
 	if ip, err := netip.ParseAddr(u.Hostname()); err == nil && ip.IsUnspecified() {
@@ -89,8 +90,10 @@ func (e *Endpoint) Close() { e.base.CloseIdleConnections() }
 // leavingError is a redirect from loopback to another machine.
 type leavingError struct{ from, to string }
 
-func (e *leavingError) Error() string {
-	return fmt.Sprintf("%s redirects to %s, which is not on this machine: to send text there, add it as a provider", e.from, e.to)
+func (e *leavingError) Error() string { return e.Unwrap().Error() }
+
+func (e *leavingError) Unwrap() error {
+	return phrase.Errorf("model.redirects", "%s redirects to %s, which is not on this machine: to send text there, add it as a provider", e.from, e.to)
 }
 
 // RoundTrip sees each hop of a request, redirects included.

@@ -1,7 +1,6 @@
 package glyph
 
 import (
-	"fmt"
 	"os"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"agentzero/assets/fonts"
+	"agentzero/bridge/phrase"
 )
 
 // face is a font that reads its glyphs straight from the file's bytes.
@@ -64,7 +64,7 @@ func loadFamily(name string) (*family, error) {
 		files = findFamily(name)
 	}
 	if files[0].File == "" {
-		return nil, fmt.Errorf("no font is called %q: give an installed family's name, or the path of a .ttf or .otf file", name)
+		return nil, phrase.Errorf("term.no_font_called", "no font is called %q: give an installed family's name, or the path of a .ttf or .otf file", name)
 	}
 	var fam family
 	for i, file := range files {
@@ -78,7 +78,7 @@ func loadFamily(name string) (*family, error) {
 			f, err = parse(data, int(file.Index))
 		}
 		if err != nil {
-			return nil, fmt.Errorf("cannot use the font %q (%w): choose a .ttf or .otf font", name, err)
+			return nil, phrase.Errorf("term.cannot_use_font", "cannot use the font %q (%w): choose a .ttf or .otf font", name, err)
 		}
 		fam[i] = func() *face { return f }
 	}
