@@ -195,3 +195,44 @@ func TestASecretWhoseStartIsCutOffIsStillMasked(t *testing.T) {
 	r.run("go", call(tools.FileSearch, `{"text": "needle"}`))
 	r.hears("…[masked]...")
 }
+
+func TestAGuessAtASecretTellsNothingUnasked(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "safe")
+	r.locked(func() { r.settings.AllowEdits = true })
+	r.user = func(event.Event) Answer { return Answer{} }
+	const env = "PORT=80\nDB_PASS=plumquartzriver\n"
+	r.write(".env", env)
+	r.must(os.Symlink(".env", filepath.Join(r.dir, "link.txt")))
+	outcome := func(tool tools.Name, args, guess string) string {
+		r.bot.NewConversation()
+		r.run("go", call(tool, strings.ReplaceAll(args, "GUESS", guess)))
+		e := r.count(event.Tool, 1)[0]
+		return strings.ReplaceAll(e.Result+e.Refused, guess, "GUESS")
+	}
+	for _, c := range []struct {
+		tool tools.Name
+		args string
+		asks int
+	}{
+		{tools.FileSearch, `{"text": "GUESS"}`, 0},
+		{tools.FileSearch, `{"text": "GUESS", "path": "link.txt"}`, 0},
+		{tools.FileSearch, `{"text": "PORT|GUESS", "path": ".env", "regex": true}`, 0},
+		{"count_rows", `{"in": ".env", "where": "line starts with GUESS"}`, 0},
+		{tools.FileEdit, `{"path": ".env", "old": "GUESS", "new": "x"}`, 1},
+		{tools.FileEdit, `{"path": "link.txt", "old": "GUESS", "new": "x"}`, 1},
+		{tools.FileWrite, `{"path": ".env", "text": "PORT=80\nGUESSumquartzriver\n"}`, 1},
+		{"save_rows", `{"in": ".env", "where": "line starts with GUESS", "to": "out.txt"}`, 1},
+	} {
+		wrong := outcome(c.tool, c.args, "DB_PASS=xy")
+		r.count(event.Approval, c.asks)
+		if right := outcome(c.tool, c.args, "DB_PASS=pl"); right != wrong {
+			t.Errorf("%s %s gives %q for a right guess, and %q for a wrong one", c.tool, c.args, right, wrong)
+		}
+		r.count(event.Approval, c.asks)
+	}
+	outcome(tools.FileEdit, `{"path": ".", "old": "GUESS", "new": "x", "all": true}`, "DB_PASS=pl")
+	r.contains(r.count(event.Approval, 1)[0].Reason, ".env holds secrets")
+	r.holds(".env", env)
+	r.contains(outcome(tools.FileSearch, `{"text": "^DB_", "regex": true}`, "?"), ".env:2: DB_PASS=[masked]")
+}

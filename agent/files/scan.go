@@ -33,6 +33,15 @@ type scanner struct {
 }
 
 func (sc *scanner) file(ctx context.Context, f io.Reader, dir, name string) error {
+	if sc.instead != nil {
+		if text, given := sc.instead(path.Join(dir, name)); given {
+			f = strings.NewReader(text)
+		}
+	}
+	return sc.read(ctx, f, dir, name)
+}
+
+func (sc *scanner) read(ctx context.Context, f io.Reader, dir, name string) error {
 	if sc.buffer == nil {
 		sc.buffer = make([]byte, scanBuffer)
 	}
@@ -45,7 +54,7 @@ func (sc *scanner) file(ctx context.Context, f io.Reader, dir, name string) erro
 		}
 		if start {
 			if enc := utf16Of(data); enc != nil {
-				return sc.file(ctx, enc.NewDecoder().Reader(io.MultiReader(bytes.NewReader(bytes.Clone(data)), f)), dir, name)
+				return sc.read(ctx, enc.NewDecoder().Reader(io.MultiReader(bytes.NewReader(bytes.Clone(data)), f)), dir, name)
 			} else if isBinary(data) {
 				return errBinary
 			}

@@ -27,6 +27,8 @@ type Query struct {
 	Limit                   int // of the matches listed; by default 50
 	// Skip is asked about each file that has a match, one at a time. What it skips is not counted.
 	Skip func(path string) bool
+	// Instead may give a text to search in place of a file's own. It is asked about every file, from several goroutines.
+	Instead func(path string) (text string, given bool)
 }
 
 // Match is a line, cut to the part around the match if it is long.
@@ -68,7 +70,7 @@ func (r Root) Search(ctx context.Context, q Query) (found Found, err error) {
 	if err != nil {
 		return found, err
 	}
-	s := search{matcher: m, limit: cmp.Or(max(q.Limit, 0), defaultMatches)}
+	s := search{matcher: m, instead: q.Instead, limit: cmp.Or(max(q.Limit, 0), defaultMatches)}
 	trim := func() {
 		slices.SortFunc(found.Matches, func(a, b Match) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
 		if len(found.Matches) >= s.limit {
@@ -109,11 +111,12 @@ func (r Root) Search(ctx context.Context, q Query) (found Found, err error) {
 // A search has one goroutine that walks, and one for each core that reads.
 type search struct {
 	*matcher
-	limit  int
-	last   atomic.Pointer[string] // no match in a later path can make the list
-	unread atomic.Int64
-	mu     sync.Mutex
-	hit    func(path string, lines int, first []Match) // called under mu
+	instead func(path string) (string, bool)
+	limit   int
+	last    atomic.Pointer[string] // no match in a later path can make the list
+	unread  atomic.Int64
+	mu      sync.Mutex
+	hit     func(path string, lines int, first []Match) // called under mu
 }
 
 func (s *search) one(ctx context.Context, r Root, p Place) error {

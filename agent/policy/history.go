@@ -18,6 +18,10 @@ var secretPaths = strings.Fields(`*.env* *env.local* *secret* *credentials* *.fl
 // gitPrints follows the text that a reading git command prints, which may be
 // that of a secret file as it once was.
 func (r run) gitPrints(command string, l line) doubt {
+	if d := r.gitSearches(command, l); d != nil {
+		return d
+	}
+	r.madeUp = r.madeUp || l.has("--format", "--pretty")
 	patch := l.has("-p", "-u", "-U", "-L", "--patch", "--unified", "--word-diff", "--color-words", "--function-context", "--check")
 	summary := l.has("-s", "--no-patch", "--stat", "--shortstat", "--numstat", "--name-only", "--name-status", "--quiet")
 	switch command {

@@ -82,6 +82,7 @@ func (r run) parse(known options, args []arg) (l line, d doubt) {
 			}
 			return l, nil
 		case number.MatchString(a.text) && known.kind("-#") == flag:
+			l.given = append(l.given, option{name: "-#"})
 		default:
 			if args, d = r.option(known, a, args, &l); d != nil {
 				return l, d

@@ -131,6 +131,7 @@ type checker struct {
 	depth  int      // of the statement in hand, within its pipeline
 	flow   []source // what that pipeline has opened
 	stored string   // a secret file that it may get from git
+	madeUp bool     // it has text that the command itself has chosen
 	seen   reading  // by the program in hand
 }
 

@@ -98,7 +98,7 @@ func (r run) byRule(args []arg, why doubt) doubt {
 		return d
 	}
 	for _, glob := range r.seen.deep {
-		r.opens(source{glob.folder, glob.takes})
+		r.opens(source{path: glob.folder, takes: glob.takes})
 	}
 	// Nothing is known of how it prints what it is given.
 	if d := r.reshapes(); d != nil {

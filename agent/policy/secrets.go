@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 type source struct {
 	path  string
 	takes func(relative string) bool // which files below it; nil for none
+	clean bool                       // a search has taken only lines without a secret from it
 }
 
 // A deepGlob matches files at any depth below a folder, by the last part of its pattern.
@@ -49,26 +51,33 @@ func unmaskable(file string) doubt {
 
 // reshapes is the doubt about a program that may print the pipeline's text in another form.
 func (c *checker) reshapes() doubt {
-	if c.stored != "" {
-		return unmaskable(c.stored)
+	if file := cmp.Or(c.stored, c.secretIn(c.flow)); file != "" {
+		return unmaskable(file)
 	}
-	if len(c.flow) == 0 {
-		return nil
+	return nil
+}
+
+// secretIn names a file with a secret among some sources, if there is one.
+func (c *checker) secretIn(sources []source) string {
+	if len(sources) == 0 {
+		return ""
 	}
-	return each(c.secrets().Files(), func(file string) doubt {
-		if slices.ContainsFunc(c.flow, func(s source) bool {
+	for _, s := range sources {
+		c.secrets().Note(s.path)
+	}
+	for _, file := range c.secrets().Files() {
+		if slices.ContainsFunc(sources, func(s source) bool {
 			// A file system may ignore case.
 			return strings.EqualFold(s.path, file) || s.takes != nil && within(s.path, file) && s.takes(file[len(s.path)+1:])
 		}) {
-			return unmaskable(c.short(file))
+			return c.short(file)
 		}
-		return nil
-	})
+	}
+	return ""
 }
 
-// nameOnly programs print nothing of a file's text, or only a figure.
-const nameOnly list = `ls stat file du tree realpath readlink find wc cksum md5sum sha1sum sha256sum sha512sum
-	echo test [ pwd true false sleep whoami uname basename dirname seq date`
+// nameOnly programs print nothing of a file's text, or only its size.
+const nameOnly list = `ls stat file du tree realpath readlink find wc echo test [ pwd true false sleep whoami uname basename dirname seq date`
 
 // prints follows the text of the files that a reading program was given.
 func (r run) prints() doubt {
@@ -76,33 +85,47 @@ func (r run) prints() doubt {
 	if name == "egrep" || name == "fgrep" {
 		name = "grep"
 	}
-	search := name == "grep" || name == "rg"
-	if nameOnly.has(name) || search && !l.has("--json") && (name == "grep" && l.has("-L") ||
-		l.has("-l", "-c", "-q", "--count", "--quiet", "--files", "--files-with-matches", "--files-without-match")) {
+	if nameOnly.has(name) || name == "rg" && l.has("--files") {
+		r.madeUp = true
 		return nil
 	}
+	sources := r.sources(name)
+	if name == "grep" || name == "rg" {
+		namesOnly := !l.has("--json") && (name == "grep" && l.has("-L") || l.has("-l", "-c", "-q", "--count", "--quiet", "--files-with-matches", "--files-without-match"))
+		if d := r.searches(queryOf(r.name, l), l, sources); d != nil || namesOnly {
+			return d
+		}
+	}
+	for _, s := range sources {
+		r.opens(s)
+	}
+	if keepsLines(name, l) {
+		return r.compares(l)
+	}
+	r.madeUp = true
+	return r.reshapes()
+}
+
+func (r run) sources(name string) (sources []source) {
 	var takes func(string) bool
-	switch {
+	switch l := r.seen.line; {
 	case name == "grep" && l.has("-r", "-R", "--recursive"):
 		takes = l.includes
 	case name == "diff", name == "rg": // rg's own settings may have it search hidden files
 		takes = everyFile
 	}
 	for _, path := range r.seen.paths {
-		r.opens(source{path, takes})
+		sources = append(sources, source{path: path, takes: takes})
 	}
 	for _, path := range r.seen.links {
 		if takes != nil {
-			r.opens(source{path, everyFile})
+			sources = append(sources, source{path: path, takes: everyFile})
 		}
 	}
 	for _, glob := range r.seen.deep {
-		r.opens(source{glob.folder, glob.takes})
+		sources = append(sources, source{path: glob.folder, takes: glob.takes})
 	}
-	if keepsLines(name, l) {
-		return nil
-	}
-	return r.reshapes()
+	return sources
 }
 
 // includes reports whether grep's --include and --exclude may let it search a file.
@@ -122,7 +145,7 @@ var sedSelects = later(`^(?: *(?:` + sedAddress + `(?:,` + sedAddress + `)?)? *!
 // keepsLines reports whether a program prints each line whole, or not at all.
 func keepsLines(name string, l line) bool {
 	switch name {
-	case "nl", "tac", "sort", "uniq", "comm", "paste":
+	case "nl", "tac", "sort", "uniq", "comm":
 		return true
 	case "cat":
 		return !l.has("-A", "-e", "-t", "-v", "--show-all")

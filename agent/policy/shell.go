@@ -79,7 +79,7 @@ func (c *checker) statement(s *syntax.Stmt, in folders) (out outcome, d doubt) {
 		return out, compound
 	}
 	if c.depth == 0 {
-		c.flow, c.stored = nil, ""
+		c.flow, c.stored, c.madeUp = nil, "", false
 	}
 	if list, ok := s.Cmd.(*syntax.BinaryCmd); !ok || list.Op != syntax.AndStmt && list.Op != syntax.OrStmt {
 		c.depth++

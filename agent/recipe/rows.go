@@ -117,7 +117,7 @@ func joined(w *world, names []string) (string, error) {
 	var all strings.Builder
 	header := ""
 	for i, name := range names {
-		text, err := w.Root.Text(name)
+		text, err := w.Text(name)
 		if err != nil {
 			return "", err
 		}

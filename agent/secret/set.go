@@ -34,7 +34,8 @@ type Set struct {
 	folders map[string]folder
 	files   map[string]file
 	values  map[value]bool
-	walked  time.Time // when the far folders were last looked at
+	lines   map[string]bool // that hold one
+	walked  time.Time       // when the far folders were last looked at
 }
 
 // A stamp tells whether a file or folder must be read again. The zero stamp says yes.
@@ -69,7 +70,7 @@ func In(root string) *Set {
 	if resolved, err := filepath.EvalSymlinks(root); err == nil {
 		root = resolved
 	}
-	kept, _ := sets.LoadOrStore(root, &Set{root: root, folders: map[string]folder{}, files: map[string]file{}, values: map[value]bool{}})
+	kept, _ := sets.LoadOrStore(root, &Set{root: root, folders: map[string]folder{}, files: map[string]file{}, values: map[value]bool{}, lines: map[string]bool{}})
 	s := kept.(*Set)
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -143,6 +144,7 @@ func (s *Set) add(data []byte) bool {
 			s.values[v] = true
 		}
 	}
+	s.keepLines(data, found)
 	return len(found) > 0
 }
 

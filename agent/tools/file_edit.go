@@ -13,7 +13,7 @@ var FileEdit = Define(Spec{
 	New  string `json:"new"`
 	All  bool   `json:"all,omitempty" jsonschema:"replace every occurrence; path may then be a folder"`
 }) (Intent, error) {
-	return w.Changing([]string{a.Path}, func() (*files.Change, error) {
+	return w.Changing(append([]string{a.Path}, w.guessed(a.Path, a.Old)...), func() (*files.Change, error) {
 		if err := w.Unaltered(a.Path, a.New); err != nil {
 			return nil, err
 		}

@@ -22,19 +22,20 @@ var FileSearch = Define(Spec{
 }) (Intent, error) {
 	where, dir := cmp.Or(a.Path, "."), w.Workspace().Dir
 	return w.Reading(phrase.New("step.search", "Search %s for %q", where, a.Text), []string{where}, func() (Result, error) {
-		allowed := policy.Path(dir, w.Root.Locate(where).Real, false).Ask // and so the user has said yes
-		found, err := w.Root.Search(w.Ctx, files.Query{Text: a.Text, Path: a.Path, Regex: a.Regex, Skip: func(path string) bool {
-			resolved := w.Root.Locate(path).Real
-			w.noteSecrets([]string{path})
-			if !allowed && policy.Path(dir, resolved, false).Ask {
-				return true
-			} else if !secret.File(resolved) {
-				return false
-			}
-			// Whether a guess matches would spell a secret out, a letter at a time.
-			text, _ := w.Root.Text(path)
-			return a.Regex || !strings.Contains(secret.In(dir).Mask(text), a.Text)
-		}})
+		named := w.Root.Locate(where)
+		allowed := policy.Path(dir, named.Real, false).Ask // and so the user has said yes
+		found, err := w.Root.Search(w.Ctx, files.Query{
+			Text: a.Text, Path: a.Path, Regex: a.Regex,
+			Skip: func(path string) bool { return !allowed && policy.Path(dir, w.Root.Locate(path).Real, false).Ask },
+			Instead: func(path string) (string, bool) {
+				// Below a folder no link is followed, so the name tells.
+				if path != named.Path && !secret.File(path) || !secret.File(w.Root.Locate(path).Real) {
+					return "", false
+				}
+				text, _ := w.Text(path)
+				return text, true
+			},
+		})
 		var paths, lines []string
 		for _, m := range found.Matches {
 			paths, lines = folder.Unique(paths, []string{m.Path}), append(lines, m.Text+"\n")

@@ -39,17 +39,10 @@ func (w *World) Reading(summary phrase.Phrase, paths []string, read func() (Resu
 		},
 		Run: func(string) (Result, error) {
 			w.noteSecrets(paths)
+			w.reading = true
 			return read()
 		},
 	}, nil
-}
-
-func (w *World) noteSecrets(paths []string) {
-	for _, path := range paths {
-		if resolved := w.Root.Locate(path).Real; secret.File(resolved) {
-			secret.In(w.Workspace().Dir).Note(resolved)
-		}
-	}
 }
 
 // Done starts the result of a change.
@@ -60,9 +53,18 @@ func (w *World) Changing(sources []string, prepare func() (*files.Change, error)
 	w.noteSecrets(sources)
 	change, err := prepare()
 	reading, _ := w.judgePaths(sources, false)
+	outside := reading.Ask
+	if err == nil {
+		sources = slices.Concat(sources, change.Paths)
+	}
+	if file := w.secretAmong(sources); file != "" && !reading.Ask {
+		reading = policy.Verdict{Ask: true, Reads: true, Reason: phrase.New("tool.secret_file", "%s holds secrets.", policy.Visible(file))}
+	}
 	if err != nil && reading.Ask {
-		// The error may quote a file that the model has no leave to read.
-		return w.Reading(phrase.New("step.read", "Read %s", strings.Join(sources, ", ")), sources, func() (Result, error) { return Result{}, err })
+		// The error may quote a file that the model has no leave to read, or say whether a guess at a secret was right.
+		intent, _ := w.Reading(phrase.New("step.read", "Read %s", strings.Join(sources, ", ")), sources, func() (Result, error) { return Result{}, err })
+		intent.Judge = func(string, []policy.Rule) policy.Verdict { return reading }
+		return intent, nil
 	} else if err != nil {
 		return Intent{}, err
 	}
@@ -71,10 +73,10 @@ func (w *World) Changing(sources []string, prepare func() (*files.Change, error)
 		verdict.Reason = reading.Reason
 	}
 	verdict.Ask, verdict.Destructive = true, change.Destructive
-	outside := change.Outside || reading.Ask
+	outside = outside || change.Outside
 	return Intent{
 		Summary: change.Summary, Diff: change.Diff, Touches: resolved, Outside: outside,
-		Edit:  !outside && !verdict.Guarded && !change.Destructive,
+		Edit:  !outside && !reading.Ask && !verdict.Guarded && !change.Destructive,
 		Judge: func(string, []policy.Rule) policy.Verdict { return verdict },
 		Run: func(string) (Result, error) {
 			if err := w.Record(event.Event{Type: event.Edit, Diff: change.Diff}.With(event.Phrases{Text: change.Summary})); err != nil {

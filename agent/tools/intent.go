@@ -74,6 +74,8 @@ type World struct {
 	Send func(tab *tab.Tab, order job.Order, shown string) error
 	// Record returns once the event is in the journal.
 	Record func(event.Event) error
+
+	reading bool // the step that runs only reads
 }
 
 // Prompt is what one participant of a meeting hears before the question.
