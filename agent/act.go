@@ -11,16 +11,19 @@ import (
 	_ "agentzero/agent/recipe" // it adds to the registry
 	"agentzero/agent/secret"
 	"agentzero/agent/tools"
+	"agentzero/bridge/job"
 	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
+	"agentzero/bridge/tab"
 )
 
-// acting is one tool call. It runs on a worker.
+// acting is one tool call, which runs on a worker, or one send of a script's.
 type acting struct {
 	bot *Bot
 	ctx context.Context
 	site
 	react.Act
+	caller     event.Caller // of the intent that is passing the gate
 	allowEdits bool
 	checkpoint *checkpoint
 }
@@ -45,7 +48,10 @@ func (a *acting) run() react.Outcome {
 		Workspace: func() roster.Workspace { return a.bot.look(a.place) },
 		View:      func() *folder.View { return a.bot.view(a.ctx, a.site) },
 		Jobs:      a.Jobs, Found: a.Found, Topic: a.Topic, Prompts: a.Prompts,
-		Send:   a.send,
+		Send: func(to *tab.Tab, order job.Order, shown string) error {
+			_, err := a.send(to, order, shown)
+			return err
+		},
 		Record: func(e event.Event) error { return a.record(told{a.Ticket, a.mask(e)}) },
 	}
 	intent, err := a.Call.Prepare(world)

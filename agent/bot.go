@@ -98,6 +98,7 @@ func New(stage *stage.Stage, host Host, journal Journal, log zerolog.Logger) *Bo
 	b.machine, b.moved = react.New(), make(chan struct{}, 1)
 	b.conversation.Store(new(newID()))
 	b.checkpoints, b.late, b.scripted = map[job.ID]*checkpoint{}, map[job.ID][]job.Signal{}, map[job.ID]bool{}
+	b.putBack = map[string]string{}
 	b.renew()
 	go b.loop()
 	return b
@@ -243,10 +244,12 @@ func (g request) deliver(b *Bot) {
 	if b.machine.Phase() == event.PhaseIdle {
 		b.begin(g.retry)
 	}
-	b.step(react.StartReAct{Run: newID(), Text: g.text, Piped: g.piped, Retry: g.retry, Limits: b.settings.Limits})
-	if !g.retry {
-		b.deny(g.text)
+	if g.retry {
+		b.step(react.StartReAct{Retry: true, Limits: b.settings.Limits})
+		return
 	}
+	b.step(react.StartReAct{Run: newID(), Text: g.text, Piped: g.piped, Notes: b.undone(), Limits: b.settings.Limits})
+	b.deny(g.text)
 }
 
 // Forget stops a run if it is the active one, and takes it out of the conversation.
@@ -259,6 +262,7 @@ func (run forgetting) deliver(b *Bot) {
 		b.step(react.CancelReAct{})
 	}
 	b.machine.Forget(string(run))
+	clear(b.putBack) // a note of an undo may have gone with it
 }
 
 type reset struct {
@@ -277,6 +281,7 @@ func (r reset) deliver(b *Bot) {
 	}
 	b.step(react.CancelReAct{})
 	b.machine.Reset(r.history)
+	clear(b.putBack)
 	b.hadPeer, b.warmed = false, time.Time{}
 	b.conversation.Store(&r.conversation)
 	b.move()

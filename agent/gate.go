@@ -12,12 +12,12 @@ import (
 
 var errMoved = phrase.Errorf("run.place_changed_since_user", "the place has changed since the user was asked, so nothing ran: look at the tab or the file again")
 
-// pass is the gate, the only way from a model's intent to the world: verdict, approval,
-// checkpoint, journal, run. An intent's Run has its record in the journal before it acts.
+// pass is the gate, the only way from an intent to the world: verdict, approval, checkpoint, journal, run. An intent's
+// Run has its record in the journal before it acts. What the user's own script asks for is only recorded.
 func (a *acting) pass(intent tools.Intent) (outcome react.Outcome) {
 	text := intent.Text
-	outcome.Summary = intent.Summary
-	if intent.Judge != nil {
+	a.caller, outcome.Summary = intent.Caller, intent.Summary
+	if intent.Judge != nil && intent.Caller != event.ByScript {
 		settings := a.bot.host.Settings()
 		if intent.Outside && settings.Confined {
 			return react.Outcome{Err: phrase.Errorf("run.outside_workspace", "that is outside the workspace, which nothing may leave here")}

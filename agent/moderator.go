@@ -40,6 +40,8 @@ type moderator struct {
 	late        map[job.ID][]job.Signal // held behind one whose checkpoint is being taken
 	scripted    map[job.ID]bool
 
+	putBack map[string]string // the files of each undone run, as the model was last told
+
 	timeout, runLimit *time.Timer
 }
 

@@ -3,7 +3,9 @@ package agent
 import (
 	"context"
 
+	"agentzero/agent/event"
 	"agentzero/agent/react"
+	"agentzero/agent/tools"
 	"agentzero/bridge/job"
 	"agentzero/bridge/phrase"
 	"agentzero/bridge/tab"
@@ -56,12 +58,16 @@ func (o opening) deliver(b *Bot) {
 }
 
 // send announces a job, records it, and only then lets the tab type it. Shown is the job's text on its card.
-func (a *acting) send(tab *tab.Tab, order job.Order, shown string) error {
+func (a *acting) send(tab *tab.Tab, order job.Order, shown string) (job.ID, error) {
 	info := tab.Info()
 	order.Job, order.Tab = a.bot.stage.NewJob(), info.Name
-	announced := false
-	job := react.Opening{Job: order.Job, Tab: info.Name, Text: shown, Peer: info.Peer, Background: order.Background}
-	err := a.record(opening{a.Ticket, job, a.checkpoint, &announced})
+	announced := a.caller == event.ByScript
+	opened := react.Opening{Job: order.Job, Tab: info.Name, Text: shown, Peer: info.Peer, Background: order.Background, Caller: a.caller}
+	var announce message = opening{a.Ticket, opened, a.checkpoint, &announced}
+	if a.caller == event.ByScript {
+		announce = tracked{opened}
+	}
+	err := a.record(announce)
 	if err == nil {
 		err = a.bot.stage.Send(a.ctx, order)
 	}
@@ -72,7 +78,7 @@ func (a *acting) send(tab *tab.Tab, order job.Order, shown string) error {
 		}
 		a.bot.withdraw(order, why)
 	}
-	return err
+	return order.Job, err
 }
 
 // withdraw ends a job that was announced and never typed.
@@ -91,6 +97,7 @@ func (w withdrawn) deliver(b *Bot) {
 	b.step(react.CompletionSignal{Cause: react.Withdrawn, Signal: job.Signal(w)})
 }
 
+// tracked announces a script's job, which is a run of its own.
 type tracked struct{ react.Opening }
 
 func (t tracked) deliver(b *Bot) {
@@ -99,20 +106,14 @@ func (t tracked) deliver(b *Bot) {
 }
 
 // Send gives a tab a command, or a peer a prompt, from the user's own script.
-// It needs no approval, and the moderator does not hear of it, but it is in the journal first.
-func (b *Bot) Send(tab *tab.Tab, text string) (job.ID, error) {
-	info := tab.Info()
-	order := job.Order{Job: b.stage.NewJob(), Tab: info.Name, Kind: job.Command, Text: text}
-	if info.Peer {
-		order.Kind = job.Prompt
+func (b *Bot) Send(to *tab.Tab, text string) (id job.ID, err error) {
+	a, kind := &acting{bot: b, ctx: context.Background()}, job.Command
+	if to.Info().Peer {
+		kind = job.Prompt
 	}
-	b.deliverNow(tracked{react.Opening{Job: order.Job, Tab: info.Name, Text: text, Peer: info.Peer}})
-	err := b.journal.Sync()
-	if err == nil {
-		err = b.stage.Send(context.Background(), order)
-	}
-	if err != nil {
-		b.withdraw(order, err)
-	}
-	return order.Job, err
+	err = a.pass(tools.Intent{Caller: event.ByScript, Text: text, Run: func(text string) (tools.Result, error) {
+		id, err = a.send(to, job.Order{Kind: kind, Text: text}, text)
+		return tools.Result{}, err
+	}}).Err
+	return id, err
 }

@@ -99,6 +99,7 @@ func outline(e event.Event) event.Event {
 	}
 	return event.Event{
 		Time: e.Time, Run: e.Run, Type: e.Type, Name: e.Name, Conversation: e.Conversation, Model: e.Model, Status: e.Status, Retry: e.Retry,
+		Shortfall: e.Shortfall, Caller: e.Caller,
 		Phase: e.Phase, Round: e.Round, MaxRounds: e.MaxRounds, Awaited: e.Awaited,
 		PromptTokens: e.PromptTokens, OutputTokens: e.OutputTokens, MS: e.MS, PromptMS: e.PromptMS, OutputMS: e.OutputMS,
 		Approval: e.Approval, Decision: e.Decision, Destructive: e.Destructive, Meeting: e.Meeting,

@@ -60,6 +60,24 @@ const (
 	Running     Status = "running"
 )
 
+// Shortfall is why a complete run is no success.
+type Shortfall string
+
+// Of the two, Unverified wins.
+const (
+	Unable     Shortfall = "unable"     // the answer says that it could not be done
+	Unverified Shortfall = "unverified" // the facts do not bear the answer out
+)
+
+// Caller is who asked for a step.
+type Caller string
+
+// A run's steps name no caller.
+const (
+	ByRun    Caller = ""
+	ByScript Caller = "script" // the user's own, so nobody is asked and the moderator does not hear of it
+)
+
 // Decision is the user's word on an approval.
 type Decision string
 
@@ -92,11 +110,13 @@ type Event struct {
 	// one. Only the window gets these. The text may turn out to be the answer.
 	Partial bool `json:"-"`
 
-	Conversation string `json:"conversation,omitempty"`
-	Dir          string `json:"dir,omitempty"`
-	Model        string `json:"model,omitempty"`
-	Status       Status `json:"status,omitempty"`
-	Retry        bool   `json:"retry,omitempty"`
+	Conversation string    `json:"conversation,omitempty"`
+	Dir          string    `json:"dir,omitempty"`
+	Model        string    `json:"model,omitempty"`
+	Status       Status    `json:"status,omitempty"`
+	Retry        bool      `json:"retry,omitempty"`
+	Shortfall    Shortfall `json:"shortfall,omitempty"` // of an answer, and of its run's end
+	Caller       Caller    `json:"caller,omitempty"`    // of a job
 
 	Phase     Phase   `json:"phase,omitempty"`
 	Round     int     `json:"round,omitempty"`
@@ -194,6 +214,7 @@ type RunInfo struct {
 	ID           string    `json:"id"`
 	Goal         string    `json:"goal"`
 	Status       Status    `json:"status"`
+	Shortfall    Shortfall `json:"shortfall,omitempty"`
 	Started      time.Time `json:"started"`
 	Dir          string    `json:"dir,omitempty"`
 	Conversation string    `json:"conversation,omitempty"`

@@ -100,7 +100,7 @@ func (w *page) event(e event.Event) {
 	case event.Job:
 		w.job(e, tab)
 	case event.End:
-		w.line("**Ended**: %s", inline(string(e.Status)))
+		w.line("**Ended**: %s", inline(cmp.Or(string(e.Shortfall), string(e.Status))))
 	}
 }
 

@@ -1,6 +1,7 @@
 package react
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,11 @@ import (
 	"agentzero/agent/prompt"
 	"agentzero/bridge/phrase"
 )
+
+// givesUp matches an answer whose first sentence says that it could not be done. Only under the grammar does a model mark that itself.
+var givesUp = regexp.MustCompile(`(?i)^\W*(?:(?:sorry|unfortunately|I(?:['’]m| am) sorry|I apologi[sz]e)\W+(?:but )?)?` +
+	`(?:(?:I|we)(?: (?:could|can|was|were|am|have)(?:n['’]t| ?not)(?: been)?(?: able)?\b| can['’]t| (?:was|were|am) unable|['’]m (?:unable|not able)| failed to)|(?:could not|couldn['’]t|cannot|unable to) )` +
+	`|^(?:죄송[^.\n]*[.,] *)?(?:[^.\n]|\.\S)*(?:못했습니다|못했어요|수 없습니다|수 없었습니다|수 없어요)`)
 
 // conclude takes a reply without calls. It is the answer, unless the model has yet to hear something,
 // or the facts contradict it for the first time.
@@ -33,6 +39,12 @@ func (m *Machine) conclude(reply Reply) {
 		return
 	}
 	answer := event.Event{Type: event.Answer, Text: text, Files: m.ledger.Files}.With(event.Phrases{Unverified: doubt})
+	if doubt.Text != "" {
+		m.shortfall = event.Unverified
+	} else if reply.Cannot || givesUp.MatchString(text) {
+		m.shortfall = event.Unable
+	}
+	answer.Shortfall = m.shortfall
 	answer.Watched = len(m.jobs) == 0 && !slices.ContainsFunc(m.ledger.Deeds, func(d ledger.Deed) bool { return d.Blind })
 	if check, _ := m.ledger.LastCheck(); check != nil {
 		answer.Check, answer.ExitCode = check.Command, check.Status

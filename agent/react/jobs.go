@@ -55,7 +55,7 @@ func (j *tracked) String() string {
 func (j *tracked) event(state event.JobState) event.Event {
 	return event.Event{
 		Type: event.Job, Run: j.run, State: state, Job: int64(j.Job), Tab: j.Tab, Text: j.Text,
-		Peer: j.Peer, Background: j.Background,
+		Peer: j.Peer, Background: j.Background, Caller: j.Caller,
 	}
 }
 

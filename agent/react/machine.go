@@ -66,8 +66,9 @@ type run struct {
 	urgent      bool    // something pending must not wait for the other jobs
 	timedOut    bool    // the timeout caused this round
 	done        []string
-	interrupted bool  // the user has typed a line
-	barred      error // why a step could not run, whatever the model did
+	interrupted bool            // the user has typed a line
+	shortfall   event.Shortfall // of its answer
+	barred      error           // why a step could not run, whatever the model did
 }
 
 // New returns an idle machine.
@@ -141,6 +142,9 @@ func (m *Machine) Step(msg Message) []Effect {
 			m.observe(msg.Signal, msg.Changes)
 		}
 	case StartReAct:
+		for _, note := range msg.Notes {
+			m.pending = append(m.pending, news{text: note})
+		}
 		if m.phase != event.PhaseIdle && !msg.Retry {
 			m.hear(msg.Text)
 		}
@@ -263,7 +267,7 @@ func (m *Machine) becomeThinking() {
 	memory := m.memory()
 	m.commit()
 	m.round, m.advanced = m.round+1, false
-	m.awaits, m.urgent = false, false
+	m.awaits, m.urgent, m.shortfall = false, false, ""
 	m.phase = "" // each round is announced, also one that follows Thinking
 	m.become(event.PhaseThinking, m.thinking)
 	m.ticket++
@@ -317,7 +321,7 @@ func (m *Machine) end(status event.Status) {
 		}
 	}
 	m.become(event.PhaseIdle, m.idle)
-	m.emit(event.Event{Type: event.End, Status: status, Awaited: m.ids(owed)})
+	m.emit(event.Event{Type: event.End, Status: status, Shortfall: m.shortfall, Awaited: m.ids(owed)})
 }
 
 // abandon leaves the history whole, with a result for each call, for a follow-up goal.

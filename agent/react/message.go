@@ -19,6 +19,7 @@ type StartReAct struct {
 	Run    string
 	Text   string
 	Piped  string
+	Notes  []string // what has happened outside the conversation, which the model hears first
 	Limits Limits
 	// Retry takes up the run that last failed, in place of a new goal.
 	Retry bool
@@ -50,6 +51,7 @@ type Opening struct {
 	Tab, Text  string
 	Peer       bool
 	Background bool
+	Caller     event.Caller
 }
 
 // Outcome is what an Act gave: a tool's result, or why it did not run.

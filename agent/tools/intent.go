@@ -16,6 +16,8 @@ import (
 
 // Intent is a call that is ready, and has had no effect.
 type Intent struct {
+	Caller event.Caller
+
 	// Tab, Text and Diff are what the user is shown. Text is theirs to edit. A step that is no command has a Summary instead.
 	Tab, Text, Diff string
 	Summary         phrase.Phrase

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -118,4 +119,30 @@ func (s *Store) Last(root string) (run string, ok bool) {
 		}
 	}
 	return run, ok
+}
+
+// PutBack lists the paths of a run that undos have put back, less those that a further undo has changed again.
+func (s *Store) PutBack(run string) (paths []string) {
+	latest := map[raw]state{}
+	for n := 1; ; n++ {
+		records, err := s.records(run + undoMark + strconv.Itoa(n))
+		if err != nil {
+			break
+		}
+		for _, r := range records {
+			for _, c := range r.Changes {
+				latest[c.Path] = c.To
+			}
+		}
+	}
+	if len(latest) == 0 {
+		return nil
+	}
+	records, _ := s.records(run)
+	for _, n := range fold(records).changed() {
+		if now, moved := latest[n.Path]; moved && now.same(n.From) {
+			paths = append(paths, n.label())
+		}
+	}
+	return paths
 }

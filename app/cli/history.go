@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -41,7 +42,7 @@ func (cmd *historyListCmd) Run(c *console) error {
 		}
 		for _, r := range runs {
 			goal := policy.Visible(strings.Join(strings.Fields(r.Goal), " "))
-			fmt.Fprintf(out, "%s  %s  %-11s  %.100s\n", r.ID, r.Started.Format("2006-01-02 15:04"), r.Status, goal)
+			fmt.Fprintf(out, "%s  %s  %-11s  %.100s\n", r.ID, r.Started.Format("2006-01-02 15:04"), cmp.Or(string(r.Shortfall), string(r.Status)), goal)
 		}
 		return nil
 	})

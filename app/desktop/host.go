@@ -20,6 +20,7 @@ const recalledGoals = 200
 // host is the engine as the window needs it.
 type host struct {
 	*app.Engine
+	unlist func(runs []string) // of the last history screen
 	window *ui.Window
 	setup  *setup.Screens
 
@@ -33,7 +34,7 @@ func newHost(engine *app.Engine, a fyne.App, win fyne.Window) *host {
 		Host: h, Stage: engine.Stage, Bot: engine.Bot, Undo: engine.Undo, Settings: engine.Settings,
 		Restored: engine.Restored, Problems: engine.Problems,
 	})
-	engine.OnForget(func(runs []string) { fyne.Do(func() { h.window.Forget(runs) }) })
+	engine.OnForget(func(runs []string) { fyne.Do(func() { h.forget(runs) }) })
 	h.setup = setup.New(setup.Deps{
 		Models: engine.Models, Settings: engine.Settings, Window: win,
 		OnGoal: h.window.Suggest, OnStatus: h.window.ModelChanged, OnModels: func() { h.window.Open(ui.ModelsPage) },
@@ -43,6 +44,12 @@ func newHost(engine *app.Engine, a fyne.App, win fyne.Window) *host {
 		h.window.ShowSetup()
 	}
 	return h
+}
+
+func (h *host) forget(runs []string) {
+	if h.window.Forget(runs); h.unlist != nil {
+		h.unlist(runs)
+	}
 }
 
 func (h *host) close() {
@@ -84,10 +91,12 @@ func (h *host) Screen(page ui.Page) fyne.CanvasObject {
 	case ui.SetupPage:
 		return h.setup.FirstLaunch()
 	case ui.HistoryPage:
-		return history.New(history.Deps{
+		var screen fyne.CanvasObject
+		screen, h.unlist = history.New(history.Deps{
 			Journal: h.Journal, OnOpen: h.window.ShowRun, OnContinue: h.window.Continue,
 			OnDelete: h.window.ShowLive, Save: h.window.SaveFile,
 		})
+		return screen
 	}
 	deps := settings.Deps{
 		Store: h.Settings, Path: h.Settings.Path(), PeersDir: h.Dirs.Peers, OnPeers: h.ReloadPeers, Models: h.setup.ModelsPage(),

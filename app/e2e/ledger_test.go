@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -91,4 +92,23 @@ func TestWhatIsPipedInReachesTheModel(t *testing.T) {
 	o.cmd.Stdin = strings.NewReader(strings.Repeat("compiling\n", 50_000) + "cannot log in with " + password + "\n")
 	o.start().exits(0)
 	contains(t, model.Requests()[0].Text(), "[Piped in]", "left out", "cannot log in with [masked]")
+}
+
+func TestAnAnswerThatIsNoSuccessIsMarkedInTheHistoryToo(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	for answer, want := range map[string]event.Shortfall{
+		"I could not do that: there is no such folder.": event.Unable,
+		"I'm sorry, but I can't reach the server.":      event.Unable,
+		"죄송합니다. old.log를 지우지 못했습니다.":                    event.Unable,
+		"I have deleted the logs.":                      event.Unverified,
+		"There is nothing here. I could not be surer.":  "",
+		"I can note that there are no logs.":            "",
+	} {
+		o := u.run(u.model(script.InOrder(script.Say(answer), script.Say(answer))), "delete the logs").exits(0)
+		end := o.events(event.End)[0]
+		equal(t, answer, [2]event.Shortfall{o.events(event.Answer)[0].Shortfall, end.Shortfall}, [2]event.Shortfall{want, want})
+		equal(t, "the status", end.Status, event.Complete)
+		contains(t, u.start("history", "--limit", "1").exits(0).out.String(), "  "+cmp.Or(string(want), "complete")+" ")
+	}
 }

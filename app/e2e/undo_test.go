@@ -3,6 +3,7 @@ package e2e
 import (
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/creack/pty"
@@ -74,4 +75,22 @@ func TestUndoGoesWithItsRun(t *testing.T) {
 	u.start("undo", run).exits(2)
 	left, _ := filepath.Glob(filepath.Join(u.home, "az", "undo", "*", "*"))
 	equal(t, "files left in the store", len(left), 0)
+}
+
+func TestTheModelHearsOfAnUndoOnce(t *testing.T) {
+	u := newUser(t)
+	model := u.model(script.InOrder(script.Do(script.Send("", "touch made.txt")), script.Say("There."), script.Say("Yes."), script.Say("Yes."), script.Say("Yes.")))
+	u.write("az/config.toml", "[agent]\napprove = \"all\"\n")
+	u.mustLaunch(model, u.dir)
+	run := u.start("ask", "--json", "go").exits(0).events(event.Answer)[0].Run
+	heard := func() string {
+		u.start("ask", "and now?").exits(0)
+		all := model.Requests()
+		return all[len(all)-1].Text()
+	}
+	u.start("undo").exits(0)
+	contains(t, heard(), "The user undid what you changed for an earlier goal. These are as they were before it: made.txt.")
+	equal(t, "times told", strings.Count(heard(), "The user undid"), 1)
+	u.start("undo", run+"-undo1").exits(0)
+	contains(t, heard(), "in place again: made.txt.")
 }

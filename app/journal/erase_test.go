@@ -32,8 +32,8 @@ func TestAPrunedRunLeavesNoWordBehind(t *testing.T) {
 
 func TestAScriptsSendIsARunThatCanBeDeleted(t *testing.T) {
 	j := open(t, newPath(t))
-	opened := event.Event{Time: time.Now(), Run: "s", Type: event.Job, Job: 1, State: event.Open, Text: "make marmalade"}
-	tell(j, opened, event.Event{Run: "s", Type: event.Job, Job: 1, State: event.Ended})
+	opened := event.Event{Time: time.Now(), Run: "s", Type: event.Job, Job: 1, Caller: event.ByScript, State: event.Open, Text: "make marmalade"}
+	tell(j, opened, event.Event{Run: "s", Type: event.Job, Job: 1, Caller: event.ByScript, State: event.Ended})
 	if runs, err := j.Runs("marmalade", 0); err != nil || len(runs) != 1 || runs[0].Status != event.Complete {
 		t.Fatalf("%+v, %v", runs, err)
 	}

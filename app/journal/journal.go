@@ -31,7 +31,7 @@ type Journal struct {
 	queueMu sync.Mutex
 	queue   []event.Event
 	timer   *time.Timer     // set while a write is due
-	sends   map[string]bool // each run that was appended to, and whether it is a script's send
+	sends   map[string]bool // the scripts' sends that have begun
 
 	onErase func(runs []string) error
 

@@ -62,9 +62,13 @@ func (j *Journal) Conversation(id string) ([]event.Event, error) {
 	return j.events(runs)
 }
 
+// shortfall is that of a complete run's last end.
+const shortfall = `coalesce((SELECT data ->> 'shortfall' FROM events
+	WHERE run = runs.key AND runs.status = 'complete' AND type = 'end' AND json_valid(data) ORDER BY events.key DESC LIMIT 1), '')`
+
 func (j *Journal) runs(where string, args ...any) ([]run, error) {
 	_ = j.Sync() // what is stored can be read even while nothing more can be written
-	rows, err := j.db.Query(`SELECT key, id, conversation, started, status, owner, dir, goal FROM runs `+where, args...)
+	rows, err := j.db.Query(`SELECT key, id, conversation, started, status, owner, dir, goal, `+shortfall+` FROM runs `+where, args...)
 	if err != nil {
 		return nil, j.readError(err)
 	}
@@ -74,7 +78,7 @@ func (j *Journal) runs(where string, args ...any) ([]run, error) {
 		var r run
 		var started int64
 		var owner string
-		if err := rows.Scan(&r.key, &r.ID, &r.Conversation, &started, &r.Status, &owner, &r.Dir, &r.Goal); err != nil {
+		if err := rows.Scan(&r.key, &r.ID, &r.Conversation, &started, &r.Status, &owner, &r.Dir, &r.Goal, &r.Shortfall); err != nil {
 			return nil, j.readError(err)
 		}
 		r.Started = time.UnixMilli(started)

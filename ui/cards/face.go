@@ -67,12 +67,14 @@ func (c *Card) face(now time.Time) face {
 	case Answer:
 		if e.Unverified != "" {
 			return face{icon: sketch.Answer, hue: look.Waiting, title: words.T("Answer"), state: state{sketch.Warning, look.Waiting, words.T("Unverified"), true}}
+		} else if e.Shortfall != "" {
+			return face{icon: sketch.Answer, hue: look.Waiting, title: words.T("Answer")}
 		}
 		return face{icon: sketch.Answer, hue: look.Good, title: words.T("Answer")}
 	case Error:
 		return face{icon: sketch.Warning, hue: look.Bad, title: words.T("Error")}
 	}
-	st := endState(e.Status)
+	st := endState(e.Status, e.Shortfall)
 	note := span(time.Duration(e.MS) * time.Millisecond)
 	if c.calls == 1 {
 		note = words.T("%s · 1 model call", note)
@@ -221,9 +223,14 @@ func (j *Job) state(now time.Time) state {
 	return state{sketch.Busy, look.Acting, words.T("running"), true}
 }
 
-func endState(status event.Status) state {
+func endState(status event.Status, shortfall event.Shortfall) state {
 	switch status {
 	case event.Complete:
+		if shortfall == event.Unable {
+			return state{icon: sketch.Warning, hue: look.Waiting, text: words.T("Not done")}
+		} else if shortfall != "" {
+			return state{icon: sketch.Warning, hue: look.Waiting, text: words.T("Unverified")}
+		}
 		return state{icon: sketch.Check, hue: look.Good, text: words.T("Complete")}
 	case event.Failed:
 		return state{icon: sketch.Cross, hue: look.Bad, text: words.T("Failed")}

@@ -12,6 +12,7 @@ import (
 type Run struct {
 	ID               string
 	Status           event.Status
+	Shortfall        event.Shortfall
 	Phase            event.Phase
 	Round, MaxRounds int
 	Started          time.Time
@@ -91,7 +92,7 @@ func (r *Run) enter(e event.Event) {
 }
 
 func (r *Run) end(e event.Event) {
-	r.Status, r.Phase, r.owed = e.Status, event.PhaseIdle, e.Awaited
+	r.Status, r.Shortfall, r.Phase, r.owed = e.Status, e.Shortfall, event.PhaseIdle, e.Awaited
 	r.stop(moderator, e.Time)
 	r.stop(user, e.Time)
 }

@@ -38,7 +38,7 @@ func DrawState(s *sketch.Sketch, right float32, r *Run) {
 		right -= width
 		s.Spot(sketch.Spot{Rect: sketch.R(right, 0, width, stateHeight), Quiet: true, Hint: words.T("Round %d of %d", r.Round, r.MaxRounds)})
 	case r != nil:
-		st := endState(r.Status)
+		st := endState(r.Status, r.Shortfall)
 		right -= s.Pill(right, (stateHeight-sketch.PillHeight)/2, st.icon, st.text, st.hue, true)
 	}
 	drawPhases(s, right, r)

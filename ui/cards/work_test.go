@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"agentzero/agent/event"
+	"agentzero/ui/look"
 )
 
 func during(events ...event.Event) *Deck {
@@ -116,4 +117,14 @@ func TestAFileToolTakesOneLineAndUnfolds(t *testing.T) {
 	f.FocusGained()
 	press(f, fyne.KeyRight, fyne.KeyReturn)
 	reads(t, f.layout(1), "package a")
+}
+
+func TestARunThatFellShortDoesNotLookLikeASuccess(t *testing.T) {
+	for shortfall, want := range map[event.Shortfall]string{"": "Complete", event.Unable: "Not done", event.Unverified: "Unverified"} {
+		d := during(event.Event{Type: event.Answer, Text: "x", Shortfall: shortfall}, event.Event{Type: event.End, Status: event.Complete, Shortfall: shortfall})
+		said, end := d.Cards[1].face(start), d.Cards[2].face(start)
+		if good := shortfall == ""; end.title != want || (said.hue == look.Good) != good || (end.hue == look.Good) != good || d.Run.Shortfall != shortfall {
+			t.Errorf("%q ends as %+v after %+v", shortfall, end, said)
+		}
+	}
 }

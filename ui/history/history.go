@@ -56,9 +56,10 @@ type screen struct {
 	notice  *widget.Label
 }
 
-// New builds the screen, in the language of the moment.
-func New(deps Deps) fyne.CanvasObject {
-	return build(deps, func(work func() func()) { go func() { fyne.Do(work()) }() }).root
+// New builds the screen, in the language of the moment. Forget tells it of runs that were erased elsewhere.
+func New(deps Deps) (page fyne.CanvasObject, forget func(runs []string)) {
+	s := build(deps, func(work func() func()) { go func() { fyne.Do(work()) }() })
+	return s.root, s.forget
 }
 
 func build(deps Deps, apart func(func() func())) *screen {
@@ -207,10 +208,16 @@ func (s *screen) delete() {
 				return
 			}
 			s.OnDelete()
-			s.chosen = nil
-			s.list.UnselectAll()
-			s.showBar(nil)
-			s.load()
+			s.forget([]string{id})
 		}
 	})
+}
+
+func (s *screen) forget(runs []string) {
+	if s.chosen != nil && slices.Contains(runs, s.chosen.ID) {
+		s.chosen = nil
+		s.list.UnselectAll()
+		s.showBar(nil)
+	}
+	s.load()
 }

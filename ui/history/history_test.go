@@ -119,3 +119,14 @@ func TestDeletingAsksFirst(t *testing.T) {
 		t.Errorf("got %q with %d runs listed", u.last, len(u.screen.runs))
 	}
 }
+
+func TestARunThatIsErasedElsewhereLeavesTheList(t *testing.T) {
+	u := open(t, 2).press(fyne.KeyDown)
+	gone := u.screen.chosen.ID
+	if err := u.Delete(gone); err != nil {
+		t.Fatal(err)
+	}
+	if u.screen.forget([]string{gone}); len(u.screen.runs) != 1 || u.screen.runs[0].ID == gone || u.screen.chosen != nil || u.screen.actions.Visible() {
+		t.Errorf("listed %v, chosen %v", u.screen.runs, u.screen.chosen)
+	}
+}

@@ -53,6 +53,11 @@ func describe(run event.RunInfo, row *fyne.Container) {
 	switch run.Status {
 	case event.Complete:
 		status.Text, status.Importance = words.T("Complete"), widget.SuccessImportance
+		if run.Shortfall == event.Unable {
+			status.Text, status.Importance = words.T("Not done"), widget.WarningImportance
+		} else if run.Shortfall != "" {
+			status.Text, status.Importance = words.T("Unverified"), widget.WarningImportance
+		}
 	case event.Failed:
 		status.Text, status.Importance = words.T("Failed"), widget.DangerImportance
 	case event.Stopped:
