@@ -236,3 +236,26 @@ func TestAGuessAtASecretTellsNothingUnasked(t *testing.T) {
 	r.holds(".env", env)
 	r.contains(outcome(tools.FileSearch, `{"text": "^DB_", "regex": true}`, "?"), ".env:2: DB_PASS=[masked]")
 }
+
+func TestAnApprovalSaysWhenUndoWouldNotCoverTheChange(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "safe")
+	r.must(os.MkdirAll(filepath.Join(r.dir, "clone", ".git"), 0o700))
+	r.write("huge.bin", "")
+	r.must(os.Truncate(filepath.Join(r.dir, "huge.bin"), 40<<20))
+	for _, c := range []struct {
+		llm.Call
+		want string
+	}{
+		{call(tools.FileWrite, `{"path": "a.txt", "text": "x"}`), ""},
+		{call(tools.FileWrite, fmt.Sprintf(`{"path": %q, "text": "x"}`, filepath.Join(t.TempDir(), "a.txt"))), "outside the workspace"},
+		{call("copy_file", `{"file": "huge.bin", "to": "b.bin"}`), ""},
+		{call("delete_files", `{"files": ["huge.bin"]}`), "huge"},
+		{call("delete_files", `{"files": ["clone"]}`), "repository"},
+	} {
+		r.run("go", c.Call)
+		if got := r.count(event.Approval, 1)[0].NoUndo; !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
+			t.Errorf("%s: the card says %q", c.Args, got)
+		}
+	}
+}

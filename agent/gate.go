@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 
 	"agentzero/agent/event"
@@ -65,7 +66,8 @@ func (a *acting) approve(intent tools.Intent, v policy.Verdict) (string, error) 
 	before := place()
 	phrases := event.Phrases{Text: intent.Summary, Reason: v.Reason}
 	if store := a.bot.host.Settings().Undo; store != nil && !v.Reads {
-		if _, err := a.covered(store); err != nil {
+		dir, err := a.covered(store)
+		if err = cmp.Or(err, store.Covers(dir, intent.Touches)); err != nil {
 			phrases.NoUndo = phrase.Of(err)
 		}
 	}

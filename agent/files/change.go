@@ -25,6 +25,7 @@ type Change struct {
 	Summary phrase.Phrase // one line for the card
 	Diff    string        // a unified diff for text, else a line for each path; it says so if it is cut
 	Paths   []string      // all that it touches, sources too
+	Read    []string      // those of them that it only copies, packs or unpacks
 	// Outside is set if a path leads out of the workspace, or into a .git, where a written hook or setting runs code.
 	Outside     bool
 	Destructive bool // it deletes
@@ -62,12 +63,14 @@ func (c *Change) guard(p Place, through bool, s stamp) {
 	}
 }
 
-// source guards something that must exist.
+// source guards something that must exist. What is reached through a link is only read.
 func (c *Change) source(p Place, through bool) error {
 	if !p.Exists {
 		return c.root.missing(p)
 	}
-	c.guard(p, through, stampAt(p.Real))
+	if c.guard(p, through, stampAt(p.Real)); through {
+		c.Read = append(c.Read, p.Path)
+	}
 	return nil
 }
 

@@ -52,7 +52,7 @@ func (r Root) transfer(moves []Move, moving bool) (*Change, error) {
 		case leaving[from.Real]:
 			return nil, fmt.Errorf("%s is moved twice. Give it one target", from.Path)
 		}
-		c.guard(from, !moving, stampAt(from.Real))
+		_ = c.source(from, !moving) // it exists
 		if moving && respelled(from.Real, to.Real) {
 			c.guard(to, false, stampAt(to.Real))
 		} else if err := c.vacant(to, false); err != nil {

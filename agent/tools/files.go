@@ -69,6 +69,11 @@ func (w *World) Changing(sources []string, prepare func() (*files.Change, error)
 		return Intent{}, err
 	}
 	verdict, resolved := w.judgePaths(change.Paths, true)
+	read := map[string]bool{}
+	for _, path := range change.Read {
+		read[w.Root.Locate(path).Real] = true
+	}
+	resolved = slices.DeleteFunc(resolved, func(path string) bool { return read[path] })
 	if reading.Ask && !verdict.Guarded {
 		verdict.Reason = reading.Reason
 	}

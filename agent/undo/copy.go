@@ -67,12 +67,17 @@ func (s *Store) openCopy(root string) (*index, *pack, error) {
 		return nil, nil, err
 	}
 	// A name is never used twice, so no index can be taken for that of another pack.
-	name := copyPrefix(root) + rand.Text()[:10]
-	p, err := s.openPack(filepath.Join(s.copyDir(name), "pack"), os.O_CREATE)
-	if err != nil {
-		return nil, nil, s.unwritable(err)
+	for tries := 1; ; tries++ {
+		name := copyPrefix(root) + rand.Text()[:10]
+		p, err := s.openPack(filepath.Join(s.copyDir(name), "pack"), os.O_CREATE)
+		if err == nil {
+			return &index{copy: name}, p, nil
+		}
+		// Another process drops a copy that it finds before that has its pack.
+		if !os.IsNotExist(err) || tries == 10 {
+			return nil, nil, s.unwritable(err)
+		}
 	}
-	return &index{copy: name}, p, nil
 }
 
 // reopen drops a copy whose pack is gone, or mostly holds old contents.

@@ -11,6 +11,7 @@ type history struct {
 	root      string
 	time      int64 // of the last change
 	paths     map[raw]*net
+	movedIn   map[raw]bool
 	elsewhere []string // further roots in which it changed files
 	open      int      // steps that never ended
 	oldHead   string
@@ -27,7 +28,7 @@ type net struct {
 }
 
 func fold(records []record) *history {
-	h := &history{paths: map[raw]*net{}}
+	h := &history{paths: map[raw]*net{}, movedIn: map[raw]bool{}}
 	for _, r := range records {
 		h.open += r.Open
 		if h.oldHead == "" {
@@ -46,6 +47,9 @@ func fold(records []record) *history {
 		h.time, h.rootGone, h.evicted = r.Time, r.RootGone, h.evicted || r.Evicted
 		for _, c := range r.Changes {
 			h.add(c)
+		}
+		for _, sum := range r.MovedIn {
+			h.movedIn[sum] = true
 		}
 	}
 	if h.root == "" && len(records) > 0 {

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/djherbis/times"
+
 	"agentzero/bridge/testkit"
 )
 
@@ -127,5 +129,32 @@ func TestAFileWrittenWithinATickIsReadAgain(t *testing.T) {
 		st := b.begin("r")
 		b.equal(os.WriteFile(filepath.Join(b.root, "a"), []byte(content), 0o600), nil)
 		b.equal(must(st.End(b.Context())).Changed, []string{"a"})
+	}
+}
+
+func TestTheOnlyCopyOfSomethingIsNeverRemoved(t *testing.T) {
+	for script, want := range map[string]Outcome{
+		"gzip huge":                         {LeftAlone: []Left{{"huge", ErrUnstored}, {"huge.gz", ErrRemains}}},
+		"tar czf out.tgz out; rm -r out":    {LeftAlone: []Left{{"out.tgz", ErrRemains}, {"out/", ErrUnopened}}},
+		"mv out/mine .":                     {LeftAlone: []Left{{"mine", ErrMovedIn}, {"out/", ErrUnopened}}},
+		`mkdir in; mv "$FAR/thesis" in`:     {LeftAlone: []Left{{"in/", ErrNotEmpty}, {"in/thesis", ErrMovedIn}}},
+		`mv "$FAR/thesis" note`:             {LeftAlone: []Left{{"note", ErrMovedIn}}},
+		`cp -p "$FAR/thesis" .`:             {Removed: []string{"thesis"}},
+		`cp -p "$FAR/thesis" note`:          {Restored: []string{"note"}},
+		`tar cf - -C "$FAR" thesis | tar x`: {Removed: []string{"thesis"}},
+		"mv note other; rm -r node_modules": {Restored: []string{"note"}, Removed: []string{"other"}, LeftAlone: []Left{{"node_modules/", ErrUnopened}}},
+	} {
+		t.Run(script, func(t *testing.T) {
+			t.Setenv("FAR", t.TempDir())
+			b := newScene(t, bigIgnored+`; yes | head -c 9000 >huge; echo note >note; echo mine >out/mine; echo thesis >"$FAR/thesis"; mkdir node_modules; sleep 0.1`)
+			if made, _ := times.Stat(b.root); !made.HasBirthTime() {
+				t.Skip("this file system does not say when a file was made")
+			}
+			b.store.limits.file = 8000
+			b.step(script)
+			got := must(must(b.store.Plan("r")).Apply(t.Context()))
+			got.ID = ""
+			b.equal(got, want)
+		})
 	}
 }

@@ -23,6 +23,7 @@ type record struct {
 	Copy     string   `json:",omitempty"` // that the run's checkpoints went to
 	Open     int      `json:",omitempty"` // 1 as a step begins, -1 as it ends
 	Changes  []change `json:",omitempty"` // the contents of From are in the run's blobs
+	MovedIn  []raw    `json:",omitempty"` // the sums of files that came from where no checkpoint sees
 	OldHead  raw      `json:",omitempty"`
 	RootGone bool     `json:",omitempty"`
 	Evicted  bool     `json:",omitempty"` // there were changes here

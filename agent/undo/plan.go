@@ -24,6 +24,8 @@ var (
 	ErrNotEmpty  = phrase.Errorf("undo.holds_files_stay", "it holds files that stay")
 	ErrNoFolder  = phrase.Errorf("undo.folder_gone_now_file", "its folder is gone, or is now a file or a link")
 	ErrDamaged   = phrase.Errorf("undo.stored_copy_damaged", "its stored copy is damaged")
+	ErrMovedIn   = phrase.Errorf("undo.moved_in", "it was moved here from a place that undo does not cover, and may be the only copy")
+	ErrRemains   = phrase.Errorf("undo.remains", "it may be all that is left of something that the run removed, and undo cannot put back")
 	ErrElsewhere = phrase.Errorf("undo.run_changed_files_other", "the run changed files in this other folder too")
 )
 
@@ -79,7 +81,7 @@ func (s *Store) Plan(run string) (*Plan, error) {
 }
 
 func (p *Plan) decide(d *disk, nets []*net) {
-	moves := map[raw]*net{}
+	moves, sole := map[raw]*net{}, p.history.sole(nets)
 	leave := func(n *net, why error) {
 		delete(moves, n.Path)
 		p.LeftAlone = append(p.LeftAlone, Left{n.label(), why})
@@ -98,6 +100,8 @@ func (p *Plan) decide(d *disk, nets []*net) {
 			leave(n, ErrBetween)
 		case !now.same(n.To):
 			leave(n, ErrSince)
+		case sole(n) != nil:
+			leave(n, sole(n))
 		case n.From.Kind == file && !d.intact(n.From):
 			leave(n, ErrDamaged)
 		default:

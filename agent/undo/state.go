@@ -80,10 +80,13 @@ type stamp struct {
 	Inode                   uint64
 }
 
+// clockTick is how far a file system's clock may lag behind ours.
+const clockTick = 50 * time.Millisecond
+
 // settled reports whether a write from the time now on is sure to alter the
 // stamp. Within one tick of the file system's clock, it would not.
 func (s stamp) settled(now time.Time) bool {
-	tick := 50 * time.Millisecond
+	tick := clockTick
 	if s.Changed%1e9 == 0 { // FAT and HFS+ count in seconds
 		tick = 3 * time.Second
 	}

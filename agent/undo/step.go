@@ -31,6 +31,7 @@ type Step struct {
 	store   *Store
 	session *session
 	before  *index
+	began   time.Time
 	head    string
 	named   []change // only From is known before the end
 
@@ -53,7 +54,7 @@ func (s *Store) Begin(ctx context.Context, run, root string, also []string) (*St
 			return nil, err
 		}
 	}
-	st := &Step{store: s, session: se, head: head(root)}
+	st := &Step{store: s, session: se, began: time.Now(), head: head(root)}
 	// The log names the copy before that holds anything, so that Forget finds it after a kill.
 	if err := s.log(run, record{Root: raw(root), Copy: se.last.copy, Open: 1}); err != nil {
 		return nil, err
@@ -99,7 +100,7 @@ func (st *Step) end(ctx context.Context) (Changes, error) {
 	s.remember(se.root, now)
 	named := st.namedChanges(now)
 	own := overlay(diff(nil, "", st.before.Tree.Kids, now.Tree.Kids), named)
-	r := record{Open: -1, Changes: own, RootGone: now.Tree.State.Kind == absent}
+	r := record{Open: -1, Changes: own, MovedIn: st.movedIn(own), RootGone: now.Tree.State.Kind == absent}
 	if st.before != se.last {
 		r.Changes = overlay(diff(nil, "", se.last.Tree.Kids, now.Tree.Kids), named)
 	}
