@@ -84,7 +84,7 @@ func spell(name string, lines []Line) string {
 	switch first := strings.Join(words, " "); {
 	case len(lines) == 1:
 		return first
-	case name == "pwsh": // Windows PowerShell has no &&
+	case shell.IsPowerShell(name): // Windows PowerShell has no &&
 		return first + "; if ($?) { " + spell(name, lines[1:]) + " }"
 	default:
 		return first + " && " + spell(name, lines[1:])

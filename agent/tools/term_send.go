@@ -47,7 +47,7 @@ func (w *World) command(tab *tab.Tab, text string, background bool) Intent {
 		},
 		Run: func(text string) (Result, error) {
 			// What was judged for our shell may not go to a program that has taken the tab since.
-			order := job.Order{Kind: job.Command, Text: text, Background: background, OwnPrompt: info.OwnPrompt}
+			order := job.Order{Kind: job.Command, Text: text, Background: background, OwnPrompt: info.OwnPrompt, KeepShell: true}
 			return Result{Text: "Sent."}, w.Send(tab, order, text)
 		},
 	}

@@ -3,7 +3,8 @@
 __az_nonce={{.Nonce}}
 __az_dir={{quote .Dir}}
 __az_bin={{quote .Bin}}
-__az_pagers=({{range .Pagers}}{{quote .}} {{end}})
+__az_unwatched=({{range .Unwatched}}{{quote .}} {{end}})
+__az_ours=()
 __az_saved=()
 __az_job=
 __az_command=
@@ -13,29 +14,65 @@ __az_line={{quote .Line}}
 # Standard input is the terminal even after `exec >log`.
 __az_mark() { builtin printf '\033]133;%s;%s;%s\007' "$1" "${2-}" "$__az_nonce" >&0; }
 
+# Ctrl+C may land anywhere. So nothing is changed until it can be undone, and __az_end may run twice.
 __az_begin() {
 	local status=$? pair name
 	__az_command=
 	[[ -f $__az_dir/job ]] || return "$status"
-	IFS= builtin read -r -d '' __az_command <"$__az_dir/job"
+	{
+		IFS= builtin read -r -d '' __az_command
+		IFS= builtin read -r -d '' __az_keep
+	} <"$__az_dir/job"
 	builtin export -n __az_command
-	__az_saved=()
-	for pair in "${__az_pagers[@]}"; do
+	__az_ours=() __az_saved=()
+	for pair in "${__az_unwatched[@]}"; do
 		name=${pair%%=*}
+		[[ $name != GIT_CONFIG_PARAMETERS || -z ${!name-} ]] || pair="$name=${!name} ${pair#*=}"
+		__az_ours[${#__az_ours[@]}]=$pair
 		__az_saved[${#__az_saved[@]}]=${!name+=}${!name-}
-		builtin export "$pair"
 	done
-	__az_job=1
+	[[ ${__az_tty-} ]] || __az_tty=$(builtin command -p stty -g)
+	__az_status= __az_undo= __az_options=:$SHELLOPTS: __az_job=1
+	builtin export "${__az_ours[@]}"
+	builtin set -E
+	return "$status"
+}
+
+# __az_guard is apart because a function sees the ERR trap only if `set -E` came before its call.
+__az_guard() {
+	local status=$? name traps
+	[[ $__az_job ]] || return "$status"
+	builtin trap -p ERR INT >|"$__az_dir/traps"
+	IFS= builtin read -r -d '' traps <"$__az_dir/traps"
+	__az_undo="builtin trap - ERR INT; $traps"
+	builtin trap '{ __az_failed "$?"; } 2>/dev/null' ERR
+	for name in exit logout; do
+		[[ $__az_keep == true && ! -o posix ]] && ! builtin declare -F "$name" >/dev/null || continue
+		__az_undo="builtin unset -f $name; $__az_undo"
+		builtin eval "function $name"' { { __az_abort "${1-$?}"; } 2>/dev/null; builtin exit "$__az_status"; }'
+		builtin export -nf "$name"
+	done
 	__az_mark C job
 	return "$status"
+}
+
+__az_failed() { [[ $- != *e* ]] || __az_abort "$1"; }
+
+# __az_abort ends the job where the shell itself would have ended. A subshell is left to exit.
+__az_abort() {
+	__az_status=$1
+	[[ $__az_job && $BASH_SUBSHELL == 0 && ${BASHPID-$$} == "$$" ]] || return 0
+	builtin set +e
+	__az_hook
+	builtin trap - INT
+	builtin kill -INT "$$"
 }
 
 __az_end() {
 	local status=$? i=0 pair name
 	[[ $__az_job ]] || return "$status"
-	__az_job=
-	__az_mark D "$status"
-	for pair in "${__az_pagers[@]}"; do
+	__az_mark D "${__az_status:-$status}"
+	for pair in "${__az_ours[@]}"; do
 		name=${pair%%=*}
 		if [[ ${!name-} != "${pair#*=}" ]]; then
 			: # the command chose its own
@@ -46,7 +83,13 @@ __az_end() {
 		fi
 		i=$((i + 1))
 	done
+	builtin eval "$__az_undo"
+	for name in errexit errtrace nounset pipefail noglob noclobber keyword onecmd verbose xtrace; do
+		if [[ $__az_options == *":$name:"* ]]; then builtin set -o "$name"; else builtin set +o "$name"; fi
+	done
 	__az_hook # the command may have been `source ~/.bashrc`
+	builtin command -p stty "$__az_tty"
+	__az_job= __az_command= __az_was_job=1
 	return "$status"
 }
 
@@ -62,6 +105,8 @@ __az_return() { return "$1"; }
 __az_prompt() {
 	local status=$? IFS=' ' editor=plain ready='\[\e]133;B;;\a\]' run='\e]133;C;;${__az_nonce-}\a'
 	__az_end && :
+	[[ ${__az_was_job-} ]] || __az_tty= # the user may have run stty
+	__az_was_job=
 	[[ ! $__az_bin || :$PATH: == *":$__az_bin:"* ]] || PATH=$PATH:$__az_bin
 	{
 		builtin printf '%s\0' "${__az_last-0}" "$PWD" "$PATH"
@@ -134,11 +179,17 @@ elif [[ -r ~/.bashrc ]]; then
 	. ~/.bashrc
 fi
 {{else -}}
-{{if .LoginPath -}}
-# The app was started from an icon. What only a login shell has on its PATH goes first.
+{{if .LoginEnv -}}
+# The app was started from an icon, so it takes what a login shell exports. What only that has on its PATH goes first.
 __az_login() {
-	local dir dirs added=
-	IFS=: read -ra dirs <<<"$("$BASH" -lc 'printf %s "$PATH" >&3' 3>&1 >/dev/null 2>&1 </dev/null)"
+	local pair dir dirs added=
+	while IFS= read -r -d '' pair; do
+		case ${pair%%=*} in
+		PWD | OLDPWD | SHLVL | _ | PS1{{range .Hide}} | {{quote .}}{{end}}) ;;
+		PATH) IFS=: read -ra dirs <<<"${pair#*=}" ;;
+		*) export "$pair" 2>/dev/null ;;
+		esac
+	done < <("$BASH" -lc '/usr/bin/env -0 >&3' 3>&1 >/dev/null 2>&1 </dev/null)
 	for dir in "${dirs[@]}"; do
 		[[ :$PATH: == *":$dir:"* ]] || added=$added$dir:
 	done

@@ -2,36 +2,55 @@
 set -g __az_nonce {{.Nonce}}
 set -g __az_dir {{quote .Dir}}
 set -g __az_bin {{quote .Bin}}
-set -g __az_pagers {{range .Pagers}}{{quote .}} {{end}}
+set -g __az_unwatched {{range .Unwatched}}{{quote .}} {{end}}
 set -g __az_last 0
 
 function __az_mark
     printf '\e]133;%s;%s;%s\a' $argv[1] "$argv[2]" $__az_nonce
 end
 
+# Ctrl+C may land anywhere. So nothing is changed until it can be undone, and __az_end may run twice.
 function __az_begin
     set -l code $status
     set -g __az_command
     test -f $__az_dir/job; or return $code
-    read -gz __az_command <$__az_dir/job
-    for pair in $__az_pagers
+    set -l keep
+    begin
+        read -gz __az_command
+        read -z keep
+    end <$__az_dir/job
+    # In a file that is sourced, exit ends only that file.
+    if test "$keep" = true; and string match -qr '\bexit\b' -- $__az_command
+        printf %s $__az_command >$__az_dir/command
+        set __az_command 'source $__az_dir/command'
+    end
+    set -g __az_ours
+    for pair in $__az_unwatched
         set pair (string split -m 1 = -- $pair)
         set -l name $pair[1]
+        test $name = GIT_CONFIG_PARAMETERS -a -n "$$name"; and set pair[2] "$$name $pair[2]"
+        set -a __az_ours "$name=$pair[2]"
         set -e __az_saved_$name
         set -qg $name; and set -g __az_saved_$name $$name
-        set -gx $name $pair[2]
     end
     set -g __az_job
+    for pair in $__az_ours
+        set -gx (string split -m 1 = -- $pair)
+    end
     __az_mark C job
     return $code
 end
 
-function __az_end --on-event fish_postexec
+function __az_ran --on-event fish_postexec
     set -g __az_last $status
+    __az_end
+end
+
+function __az_end
     set -q __az_job; or return
-    set -e __az_job
     __az_mark D $__az_last
-    for pair in $__az_pagers
+    test -s $__az_dir/command; and true >$__az_dir/command
+    for pair in $__az_ours
         set pair (string split -m 1 = -- $pair)
         set -l name $pair[1]
         set -l saved __az_saved_$name
@@ -42,6 +61,8 @@ function __az_end --on-event fish_postexec
             set -eg $name
         end
     end
+    set -e __az_job
+    set -g __az_command
 end
 
 function __az_run --on-event fish_preexec
@@ -49,6 +70,7 @@ function __az_run --on-event fish_preexec
 end
 
 function __az_prompt --on-event fish_prompt --on-event fish_cancel
+    __az_end
     test -z "$__az_bin"; or contains -- $__az_bin $PATH; or set -gx PATH $PATH $__az_bin
     begin
         printf '%s\0' $__az_last $PWD "$PATH"

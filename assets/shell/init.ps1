@@ -2,7 +2,7 @@
 # The host runs whatever PSConsoleHostReadLine returns, so a job is returned from there.
 $Global:__az = @{
     Nonce = '{{.Nonce}}'; Dir = {{quote .Dir}}; Bin = {{quote .Bin}}
-    Pagers = @({{range $i, $pair := .Pagers}}{{if $i}}, {{end}}{{quote $pair}}{{end}})
+    Unwatched = @({{range $i, $pair := .Unwatched}}{{if $i}}, {{end}}{{quote $pair}}{{end}})
     Saved = $null; Command = ''; Column = -1; Last = 0; Error = $null; Prompt = $null; ReadLine = $null
 }
 
@@ -11,16 +11,17 @@ function Global:__az_mark($kind, $arg) {
 }
 
 function Global:__az_begin {
-    $__az.Command = [IO.File]::ReadAllText([IO.Path]::Combine($__az.Dir, 'job')).TrimEnd([char]0)
+    $__az.Command = [IO.File]::ReadAllText([IO.Path]::Combine($__az.Dir, 'job')).Split([char]0)[0]
     # The editor has accepted an empty line. Go back up to it, and show the command there.
     $shown = $__az.Command.TrimEnd() -replace '\r?\n', "`r`n" -replace '[\p{Cc}-[\t\r\n]]|\r(?!\n)', '?'
     [Console]::Write("$([char]27)[A$([char]27)[$($__az.Column + 1)G")
     $Host.UI.WriteLine($shown)
     $__az.Saved = @{}
-    foreach ($pair in $__az.Pagers) {
+    foreach ($pair in $__az.Unwatched) {
         $name, $value = $pair -split '=', 2
-        # Windows has no cat, and programs there take no pager of their own but git's.
-        if ([IO.Path]::DirectorySeparatorChar -eq '\' -and $name -notmatch '^(GIT_|GH_|LESS)') { continue }
+        # Windows has no cat or false, and only git and its like bring their own.
+        if ([IO.Path]::DirectorySeparatorChar -eq '\' -and $name -notmatch '^(GIT_|GCM_|GH_|LESS)') { continue }
+        if ($name -eq 'GIT_CONFIG_PARAMETERS') { $value = "$env:GIT_CONFIG_PARAMETERS $value".TrimStart() }
         $__az.Saved[$name] = [Environment]::GetEnvironmentVariable($name), $value
         Set-Item "env:$name" $value
     }

@@ -76,7 +76,7 @@ func (s session) sweep() {
 
 // signalAll signals each member once, and reports whether all went in time.
 func (s session) signalAll(sessions map[int]bool, sig syscall.Signal, patience time.Duration) bool {
-	told := map[int]bool{}
+	signalled := map[int]bool{}
 	for end := time.Now().Add(patience); time.Now().Before(end); time.Sleep(sweepStep) {
 		left := members(sessions)
 		if s.Shell {
@@ -86,8 +86,8 @@ func (s session) signalAll(sessions map[int]bool, sig syscall.Signal, patience t
 			return true
 		}
 		for _, p := range left {
-			if !told[p.pid] {
-				told[p.pid] = true
+			if !signalled[p.pid] {
+				signalled[p.pid] = true
 				_ = syscall.Kill(p.pid, sig)
 				_ = syscall.Kill(p.pid, syscall.SIGCONT) // a stopped job cannot act on it
 			}

@@ -40,6 +40,9 @@ type Order struct {
 	// OwnPrompt refuses the order unless our own shell is at its prompt. It is
 	// set on a command that nobody approved because it is safe for that shell.
 	OwnPrompt bool
+	// KeepShell is set on the model's commands: exit then ends only the command, and a shell
+	// that ends all the same is replaced.
+	KeepShell bool
 }
 
 // SignalKind is what a signal says of its job.

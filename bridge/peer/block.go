@@ -18,7 +18,7 @@ func (s *Session) block() {
 		s.announced = nil
 	}
 	wait := drawTime
-	if g := &s.gauge; !g.view.dialog && !g.loggedOut() && g.told.Message == "" {
+	if g := &s.gauge; !g.view.dialog && !g.loggedOut() && g.reported.Message == "" {
 		wait = hookTime // it has said so, and has yet to show what it asks
 	}
 	if s.announced == nil && s.clock.passed(s.blockedAt, wait) {
@@ -38,8 +38,8 @@ func (s *Session) question() string {
 	switch g := &s.gauge; {
 	case g.loggedOut():
 		return s.notLoggedIn().Text
-	case !g.view.dialog && g.told.Message != "":
-		return g.told.Message
+	case !g.view.dialog && g.reported.Message != "":
+		return g.reported.Message
 	default:
 		return g.view.question()
 	}

@@ -9,10 +9,10 @@ import (
 
 // gauge turns what a CLI says and shows into its state.
 type gauge struct {
-	told    Status
-	view    view
-	motion  motion
-	reading func() pty.Reading
+	reported Status
+	view     view
+	motion   motion
+	reading  func() pty.Reading
 
 	state     State
 	raw       State     // before idle has had to last
@@ -32,11 +32,11 @@ type gauge struct {
 
 // guessing reports whether only the screen's motion tells of this CLI's turns.
 func (g *gauge) guessing(p *Profile) bool {
-	return p.Quiet.Duration > 0 && g.told.State == Unknown && !g.view.ruled.atRest()
+	return p.Quiet.Duration > 0 && g.reported.State == Unknown && !g.view.ruled.atRest()
 }
 
 func (g *gauge) loggedOut() bool {
-	return g.view.login || g.told.State == Blocked && asksForLogin(g.told.Message)
+	return g.view.login || g.reported.State == Blocked && asksForLogin(g.reported.Message)
 }
 
 func asksForLogin(message string) bool {
@@ -46,24 +46,24 @@ func asksForLogin(message string) bool {
 // linger follows a turn that left a task running. Claude Code says "working"
 // until that ends, which a server never does, so meanwhile the screen decides.
 func (g *gauge) linger() {
-	g.lingering, g.told = true, Status{}
+	g.lingering, g.reported = true, Status{}
 	g.turns++ // it may have been too short to see
 }
 
 func (g *gauge) tell(status Status) {
 	if g.lingering = g.lingering && !status.State.atRest(); g.lingering && status.State == Working {
-		g.told = Status{}
+		g.reported = Status{}
 		return
 	}
 	// A turn that fails at once, for want of a login, may never say "working".
-	if status.State == Working && g.told.State != Working && g.told.State != Blocked || status.State == Failed && g.told.State != Working {
+	if status.State == Working && g.reported.State != Working && g.reported.State != Blocked || status.State == Failed && g.reported.State != Working {
 		g.turns++
 	}
-	g.told = status
+	g.reported = status
 }
 
 func (g *gauge) see(now time.Time, v view, line int) {
-	if v.ruled == Working && g.view.ruled != Working && g.told.State == Unknown {
+	if v.ruled == Working && g.view.ruled != Working && g.reported.State == Unknown {
 		g.turns++
 	}
 	g.view, g.hadBox = v, g.hadBox || v.box
@@ -76,7 +76,7 @@ func (g *gauge) see(now time.Time, v view, line int) {
 
 // spinning reports a spinner with a running clock, in a turn of which nothing better tells.
 func (g *gauge) spinning(c *clock) bool {
-	return g.asked && !g.spins && g.told.State == Unknown && !g.view.titled && !c.passed(g.motion.spun, spinTime)
+	return g.asked && !g.spins && g.reported.State == Unknown && !g.view.titled && !c.passed(g.motion.spun, spinTime)
 }
 
 // begin notes that a prompt goes in at the given line.
@@ -87,7 +87,7 @@ func (g *gauge) begin(now time.Time, p *Profile, prompt string) {
 }
 
 func (g *gauge) read(c *clock, p *Profile) {
-	raw, hold := g.told.State, time.Duration(0)
+	raw, hold := g.reported.State, time.Duration(0)
 	switch {
 	case g.view.login || g.view.dialog:
 		raw = Blocked

@@ -28,14 +28,14 @@ func (k Kit) Write() error {
 		hooks = peers.DirectClaudeHooks(k.Exe)
 	}
 	return errors.Join(
-		place(filepath.Join(k.Dir, ".claude-plugin", "plugin.json"), peers.ClaudePlugin),
-		place(filepath.Join(k.Dir, "hooks", "hooks.json"), hooks),
-		place(filepath.Join(k.Dir, "agentzero-opencode.js"), peers.OpencodePlugin),
-		place(filepath.Join(k.Dir, "gemini-policy.toml"), peers.GeminiPolicy),
-		place(SkillFile(filepath.Join(k.Dir, "skills")), skill.Text))
+		writeIfChanged(filepath.Join(k.Dir, ".claude-plugin", "plugin.json"), peers.ClaudePlugin),
+		writeIfChanged(filepath.Join(k.Dir, "hooks", "hooks.json"), hooks),
+		writeIfChanged(filepath.Join(k.Dir, "agentzero-opencode.js"), peers.OpencodePlugin),
+		writeIfChanged(filepath.Join(k.Dir, "gemini-policy.toml"), peers.GeminiPolicy),
+		writeIfChanged(SkillFile(filepath.Join(k.Dir, "skills")), skill.Text))
 }
 
-func place(file string, data []byte) error {
+func writeIfChanged(file string, data []byte) error {
 	if was, err := os.ReadFile(file); err == nil && slices.Equal(was, data) {
 		return nil
 	}

@@ -151,7 +151,7 @@ func TestThePrefixNeedsALoadableSkill(t *testing.T) {
 	if claude.Prefix(project) != "/agent-zero" || claude.ByHand().Prefix(project) != "" || New("codex").Prefix(project) != "" {
 		t.Fatal("only a Claude Code that we launched has the skill without installing it")
 	}
-	if err := place(SkillFile(filepath.Join(project, ".agents/skills")), nil); err != nil {
+	if err := writeIfChanged(SkillFile(filepath.Join(project, ".agents/skills")), nil); err != nil {
 		t.Fatal(err)
 	}
 	if New("codex").Prefix(project) != "$agent-zero" || claude.ByHand().Prefix(project) != "" {

@@ -22,7 +22,7 @@ func (s *Session) running(j *job) bool {
 			s.entered(c.now)
 		}
 		return j.phase == entered
-	case p.Hooks && g.told.State == Done: // none follows an interrupt, which ends in idle
+	case p.Hooks && g.reported.State == Done: // none follows an interrupt, which ends in idle
 		over = c.passed(g.since, hookTime)
 	case p.Input != nil:
 		over = c.passed(g.since, drawTime) && (g.view.ruled != Working || c.passed(g.since, hookTime))
@@ -55,8 +55,8 @@ func (s *Session) finish(how Ending) {
 		end.Summary, end.Detail = j.summary, message
 	case g.loggedOut():
 		end.Why, end.Failed = s.notLoggedIn(), true
-	case g.state == Failed || g.told.State == Unknown && find(s.profile.Failure, message) != nil:
-		end.Why, end.Failed = s.failure(cmp.Or(j.message, g.told.Message, shown)), true
+	case g.state == Failed || g.reported.State == Unknown && find(s.profile.Failure, message) != nil:
+		end.Why, end.Failed = s.failure(cmp.Or(j.message, g.reported.Message, shown)), true
 	default:
 		end.Summary = message
 	}

@@ -75,7 +75,7 @@ func TestASpinnerWithAClockIsWork(t *testing.T) {
 
 func TestOurHookYieldsToTheUsersOwn(t *testing.T) {
 	home, other := t.TempDir(), t.TempDir()
-	if err := place(other+"/work.config.toml", []byte(`notify = ["mine"]`)); err != nil {
+	if err := writeIfChanged(other+"/work.config.toml", []byte(`notify = ["mine"]`)); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct {

@@ -26,4 +26,4 @@ func (t *Terminal) Program() (argv []string, dir string) {
 }
 
 // Reading is not something that macOS tells.
-func (t *Terminal) Reading() Reading { return MaybeReading }
+func (t *Terminal) Reading() (r Reading, only bool) { return MaybeReading, false }

@@ -134,4 +134,4 @@ func (t *Terminal) Front() int { return 0 }
 func (t *Terminal) Program() (argv []string, dir string) { return nil, "" }
 
 // Reading is not known.
-func (t *Terminal) Reading() Reading { return MaybeReading }
+func (t *Terminal) Reading() (r Reading, only bool) { return MaybeReading, false }

@@ -14,6 +14,8 @@ type Capture struct {
 	screen *Screen
 	from   Pos // text before this is taken already, or is not ours
 	kept   excerpt
+	// undecoded is the screen's count at the start, and once finished what has been added to it.
+	undecoded int
 }
 
 // Capture starts collecting at the cursor. Past limit bytes it keeps the head
@@ -21,7 +23,7 @@ type Capture struct {
 func (s *Screen) Capture(limit int) *Capture {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	c := &Capture{screen: s, from: s.mark(), kept: excerpt{half: max(limit/2, 1)}}
+	c := &Capture{screen: s, from: s.mark(), kept: excerpt{half: max(limit/2, 1)}, undecoded: s.undecoded}
 	s.captures = append(s.captures, c)
 	return c
 }
@@ -33,7 +35,7 @@ func (c *Capture) Text() string {
 	now := *c
 	now.kept.text = slices.Clone(c.kept.text)
 	now.finish()
-	return now.kept.String()
+	return now.text()
 }
 
 // Stop ends the capture and returns its text, which no longer changes.
@@ -43,7 +45,15 @@ func (c *Capture) Stop() string {
 	defer s.mu.Unlock()
 	c.finish()
 	s.captures = slices.DeleteFunc(s.captures, func(other *Capture) bool { return other == c })
-	return c.kept.String()
+	return c.text()
+}
+
+// text owns up to what could not be read, since a guess at the encoding would look like fact.
+func (c *Capture) text() string {
+	if c.undecoded == 0 {
+		return c.kept.String()
+	}
+	return fmt.Sprintf("%s\n[This output is not UTF-8: %d bytes could not be read, and are shown as \uFFFD.]", &c.kept, c.undecoded)
 }
 
 // finish takes what is still on the screen.
@@ -57,7 +67,7 @@ func (c *Capture) finish() {
 		c.from = Pos{}
 		c.takeGrid(&s.alt)
 	}
-	c.from = end
+	c.from, c.undecoded = end, s.undecoded-c.undecoded
 }
 
 func (c *Capture) takeGrid(g *grid) {

@@ -113,6 +113,9 @@ func (s *Screen) printRunes(p []byte) (n int) {
 			s.partial = append(s.partial, p[n:]...)
 			return len(p)
 		}
+		if size == 1 {
+			s.undecoded++
+		}
 		s.print(r)
 		n += size
 	}
@@ -133,6 +136,7 @@ func (s *Screen) finishRune(b byte) int {
 		return 1
 	}
 	for range len(bytes) - 1 {
+		s.undecoded++
 		s.print(utf8.RuneError)
 	}
 	return 0

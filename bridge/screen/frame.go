@@ -28,11 +28,11 @@ type Cursor struct {
 
 // watch is the screen's side of its one view.
 type watch struct {
-	notify func()
-	told   bool
-	held   Frame
-	heldAt time.Time
-	copied string
+	notify   func()
+	notified bool
+	held     Frame
+	heldAt   time.Time
+	copied   string
 }
 
 // Watch has notify called at the next change, and again at the first change
@@ -51,10 +51,10 @@ func (s *Screen) change() (done func()) {
 }
 
 func (s *Screen) changed() {
-	notify, told := s.watch.notify, s.watch.told
-	s.watch.told = true
+	notify, notified := s.watch.notify, s.watch.notified
+	s.watch.notified = true
 	s.mu.Unlock()
-	if notify != nil && !told {
+	if notify != nil && !notified {
 		notify()
 	}
 }
@@ -72,7 +72,7 @@ func (s *Screen) hold() {
 func (s *Screen) Snapshot(f *Frame, top *Pos) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.watch.told = false
+	s.watch.notified = false
 	switch held := &s.watch.held; {
 	case top != nil && !s.modes.AltScreen:
 		s.fill(f, *top)

@@ -138,3 +138,14 @@ func (s *Screen) softReset() {
 	s.top, s.bottom = 0, s.rows
 	s.cursor, s.saved = cursor{x: s.x, y: s.y}, cursor{}
 }
+
+// Reports says whether the program has asked for anything that the terminal sends by itself.
+func (m Modes) Reports() bool { return m.Mouse != MouseOff || m.Focus || m.scheme || m.AltScreen }
+
+// Restore undoes what a program has left switched on, as after one that was killed.
+func (s *Screen) Restore(to Modes) {
+	defer s.change()()
+	s.useAlt(to.AltScreen, true)
+	s.softReset()
+	s.modes = to
+}

@@ -39,11 +39,12 @@ type Screen struct {
 	titles      []string
 	palette     Palette
 
-	parser  *ansi.Parser
-	partial []byte // the start of a character that the next Feed completes
-	params  [16]ansi.Param
-	event   Event
-	fed     int
+	parser    *ansi.Parser
+	partial   []byte // the start of a character that the next Feed completes
+	params    [16]ansi.Param
+	event     Event
+	fed       int
+	undecoded int // bytes of text so far that were not UTF-8
 
 	watch watch
 }

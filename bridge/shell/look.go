@@ -11,6 +11,7 @@ const (
 	LikePrompt      // of a shell or a REPL
 	LikeChoice      // a y/n question, or "press Enter"
 	LikeField       // "Name: ", which output can look like too
+	LikeScreen      // a menu, an editor or nothing at all, which no line alone tells
 	LikeSecret      // a password, or whether to trust a host
 )
 

@@ -12,6 +12,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -21,11 +22,15 @@ import (
 	snippets "agentzero/assets/shell"
 )
 
-// pagers are set for the length of a job. less and more are told to print all and
-// quit, for when a command names them itself.
-var pagers = []string{
+// unwatched is the environment of a job, which nobody may be watching. less and more are
+// told to print all and quit, for when a command names them itself. git takes the message
+// or the plan that it proposes; any other editor fails, so that nothing seems to have been edited.
+var unwatched = []string{
 	"PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "SYSTEMD_PAGER=cat", "GH_PAGER=cat", "AWS_PAGER=cat",
 	"BAT_PAGER=cat", "PSQL_PAGER=cat", "LESS=-EXRf~ +r999999999j", "MORE=-e -n 65000",
+	"EDITOR=false", "VISUAL=false", "GIT_EDITOR=true", "GIT_SEQUENCE_EDITOR=true",
+	"GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never",
+	"GIT_CONFIG_PARAMETERS='core.quotepath=false'", // the snippets put the user's own before it
 }
 
 // dialect is what differs between shells, outside their snippets.
@@ -35,21 +40,33 @@ type dialect struct {
 	quote         func(string) string
 }
 
-// posixLine keeps our own steps from tripping `set -e` or showing under `set -x`. It cannot
-// start with a brace: after an unclosed quote in eval, bash 5.2 takes that for a word.
-const posixLine = ` __az_begin 2>/dev/null && :; builtin eval -- "$__az_command"; { __az_end && :; } 2>/dev/null`
+// The lines keep our own steps from tripping `set -e` or showing under `set -x`. The redirections
+// make those of an `exec` end with the job. Neither can start with a brace: after an unclosed
+// quote in eval, bash 5.2 takes that for a word.
+const (
+	evalJob  = `builtin eval -- "$__az_command" >&0 2>&0 <&1`
+	bashLine = ` __az_begin 2>/dev/null && :; __az_guard 2>/dev/null && :; ` + evalJob + `; { __az_end && :; } 2>/dev/null`
+	zshLine  = ` __az_begin 2>/dev/null && :; { ` + evalJob + ` } always { { __az_end && :; builtin set $__az_trace } 2>/dev/null }`
+)
 
 var dialects = map[string]dialect{
-	"bash": {"init.bash", "init.bash", posixLine, quoter(`'`, `'\''`)},
-	"zsh":  {"init.zsh", ".zshenv", posixLine, quoter(`'`, `'\''`)},
+	"bash": {"init.bash", "init.bash", bashLine, quoter(`'`, `'\''`)},
+	"zsh":  {"init.zsh", ".zshenv", zshLine, quoter(`'`, `'\''`)},
 	"fish": {"init.fish", "init.fish", ` __az_begin; eval $__az_command`, quoter(`'`, `\'`, `\`, `\\`)},
-	"pwsh": {"init.ps1", "init.ps1", "", quoter(`'`, `''`, "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")},
+	"pwsh": powerShell,
+	// Windows PowerShell, which ended with 5.1.
+	"powershell": powerShell,
 }
+
+var powerShell = dialect{"init.ps1", "init.ps1", "", quoter(`'`, `''`, "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")}
+
+// IsPowerShell reports whether a shell's name is that of either PowerShell.
+func IsPowerShell(name string) bool { return name == "pwsh" || name == "powershell" }
 
 // takeKey asks the editor to run the job. It is one character, which no query's reply can split.
 func (in *Integration) takeKey() string {
 	switch {
-	case in.Name != "pwsh":
+	case !IsPowerShell(in.Name):
 		return "\x1e" // Ctrl+^
 	case runtime.GOOS == "windows":
 		return "\x1b[24;6~" // Ctrl+Shift+F12, since a pseudo-console puts characters through the keyboard layout
@@ -78,9 +95,10 @@ type Options struct {
 	Path string
 	Dir  string // a private folder of the tab's own
 	Bin  string // stays on PATH whatever the start-up files do
-	// Login starts a login shell. LoginPath asks at least for such a shell's PATH.
-	Login, LoginPath bool
-	UserZDOTDIR      string
+	// Login starts a login shell. LoginEnv asks at least for what such a shell exports, but for Hide.
+	Login, LoginEnv bool
+	Hide            []string
+	UserZDOTDIR     string
 }
 
 // Integration is one tab's link to its shell.
@@ -97,12 +115,9 @@ type Integration struct {
 // Integrate writes the snippet for a shell, and says how to start it.
 func Integrate(o Options) (*Integration, error) {
 	name := strings.TrimSuffix(strings.ToLower(filepath.Base(o.Path)), ".exe")
-	if name == "powershell" {
-		name = "pwsh"
-	}
 	d, ok := dialects[name]
 	// On Windows, bash may be WSL's, which cannot see the tab's files.
-	if !ok || runtime.GOOS == "windows" && name != "pwsh" {
+	if !ok || runtime.GOOS == "windows" && !IsPowerShell(name) {
 		return nil, ErrUnknown
 	}
 	in := &Integration{Name: name, dialect: d, nonce: rand.Text()}
@@ -114,10 +129,10 @@ func Integrate(o Options) (*Integration, error) {
 		in.Env = []string{"ZDOTDIR=" + o.Dir}
 	case "fish":
 		in.Args = []string{"--init-command", "source " + d.quote(file)}
-	case "pwsh": // an execution policy may forbid the file, but not its text
+	default: // an execution policy may forbid the file, but not its text
 		in.Args = []string{"-NoLogo", "-NoExit", "-Command", "Invoke-Expression ([IO.File]::ReadAllText(" + d.quote(file) + "))"}
 	}
-	if (o.Login || o.LoginPath) && name != "bash" && runtime.GOOS != "windows" {
+	if (o.Login || o.LoginEnv) && name != "bash" && runtime.GOOS != "windows" {
 		in.Args = append([]string{"-l"}, in.Args...)
 	}
 	snippet := template.Must(template.New(d.snippet).Funcs(template.FuncMap{"quote": d.quote}).ParseFS(snippets.Snippets, d.snippet))
@@ -125,8 +140,8 @@ func Integrate(o Options) (*Integration, error) {
 	if err := snippet.Execute(&text, struct {
 		Options
 		Nonce, Line string
-		Pagers      []string
-	}{o, in.nonce, d.line, pagers}); err != nil {
+		Unwatched   []string
+	}{o, in.nonce, d.line, unwatched}); err != nil {
 		return nil, err
 	}
 	err := os.WriteFile(file, text.Bytes(), 0o600)
@@ -142,27 +157,36 @@ func (in *Integration) Echoes() bool { return in.line != "" }
 // Close lets go of the tab's folder.
 func (in *Integration) Close() { _ = in.dir.Close() }
 
-// Offer leaves a command for the shell, and returns the keys that ask it to run it.
-// plain is for a shell whose line editor is switched off.
-func (in *Integration) Offer(command string, plain bool) (keys []byte, err error) {
+// Job is a command for the shell.
+type Job struct {
+	Command   string
+	KeepShell bool // exit ends only the command
+	Plain     bool // the shell's line editor is switched off
+}
+
+// Offer leaves a job for the shell, and returns the keys that ask it to run it.
+func (in *Integration) Offer(j Job) (keys []byte, err error) {
 	in.Withdraw()
 	file, err := in.dir.OpenFile("job", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return nil, err
 	}
-	_, err = file.WriteString(command + "\x00")
+	_, err = fmt.Fprintf(file, "%s\x00%t\x00", j.Command, j.KeepShell)
 	if err = errors.Join(err, file.Close()); err != nil {
 		in.Withdraw() // half a command must never run
 		return nil, err
 	}
-	if plain {
+	if j.Plain {
 		return []byte(in.line + "\r"), nil
 	}
 	return []byte(in.takeKey()), nil
 }
 
 // Withdraw removes the command, so that no stray key can run it again.
-func (in *Integration) Withdraw() { _ = in.dir.Remove("job") }
+func (in *Integration) Withdraw() {
+	_ = in.dir.Remove("job")
+	_ = in.dir.Remove("traps") // the shell's own note, which it would otherwise have to truncate
+}
 
 // Forget removes the snippet, which holds the nonce, once the shell has read it.
 func (in *Integration) Forget() { _ = in.dir.Remove(in.file) }

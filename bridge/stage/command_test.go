@@ -82,9 +82,11 @@ func TestAJobEndsWhateverItLeavesBehind(t *testing.T) {
 		if isFish(program) {
 			return
 		}
-		r.expect("exec 3>&1 >log; echo hidden", "", 0)
-		r.expect("exec >&3; PS1='new> '; unset PROMPT_COMMAND precmd_functions; set -eu", "", 0)
-		r.expect("set +e -x", "", 0)
+		r.expect("PS1='new> '; unset PROMPT_COMMAND precmd_functions; set -eu", "", 0)
+		r.ready()
+		r.keys("set -x\r")
+		r.shows("new> set -x\n")
+		r.state(roster.Idle)
 		if s := r.run("echo traced"); !strings.HasSuffix(s.Summary, "\ntraced") || strings.Contains(s.Summary, "__az") {
 			r.fail("%+v", s)
 		}
@@ -173,7 +175,7 @@ func TestAnEnterThatRunsNothing(t *testing.T) {
 			r.ready()
 			r.tab.Settle(t.Context(), patience) // zsh holds back a Ctrl+C that comes while it starts its editor
 			r.keys(keys)
-			_ = r.try(t.Context(), job.Order{Kind: job.Prompt, Text: "refused, once the keys have been seen"})
+			r.sync()
 			r.state(roster.Idle)
 			r.expect("echo next", "next", 0)
 		}
@@ -251,7 +253,7 @@ func TestAShellWithNoLineEditor(t *testing.T) {
 	}
 }
 
-func TestInterruptAndExit(t *testing.T) {
+func TestInterrupt(t *testing.T) {
 	eachShell(t, func(t *testing.T, program string) {
 		r := newShellRig(t, program, rigOptions{})
 		r.send("sh -c 'echo st''arted; exec sleep 100'")
@@ -261,11 +263,6 @@ func TestInterruptAndExit(t *testing.T) {
 		if s := r.next(job.Ended); s.Source != job.SourceShell || *s.ExitCode != 130 {
 			r.fail("%+v", s)
 		}
-		if s := r.run("echo last; exec sh -c 'exit 4'"); s.Source != job.SourceExit || *s.ExitCode != 4 || !s.Failed || !strings.HasPrefix(s.Summary, "last") {
-			r.fail("%+v", s)
-		}
-		r.state(roster.Exited)
-		r.refused("true", "has exited")
 	})
 }
 

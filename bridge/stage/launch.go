@@ -25,7 +25,6 @@ import (
 type launch struct {
 	argv    []string // its first word is a full path
 	env     []string
-	dir     string
 	stem    string        // of the tab's name, if it was given none
 	profile *peer.Profile // nil unless it is a peer
 	shell   bool          // it is the user's shell, not a command
@@ -38,10 +37,20 @@ var otherTerminal = []string{
 	"DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN",
 }
 
+// isShell reports whether a tab is to run the user's own shell.
+func isShell(spec roster.TabSpec) bool {
+	profile := cmp.Or(strings.TrimSpace(spec.Profile), roster.ShellProfile)
+	return strings.TrimSpace(spec.Command) == "" && strings.EqualFold(profile, roster.ShellProfile)
+}
+
 // plan works out what a tab runs, or why it cannot.
 func (s *Stage) plan(spec roster.TabSpec) (launch, error) {
 	c := s.config.Load()
-	l := launch{dir: spec.Dir, stem: roster.ShellProfile, env: append(without(c.environ(), otherTerminal),
+	env := c.environ()
+	if !isShell(spec) {
+		env = without(s.Login().Over(env), c.HideEnv)
+	}
+	l := launch{stem: roster.ShellProfile, env: append(without(env, otherTerminal),
 		"TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=AgentZero", "PWD="+spec.Dir)}
 	if runtime.GOOS == "darwin" && getenv(l.env, "LANG") == "" {
 		l.env = append(l.env, "LANG=en_US.UTF-8") // the Dock starts apps with no locale
@@ -58,7 +67,7 @@ func (s *Stage) plan(spec roster.TabSpec) (launch, error) {
 	}
 	path := getenv(l.env, "PATH")
 	program, err := lookPath(spec.Dir, path, l.argv[0])
-	if !l.shell && (err != nil || s.login.fromIcon) {
+	if !l.shell && err != nil {
 		path = s.searchPath()
 		program, err = lookPath(spec.Dir, path, l.argv[0])
 	}
@@ -74,8 +83,18 @@ func (s *Stage) plan(spec roster.TabSpec) (launch, error) {
 
 // start runs a tab's program.
 func (s *Stage) start(t *tab.Tab, l launch) error {
-	c := s.config.Load()
 	l.env = append(l.env, s.peerEnv(t.ID())...)
+	err := t.Start(func(dir string) (tab.Program, error) { return s.program(l, dir) })
+	if err != nil {
+		return phrase.Errorf("tab.not_start", "could not start %s: %w", l.argv[0], err)
+	}
+	return nil
+}
+
+// program writes the files that a launch needs in dir.
+func (s *Stage) program(l launch, dir string) (tab.Program, error) {
+	c := s.config.Load()
+	l.argv, l.env = slices.Clone(l.argv), append(slices.Clone(l.env), "PWD="+dir)
 	p := tab.Program{Peer: l.profile, RemoveFiles: func() {}}
 	if l.shell {
 		s.integrate(&l, &p)
@@ -83,23 +102,22 @@ func (s *Stage) start(t *tab.Tab, l launch) error {
 	if c.Confine != nil {
 		l.argv = c.Confine(l.argv)
 	}
-	program, err := lookPath(l.dir, getenv(c.environ(), "PATH"), l.argv[0])
-	if err == nil {
-		p.Spec = pty.Spec{Path: program, Argv: l.argv, Env: l.env, Dir: l.dir, Shell: l.shell && c.Outlive}
-		err = t.Start(p)
-	}
+	path, err := lookPath(dir, getenv(c.environ(), "PATH"), l.argv[0])
 	if err != nil {
 		p.RemoveFiles()
-		return phrase.Errorf("tab.not_start", "could not start %s: %w", l.argv[0], err)
 	}
-	return nil
+	p.Spec = pty.Spec{Path: path, Argv: l.argv, Env: l.env, Dir: dir, Shell: l.shell && c.Outlive}
+	return p, err
 }
+
+// searchPath is the inherited PATH, after what only the login shell has. Its first call may be slow.
+func (s *Stage) searchPath() string { return s.login.Path(getenv(s.config.Load().environ(), "PATH")) }
 
 // integrate adds our snippet to a shell's launch. Without it the tab still works, and its jobs end by quiet.
 func (s *Stage) integrate(l *launch, p *tab.Program) {
 	c := s.config.Load()
 	options := shell.Options{
-		Path: l.argv[0], Bin: c.bin(), UserZDOTDIR: getenv(l.env, "ZDOTDIR"), LoginPath: s.login.fromIcon,
+		Path: l.argv[0], Bin: c.bin(), UserZDOTDIR: getenv(l.env, "ZDOTDIR"), LoginEnv: s.fromIcon, Hide: c.HideEnv,
 		Login: runtime.GOOS == "darwin" && c.Env == nil, // as in every terminal there
 	}
 	if args := l.argv[1:]; slices.Equal(args, []string{"-l"}) || slices.Equal(args, []string{"--login"}) {
@@ -122,8 +140,8 @@ func (s *Stage) integrate(l *launch, p *tab.Program) {
 		s.log.Warn().Err(err).Msg("no shell integration")
 	case options.Login:
 		l.argv = append(l.argv[:1], "-l")
-	case options.LoginPath: // its login files might drop bot-chat from PATH for good
-		l.env = append(l.env, "PATH="+c.withBin(s.searchPath()))
+	case options.LoginEnv: // its login files might drop bot-chat from PATH for good
+		l.env = append(without(s.login.Over(l.env), c.HideEnv), "PATH="+c.withBin(s.searchPath()))
 	}
 }
 

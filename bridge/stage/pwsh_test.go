@@ -60,4 +60,5 @@ func TestPowerShell(t *testing.T) {
 	if s := r.run("exit 6"); s.Source != job.SourceExit || *s.ExitCode != 6 {
 		r.fail("%+v", s)
 	}
+	r.expect("$env:GIT_CONFIG_PARAMETERS", "'core.quotepath=false'", 0)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -19,7 +20,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-const patience = 2 * time.Minute
+const patience = 20 * time.Second
 
 // shellRig is one real shell on a stage of its own, in a new home.
 type shellRig struct {
@@ -91,6 +92,12 @@ func eachShell(t *testing.T, scenario func(t *testing.T, program string)) {
 	}
 }
 
+func needsKernel(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux tells what a program waits for")
+	}
+}
+
 func (r *shellRig) write(name, text string) {
 	r.Helper()
 	path := filepath.Join(r.home, name)
@@ -127,9 +134,10 @@ func (r *shellRig) try(ctx context.Context, o job.Order) error {
 	return r.stage.Send(ctx, o)
 }
 
+// send gives a command as the model does.
 func (r *shellRig) send(command string) {
 	r.Helper()
-	if err := r.try(r.Context(), job.Order{Text: command}); err != nil {
+	if err := r.try(r.Context(), job.Order{Text: command, KeepShell: true}); err != nil {
 		r.fail("%.80q was refused: %v", command, err)
 	}
 }
@@ -218,6 +226,9 @@ func (r *shellRig) shows(text string) {
 }
 
 func (r *shellRig) keys(text string) { r.tab.Input([]byte(text)) }
+
+// sync returns once the tab has seen all that it was sent.
+func (r *shellRig) sync() { r.refused("\x00", "NUL") }
 
 func (r *shellRig) press(key, text string) {
 	r.Helper()

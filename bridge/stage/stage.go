@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -21,6 +22,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"agentzero/bridge/job"
+	"agentzero/bridge/login"
 	"agentzero/bridge/mailbox"
 	"agentzero/bridge/peer"
 	"agentzero/bridge/phrase"
@@ -56,12 +58,13 @@ type Config struct {
 
 // Stage owns the workspaces. Its methods are safe for concurrent use.
 type Stage struct {
-	config  atomic.Pointer[Config]
-	log     zerolog.Logger
-	signals *mailbox.Box[job.Signal]
-	lastJob atomic.Int64
-	login   *loginPath
-	peers   peerHost
+	config   atomic.Pointer[Config]
+	log      zerolog.Logger
+	signals  *mailbox.Box[job.Signal]
+	lastJob  atomic.Int64
+	login    *login.Shell // nil where none is asked
+	fromIcon bool
+	peers    peerHost
 
 	edits   chan edit
 	members atomic.Pointer[members]
@@ -78,8 +81,15 @@ func New(c Config) (*Stage, error) {
 	c.Cols, c.Rows, c.Scrollback = cmp.Or(c.Cols, 120), cmp.Or(c.Rows, 40), cmp.Or(c.Scrollback, 10000)
 	c.Exe = consoleProgram(c.Exe)
 	s := &Stage{
-		log: c.Log, signals: mailbox.New[job.Signal](), login: newLoginPath(c),
+		log: c.Log, signals: mailbox.New[job.Signal](),
 		edits: make(chan edit), closed: make(chan struct{}), watchers: map[chan struct{}]bool{},
+	}
+	if runtime.GOOS != "windows" && c.Confine == nil {
+		s.login = login.New(c.shell()[0], c.environ())
+		// Shells with an integration never wait for it: they read the login files themselves.
+		if s.fromIcon = c.Env == nil && login.FromIcon(c.environ()); s.fromIcon {
+			go s.searchPath()
+		}
 	}
 	s.config.Store(&c)
 	s.members.Store(&members{})
@@ -88,7 +98,7 @@ func New(c Config) (*Stage, error) {
 	}
 	s.writeBin()
 	if err := s.startPeers(); err != nil {
-		s.login.stop()
+		s.login.Stop()
 		return nil, err
 	}
 	s.actors.Go(s.run)
@@ -99,7 +109,7 @@ func New(c Config) (*Stage, error) {
 func (s *Stage) Close() {
 	s.closing.Do(func() {
 		s.stopPeers()
-		s.login.stop()
+		s.login.Stop()
 		close(s.closed)
 	})
 	s.actors.Wait()
@@ -115,6 +125,14 @@ func (s *Stage) Configure(c Config) {
 			t.Screen().SetScrollback(next.Scrollback)
 		}
 	}
+}
+
+// Login is the user's login shell if the app was started from an icon, and else nil.
+func (s *Stage) Login() *login.Shell {
+	if s.fromIcon {
+		return s.login
+	}
+	return nil
 }
 
 // Signals is where the news of jobs arrives, for one reader.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
-	"sync"
 	"time"
 
 	"agentzero/bridge/job"
@@ -13,9 +12,9 @@ import (
 	"agentzero/bridge/screen"
 )
 
-// driver understands the program in a tab: a shell or a peer. It runs on the tab's
+// occupant understands the program in a tab: a shell or a peer. It runs on the tab's
 // goroutine, and acts through the tab's write, emit, setAlarm and markStart.
-type driver interface {
+type occupant interface {
 	// order returns a refusal, or else owes exactly one Ended signal.
 	order(ctx context.Context, o job.Order) error
 	cancel(id job.ID)
@@ -24,6 +23,11 @@ type driver interface {
 	interrupt()
 	// input is told of the user's keys, which are already on their way.
 	input(keys []byte)
+	// reply and report write the terminal's own bytes, or keep them back.
+	reply(p []byte)
+	report(p []byte)
+	// done takes a DONE from one of the tab's programs.
+	done(summary string)
 	event(ev screen.Event)
 	// output follows each batch that reached the screen, so it must be cheap.
 	output()
@@ -34,16 +38,18 @@ type driver interface {
 	describe(info *roster.Tab)
 }
 
+// front is who has the keyboard, which in a shell may be an AI CLI.
+func (t *Tab) front() occupant {
+	if d, ok := t.occupant.(*shellDriver); ok && d.guest != nil {
+		return d.guest
+	}
+	return t.occupant
+}
+
 // Run drives a tab that has been started, until it is closed and its programs have gone.
 func (t *Tab) Run() {
-	var io sync.WaitGroup
-	out := newReader(t.pty)
-	t.keys = newWriter(t.pty)
-	io.Go(func() { out.run(t.ctx) })
-	io.Go(func() { t.keys.run(t.ctx) })
-
 	why := "The tab was closed."
-	if fault := t.guard(func() { t.loop(out) }); fault != nil {
+	if fault := t.guard(t.loop); fault != nil {
 		why = fmt.Sprintf("The tab was closed after an internal error (%v).", fault)
 		t.host.Crashed()
 	}
@@ -51,9 +57,8 @@ func (t *Tab) Run() {
 	_ = t.guard(func() { t.finish(nil, why) })
 	close(t.gone)
 	t.timer.Stop()
-	t.pty.Close()
-	io.Wait()
-	t.removeFiles()
+	t.release()
+	t.io.Wait()
 	t.log.Info().Str("name", t.Name()).Msg("tab closed")
 }
 
@@ -69,53 +74,57 @@ func (t *Tab) guard(work func()) (fault error) {
 	return nil
 }
 
-func (t *Tab) loop(out *reader) {
-	output := out.full
-	var exit <-chan struct{} // it counts only after the last output
+func (t *Tab) loop() {
 	for {
 		t.publish()
 		select {
-		case batch, open := <-output:
+		case batch, open := <-t.batches:
 			if !open {
-				output, exit = nil, t.pty.Done()
+				t.batches, t.exit = nil, t.pty.Load().Done()
 				continue
 			}
 			t.lastOutput.Store(time.Now().UnixNano())
 			t.feed(batch)
-			out.free <- batch
-			t.driver.output()
+			t.out.free <- batch
+			t.occupant.output()
 		case <-t.inbox.Ready():
 			for _, m := range t.inbox.Take() {
 				m.deliver(t)
 			}
 		case <-t.timer.C:
-			t.driver.alarm()
-		case <-exit:
-			exit = nil
-			code := t.pty.ExitCode()
+			t.front().alarm()
+		case <-t.exit:
+			t.exit = nil
+			code := t.pty.Load().ExitCode()
 			t.finish(&code, fmt.Sprintf("The tab's program exited with status %d.", code))
-			t.show(fmt.Appendf(nil, "\x1b[m\r\n\x1b[2m[exited with status %d]\x1b[m", code))
 		case <-t.ctx.Done():
 			return
 		}
 	}
 }
 
+// finish is the end of the tab's program. code is nil if the tab was closed.
 func (t *Tab) finish(code *int, why string) {
 	if t.exited {
 		return
 	}
 	defer t.publish()
 	t.exited = true
-	t.unhush(true)
-	t.driver.exit(code, why)
+	t.stopHiding(true)
+	t.occupant.exit(code, why)
 	t.timer.Stop()
 	t.log.Info().Str("name", t.Name()).Str("why", why).Msg("tab exited")
+	if code != nil {
+		t.show(fmt.Appendf(nil, "\x1b[m\r\n\x1b[2m[exited with status %d]\x1b[m", *code))
+	}
+	if t.restartDue {
+		t.restart()
+	}
 }
 
 func (t *Tab) feed(p []byte) {
-	for t.hush != nil && len(p) > 0 {
-		p = t.feedHushed(p)
+	for t.hider != nil && len(p) > 0 {
+		p = t.feedHidden(p)
 	}
 	t.show(p)
 }
@@ -129,7 +138,7 @@ func (t *Tab) show(p []byte) {
 		case screen.None:
 			continue
 		case screen.Reply:
-			t.reply([]byte(ev.Data))
+			t.answer([]byte(ev.Data))
 		case screen.Bell:
 			t.bells++
 		case screen.Title:
@@ -137,11 +146,11 @@ func (t *Tab) show(p []byte) {
 		case screen.OSC:
 			// Every tab answers, since a CLI asks before it can be recognised.
 			if ev.Code == peer.StatusCode && ev.Data == peer.StatusQuery {
-				t.reply([]byte(peer.StatusReply))
+				t.answer([]byte(peer.StatusReply))
 			}
 		}
 		if !t.exited {
-			t.driver.event(ev)
+			t.occupant.event(ev)
 		}
 	}
 }
@@ -149,14 +158,21 @@ func (t *Tab) show(p []byte) {
 // write sends keys to the program, and never blocks.
 func (t *Tab) write(keys []byte) { t.keys.put(keys) }
 
-// reply is write for what a program asks for, which is dropped if it asks and never reads.
-func (t *Tab) reply(p []byte) {
-	if !t.exited && !t.keys.clogged() {
+// answer replies to a query in the output.
+func (t *Tab) answer(p []byte) {
+	if !t.exited {
+		t.front().reply(p)
+	}
+}
+
+// writeOwn is write for the terminal's own bytes, which are dropped if the program never reads.
+func (t *Tab) writeOwn(p []byte) {
+	if !t.keys.clogged() {
 		t.write(p)
 	}
 }
 
-// setAlarm has the driver's alarm called once, in place of any that was set before.
+// setAlarm has the occupant's alarm called once, in place of any that was set before.
 func (t *Tab) setAlarm(after time.Duration) { t.timer.Reset(after) }
 
 // emit sends a signal, as soon as Info agrees with it.
@@ -170,7 +186,7 @@ func (t *Tab) publish() {
 	info := roster.Tab{Profile: t.spec.Profile, Dir: t.dir, Title: t.title, Bells: t.bells, State: roster.Exited, Peer: old.Peer}
 	if !t.exited {
 		info.Peer, info.FullScreen = false, t.screen.Modes().AltScreen
-		t.driver.describe(&info)
+		t.occupant.describe(&info)
 	}
 	if info != *old {
 		changed := info

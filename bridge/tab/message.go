@@ -59,30 +59,34 @@ type orderMsg struct {
 	order job.Order
 }
 
-func (m orderMsg) answer(t *Tab) error { return t.driver.order(m.ctx, m.order) }
+func (m orderMsg) answer(t *Tab) error { return t.front().order(m.ctx, m.order) }
 
 type pressMsg string
 
-func (m pressMsg) answer(t *Tab) error { return t.driver.press([]byte(m)) }
+func (m pressMsg) answer(t *Tab) error { return t.front().press([]byte(m)) }
 
 type inputMsg string
 
 func (m inputMsg) deliver(t *Tab) {
 	if !t.exited && m != "" {
 		t.write([]byte(m))
-		t.driver.input([]byte(m))
+		t.front().input([]byte(m))
 	}
 }
 
 type reportMsg string
 
-func (m reportMsg) deliver(t *Tab) { t.reply([]byte(m)) }
+func (m reportMsg) deliver(t *Tab) {
+	if !t.exited {
+		t.front().report([]byte(m))
+	}
+}
 
 type resizeMsg struct{}
 
 func (resizeMsg) deliver(t *Tab) {
 	if !t.exited {
-		t.pty.Resize(t.screen.Size())
+		t.pty.Load().Resize(t.screen.Size())
 	}
 }
 
@@ -90,7 +94,7 @@ type interruptMsg struct{}
 
 func (interruptMsg) deliver(t *Tab) {
 	if !t.exited {
-		t.driver.interrupt()
+		t.front().interrupt()
 	}
 }
 
@@ -99,11 +103,11 @@ type cancelMsg job.ID
 
 func (m cancelMsg) deliver(t *Tab) {
 	if !t.exited {
-		t.driver.cancel(job.ID(m))
+		t.front().cancel(job.ID(m))
 	}
 }
 
-// onCancel has the driver's cancel called when ctx ends, unless stop comes first.
+// onCancel has the occupant's cancel called when ctx ends, unless stop comes first.
 func (t *Tab) onCancel(ctx context.Context, id job.ID) (stop func() bool) {
 	return context.AfterFunc(ctx, func() { t.post(cancelMsg(id)) })
 }

@@ -8,6 +8,7 @@ import (
 	"agentzero/bridge/job"
 	"agentzero/bridge/peer"
 	"agentzero/bridge/phrase"
+	"agentzero/bridge/pty"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/screen"
 )
@@ -22,22 +23,15 @@ type peerDriver struct {
 	unwatch map[job.ID]func() bool
 }
 
-func (t *Tab) newPeerDriver(p peer.Profile) driver {
+func (t *Tab) newPeerDriver(terminal *pty.Terminal, p peer.Profile) *peerDriver {
 	d := &peerDriver{tab: t, unwatch: map[job.ID]func() bool{}}
 	prefix := p.Prefix(t.dir, t.host.Home)
 	d.session = peer.NewSession(time.Now(), p, prefix, peer.Terminal{
-		Screen: t.screen, Name: t.Name, Reading: t.pty.Reading, Cooked: func() bool { return t.pty.Line().Cooked },
+		Screen: t.screen, Name: t.Name, Cooked: func() bool { return terminal.Line().Cooked },
+		Reading: func() pty.Reading { r, _ := terminal.Reading(); return r },
 	})
 	d.alarm()
 	return d
-}
-
-// recognise returns a driver if argv, which has come to the front of a shell tab, is an AI CLI.
-func (t *Tab) recognise(argv []string) driver {
-	if p, ok := peer.Recognise(t.host.Profiles(), argv); ok {
-		return t.newPeerDriver(p.ByHand())
-	}
-	return nil
 }
 
 func (d *peerDriver) do(effects []peer.Effect) {
@@ -126,10 +120,13 @@ func (d *peerDriver) event(ev screen.Event) {
 	}
 }
 
-func (d *peerDriver) cancel(job.ID)     { d.alarm() }
-func (d *peerDriver) input(keys []byte) { d.do(d.session.Typed(time.Now(), keys)) }
-func (d *peerDriver) output()           { d.do(d.session.Output(time.Now())) }
-func (d *peerDriver) alarm()            { d.do(d.session.Tick(time.Now())) }
+func (d *peerDriver) cancel(job.ID)       { d.alarm() }
+func (d *peerDriver) input(keys []byte)   { d.do(d.session.Typed(time.Now(), keys)) }
+func (d *peerDriver) output()             { d.do(d.session.Output(time.Now())) }
+func (d *peerDriver) reply(p []byte)      { d.tab.writeOwn(p) }
+func (d *peerDriver) report(p []byte)     { d.tab.writeOwn(p) }
+func (d *peerDriver) done(summary string) { d.do(d.session.Report(time.Now(), summary)) }
+func (d *peerDriver) alarm()              { d.do(d.session.Tick(time.Now())) }
 
 func (d *peerDriver) exit(code *int, why string) { d.do(d.session.Exit(time.Now(), code, why)) }
 

@@ -12,7 +12,15 @@ import (
 var ErrClosed = errors.New("the tab that this ran in has been closed, so there is nobody to report for")
 
 // ReportDone takes a DONE from one of the tab's programs.
-func (t *Tab) ReportDone(summary string) error { return t.hand(func() { t.takeDone(summary) }) }
+func (t *Tab) ReportDone(summary string) error {
+	return t.hand(func() {
+		if t.exited {
+			t.emit(job.Signal{Kind: job.StrayDone, Source: job.SourceDone, Summary: summary})
+		} else {
+			t.front().done(summary)
+		}
+	})
+}
 
 // ReportText takes bot-chat text that is not a DONE.
 func (t *Tab) ReportText(text string) error {
@@ -22,7 +30,7 @@ func (t *Tab) ReportText(text string) error {
 // ReportHook takes what an AI CLI's hook said.
 func (t *Tab) ReportHook(hook peer.Hook) error {
 	return t.hand(func() {
-		if d := t.peer(); d != nil {
+		if d, ok := t.front().(*peerDriver); ok && !t.exited {
 			d.do(d.session.Hook(time.Now(), hook))
 		}
 	})
@@ -53,28 +61,4 @@ func (m handMsg) deliver(t *Tab) {
 	m.act()
 	t.publish()
 	close(m.taken)
-}
-
-// peer returns the driver of the AI CLI that runs in the tab, if one does.
-func (t *Tab) peer() *peerDriver {
-	d := t.driver
-	if shell, ok := d.(*shellDriver); ok {
-		d = shell.guest
-	}
-	if p, ok := d.(*peerDriver); ok && !t.exited {
-		return p
-	}
-	return nil
-}
-
-// takeDone ends the job that runs in the tab, which may be a shell's command.
-func (t *Tab) takeDone(summary string) {
-	if d := t.peer(); d != nil {
-		d.do(d.session.Report(time.Now(), summary))
-	} else if d, ok := t.driver.(*shellDriver); ok && d.job.started() && !d.job.Background {
-		d.resume()
-		d.end(job.Signal{Source: job.SourceDone, Summary: summary, Detail: d.job.stopCapture()})
-	} else {
-		t.emit(job.Signal{Kind: job.StrayDone, Source: job.SourceDone, Summary: summary})
-	}
 }

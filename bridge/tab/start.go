@@ -47,20 +47,50 @@ func New(ctx context.Context, id roster.TabID, spec roster.TabSpec, s *screen.Sc
 	return t
 }
 
-// Start starts the program. If it does, Run must follow.
-func (t *Tab) Start(p Program) (err error) {
-	p.Cols, p.Rows = t.screen.Size()
-	if t.pty, err = pty.Start(p.Spec); err != nil {
+// Start starts the program that is given for a folder. If it does, Run must follow.
+// The function is called again if a job ends the tab's shell.
+func (t *Tab) Start(program func(dir string) (Program, error)) error {
+	t.program = program
+	return t.start(t.dir)
+}
+
+func (t *Tab) start(dir string) error {
+	p, err := t.program(dir)
+	if err != nil {
 		return err
 	}
-	t.removeFiles = p.RemoveFiles
-	t.log.Info().Str("name", t.Name()).Str("program", p.Path).Int("child_pid", t.pty.PID()).Bool("integrated", p.Integration != nil).Msg("tab opened")
+	p.Cols, p.Rows = t.screen.Size()
+	terminal, err := pty.Start(p.Spec)
+	if err != nil {
+		p.RemoveFiles()
+		return err
+	}
+	t.log.Info().Str("name", t.Name()).Str("program", p.Path).Int("child_pid", terminal.PID()).Bool("integrated", p.Integration != nil).Msg("tab opened")
+	t.pty.Store(terminal)
+	ctx, release := context.WithCancel(context.Background())
+	out, keys := newReader(terminal), newWriter(terminal)
+	t.dir, t.out, t.batches, t.keys, t.release = dir, out, out.full, keys, release
+	t.io.Go(func() { out.run(ctx) })
+	t.io.Go(func() { keys.run(ctx) })
+	t.io.Go(func() {
+		<-ctx.Done()
+		terminal.Close()
+		p.RemoveFiles()
+	})
 	if p.Peer != nil {
-		t.driver = t.newPeerDriver(*p.Peer)
+		t.occupant = t.newPeerDriver(terminal, *p.Peer)
 	} else {
-		t.driver = newShellDriver(t, p.Integration)
+		t.occupant = newShellDriver(t, terminal, p.Integration)
 	}
 	return nil
+}
+
+// restart starts a new shell where the old one was, or else where the tab began.
+func (t *Tab) restart() {
+	t.restartDue = false
+	t.release()
+	t.show([]byte("\r\n"))
+	t.exited = t.start(t.dir) != nil && t.start(t.spec.Dir) != nil
 }
 
 // Abandon turns away whoever waits for a tab that will never run.

@@ -38,6 +38,7 @@ type Tab struct {
 	close  func()
 	gone   chan struct{} // closed once nothing reads the inbox
 
+	pty        atomic.Pointer[pty.Terminal]
 	name       atomic.Pointer[string]
 	info       atomic.Pointer[roster.Tab]
 	facts      atomic.Pointer[promisedFacts]
@@ -50,16 +51,21 @@ type Tab struct {
 
 // actor is the part of a tab that only its own goroutine touches.
 type actor struct {
-	pty         *pty.Terminal
-	keys        *writer
-	driver      driver
-	timer       *time.Timer
-	hush        *hush
-	outbox      []job.Signal
-	dir, title  string
-	bells       int
-	exited      bool
-	removeFiles func()
+	occupant   occupant
+	keys       *writer
+	out        *reader
+	batches    <-chan []byte   // nil after the last
+	exit       <-chan struct{} // nil until then
+	release    func()          // ends the program, and removes its files
+	io         sync.WaitGroup
+	program    func(dir string) (Program, error)
+	restartDue bool
+	timer      *time.Timer
+	hider      *echoHider
+	outbox     []job.Signal
+	dir, title string
+	bells      int
+	exited     bool
 }
 
 type jobStart struct {
@@ -104,7 +110,10 @@ func (t *Tab) Background() []string {
 	if info := t.Info(); info.Peer || info.State == roster.Exited || info.State == roster.Failed {
 		return nil
 	}
-	return t.pty.Background()
+	if terminal := t.pty.Load(); terminal != nil {
+		return terminal.Background()
+	}
+	return nil
 }
 
 // Input sends the user's own keys and pastes.

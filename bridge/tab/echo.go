@@ -7,14 +7,14 @@ import (
 	"unicode"
 )
 
-// hush hides the line by which a shell fetches a job, so that the tab can show the
+// echoHider hides the line by which a shell fetches a job, so that the tab can show the
 // command itself in its place. Marks, modes and queries still get through.
-type hush struct {
+type echoHider struct {
 	partial []byte // a sequence that the next batch completes
 	hidden  []byte
 }
 
-// maxHidden ends a hush that is hiding more than an echo.
+// maxHidden is more than any echo.
 const maxHidden = 64 << 10
 
 var (
@@ -24,15 +24,15 @@ var (
 	drawsNothing = regexp.MustCompile(`^\x1b(?:[=>P]|\]\d\d|\[[<-?]|\[[^a-zA-Z]*[cnq]$)`)
 )
 
-// feedHushed takes tokens until the hush or p ends, and returns the rest.
-func (t *Tab) feedHushed(p []byte) []byte {
-	h := t.hush
+// feedHidden takes tokens until the hiding or p ends, and returns the rest.
+func (t *Tab) feedHidden(p []byte) []byte {
+	h := t.hider
 	p, h.partial = append(h.partial, p...), nil
-	for t.hush == h && len(p) > 0 {
+	for t.hider == h && len(p) > 0 {
 		next := token.Find(p)
 		switch {
 		case len(h.hidden) > maxHidden || next == nil && len(p) > maxHidden:
-			t.unhush(true)
+			t.stopHiding(true)
 			return p
 		case next == nil:
 			h.partial = bytes.Clone(p)
@@ -47,10 +47,10 @@ func (t *Tab) feedHushed(p []byte) []byte {
 	return p
 }
 
-// unhush ends the hush, if there is one. With reveal, what it hid is shown after all.
-func (t *Tab) unhush(reveal bool) {
-	h := t.hush
-	t.hush = nil
+// stopHiding may be called at any time. With reveal, what was hidden is shown after all.
+func (t *Tab) stopHiding(reveal bool) {
+	h := t.hider
+	t.hider = nil
 	if h != nil && reveal {
 		t.show(append(h.hidden, h.partial...))
 	}

@@ -1,4 +1,4 @@
-package tab
+package driver
 
 import (
 	"bytes"

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package pty
+
+var oldCalls map[int]int
