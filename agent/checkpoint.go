@@ -12,6 +12,7 @@ import (
 	"agentzero/agent/ledger"
 	"agentzero/agent/react"
 	"agentzero/agent/secret"
+	"agentzero/agent/tools"
 	"agentzero/agent/undo"
 	"agentzero/bridge/job"
 	"agentzero/bridge/roster"
@@ -99,6 +100,9 @@ func (b *Bot) signal(s job.Signal) {
 	if !b.scripted[s.Job] {
 		secrets := b.secretsOf(s.Tab)
 		s.Summary, s.Detail, s.Why = secrets.Mask(s.Summary), secrets.Mask(s.Detail), s.Why.Masked(secrets.Mask)
+	}
+	if s.Kind == job.StrayDone && !slices.Contains(tools.Names(b.look(b.site.place).Tabs), s.Tab) {
+		s.Kind = job.Message // it is another workspace's, so it only makes a card
 	}
 	c := b.release(s)
 	if c == nil {

@@ -159,6 +159,9 @@ func (a *asking) describeTab() string {
 		tools.AwaitStart(a.ctx, a.bot.stage, tab, shellWait)
 		what = cmp.Or(tab.Facts().Shell, info.Running, what)
 	}
+	if what == "powershell" {
+		what = "Windows PowerShell 5.1, which has no && or ||: write a; if ($?) { b }"
+	}
 	where := info.Dir
 	if a.scene.Led && where == a.root {
 		if len(a.scene.Tabs) == 1 && info.Failure.Status == 0 && what == "bash" {

@@ -1,13 +1,19 @@
 package agent
 
 import (
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"agentzero/agent/event"
+	"agentzero/agent/llm"
 	"agentzero/agent/tools"
 	"agentzero/bridge/roster"
+	"agentzero/bridge/stage"
+	"agentzero/bridge/testkit"
 )
 
 func TestAFailureComesWithItsLesson(t *testing.T) {
@@ -70,5 +76,39 @@ func TestTheFocusedTabIsNamedAmongMany(t *testing.T) {
 	r.bot.NewConversation()
 	if r.run("and now?"); strings.Contains(r.heard(), "nowhere") {
 		t.Errorf("an old failure is still told:\n%s", r.heard())
+	}
+}
+
+func TestTheModelIsToldOfWindowsPowerShell(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "safe")
+	// Only Windows has it, so PowerShell 7 stands in under its name.
+	old := filepath.Join(t.TempDir(), "powershell")
+	r.must(os.WriteFile(old, []byte("#!/bin/sh\nPOWERSHELL_TELEMETRY_OPTOUT=1 POWERSHELL_UPDATECHECK=Off exec "+testkit.Program(t, "pwsh")+` "$@"`), 0o700))
+	r.stage.CloseTab(r.tab.ID())
+	r.stage.Configure(stage.Config{Shell: old})
+	r.open("old", "")
+	r.until(func(t roster.Tab) bool { return t.OwnPrompt })
+	r.run("go")
+	r.hears("Windows PowerShell 5.1, which has no &&")
+}
+
+func TestADoneFromAnotherWorkspaceOnlyMakesACard(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "all")
+	other, err := r.stage.OpenWorkspace("other", t.TempDir())
+	r.must(err)
+	far, err := r.stage.OpenTab(roster.TabSpec{Workspace: other, Name: "far"})
+	r.must(err)
+	r.replies <- func() llm.Reply {
+		if err := errors.Join(far.ReportDone("from afar"), r.tab.ReportDone("from here")); err != nil {
+			t.Error(err)
+		}
+		return llm.Reply{Text: "Nothing yet."}
+	}
+	r.run("go")
+	r.count(event.Message, 2)
+	if r.hears("from here"); strings.Contains(r.heard(), "from afar") {
+		t.Errorf("the model heard:\n%s", r.heard())
 	}
 }

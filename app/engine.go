@@ -21,6 +21,7 @@ import (
 	"agentzero/app/home"
 	"agentzero/app/journal"
 	"agentzero/app/models"
+	"agentzero/bridge/login"
 	"agentzero/bridge/peer"
 	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
@@ -121,6 +122,10 @@ func (e *Engine) start() (err error) {
 		return err
 	}
 	e.onClose(e.Stage.Close)
+	if e.options.Window {
+		login.Adopt(e.Stage.Login())
+		e.onClose(func() { login.Adopt(nil) })
+	}
 
 	allowed, err := Allow(e.options.Allow)
 	if err != nil {

@@ -32,7 +32,7 @@ type tracked struct {
 	run     string
 	role    role
 	waits   int  // calls of wait since it was sent
-	asking  bool // the model has been told of its question
+	asked   bool // the model has been told of a question of its
 	meeting int
 }
 
@@ -113,7 +113,7 @@ func (m *Machine) observe(s job.Signal, changes ledger.Changes) {
 
 	switch s.Kind {
 	case job.Message:
-		m.emit(event.Event{Type: event.Message, Tab: s.Tab, Text: s.Summary})
+		m.emit(event.Event{Type: event.Message, Tab: s.Tab, Text: s.Summary, Source: string(s.Source)})
 	case job.StrayDone:
 		m.emit(event.Event{Type: event.Message, Tab: s.Tab, Text: s.Summary, Source: string(job.SourceDone)})
 		if active && !m.limits.NoReAct {
@@ -162,7 +162,7 @@ func (m *Machine) question(j *tracked, s job.Signal) {
 		n.text, n.event = "It is blocked on a question that only the user may answer, and nobody is here. Say so. The question:", prompt.Nothing
 	}
 	m.tell(j, n)
-	m.urgent, j.asking = true, !s.ForUser
+	m.urgent, j.asked = true, !s.ForUser
 	if j.role == settling {
 		j.role = serving
 	}
@@ -174,11 +174,11 @@ func (m *Machine) question(j *tracked, s job.Signal) {
 	}
 }
 
-// answered goes back to waiting for a job whose question the model has answered.
+// answered goes back to waiting for a job whose question the model has answered. Its next question may have come already.
 func (m *Machine) answered(tabs []string) {
 	for _, j := range m.jobs {
-		if j.asking && slices.Contains(tabs, j.Tab) && j.role <= owed {
-			j.asking, j.role, m.awaits = false, holding, true
+		if j.asked && slices.Contains(tabs, j.Tab) && j.role <= owed {
+			j.role, m.awaits = holding, true
 		}
 	}
 }

@@ -9,8 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"sync/atomic"
+
+	"github.com/gofrs/flock"
 
 	"agentzero/agent"
 	"agentzero/bridge/ipc"
@@ -56,6 +59,11 @@ func Claim(dir string) (*Server, error) {
 	mux.Handle("POST /stop", answer(s, s.stop))
 	mux.Handle("POST /forget", answer(s, s.forget))
 	mux.Handle("POST /ask", s.handle(s.ask))
+	// Two launches in one instant would each find no answer, and take the socket from the other.
+	_ = os.MkdirAll(dir, 0o700)
+	lock := flock.New(socket(dir) + ".lock")
+	_ = lock.Lock() // where it fails, so does Listen
+	defer lock.Close()
 	var err error
 	if s.listener, err = ipc.Listen(socket(dir), mux); err != nil {
 		return s, fmt.Errorf("scripts cannot drive this window: %w", err)

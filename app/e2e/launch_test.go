@@ -5,16 +5,23 @@ package e2e
 import (
 	"bufio"
 	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 
 	"agentzero/app"
+	"agentzero/app/control"
 	"agentzero/app/e2e/script"
 	"agentzero/bridge/roster"
 	"agentzero/ui/prefs"
@@ -120,4 +127,63 @@ func TestAllowSparesTheQuestion(t *testing.T) {
 	contains(t, o.out.String(), "That is all.")
 	contains(t, o.err.String(), "--allow", "no file changed")
 	contains(t, run("--allow", "go test", "--allow", "edits").exits(0).err.String(), "1 file changed: a.txt", "agentzero undo ")
+}
+
+func TestLaunchesInOneInstantGiveOneWindow(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	for range 1000 {
+		var claims sync.WaitGroup
+		windows := make(chan *control.Server, 8)
+		for range cap(windows) {
+			claims.Go(func() {
+				if window, err := control.Claim(u.home); err == nil {
+					windows <- window
+				} else if !errors.Is(err, control.ErrClaimed) {
+					t.Error(err)
+				}
+			})
+		}
+		claims.Wait()
+		equal(t, "windows", len(windows), 1)
+		for len(windows) > 0 {
+			(<-windows).Close()
+		}
+	}
+}
+
+func TestALaunchFromAnIconTakesWhatTheLoginProfileExports(t *testing.T) {
+	u := newUser(t)
+	keys := make(chan string, 99)
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		keys <- r.Host + " " + r.Header.Get("Authorization")
+		_, _ = io.WriteString(w, `{"data":[{"id":"big"}]}`)
+	}))
+	defer proxy.Close()
+	ollama := u.model(thenEcho())
+	u.env = append(u.env, "TERM=", "OLLAMA_HOST=127.0.0.1:0", "NO_PROXY=", "no_proxy=")
+	u.write(".profile", fmt.Sprintf("export WORK_KEY=sesame OLLAMA_HOST=%s HTTP_PROXY=%s", strings.TrimPrefix(ollama.URL, "http://"), proxy.URL))
+	u.write("az/config.toml", "offline = false\n[[providers]]\nname = 'work'\nkind = 'openai'\nurl = 'http://away.test/v1'\nmodel = 'big'\nkey_env = 'WORK_KEY'\n")
+	const shows = `echo "[$WORK_KEY|$HTTP_PROXY]"`
+	engine := u.mustLaunch(&script.Server{}, u.dir, roster.TabSpec{Name: "sh"}, roster.TabSpec{Name: "peer", Command: "sh -c '" + shows + "; cat'"})
+
+	if _, err := engine.Models.Provider(t.Context()); err != nil {
+		t.Errorf("the Ollama at OLLAMA_HOST: %v", err)
+	}
+	if err := engine.Models.Use(t.Context(), "work", "big"); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "what the proxy saw", <-keys, "away.test Bearer sesame")
+	for _, name := range []string{"sh", "peer"} {
+		tab, err := engine.Stage.Tab(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tab.Input([]byte(shows + "\r"))
+		for late := time.Now().Add(patience); !strings.Contains(tab.Screen().Text(), "[|"+proxy.URL+"]"); time.Sleep(20 * time.Millisecond) {
+			if time.Now().After(late) {
+				t.Fatalf("tab %s should have the proxy and not the key:\n%s", name, tab.Screen().Text())
+			}
+		}
+	}
 }

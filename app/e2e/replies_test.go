@@ -42,7 +42,8 @@ func TestRepliesAsTheyReallyCome(t *testing.T) {
 		"a thought with no opening":  {replies: []script.Reply{script.Say("I will make it.</think>" + inText)}, ran: true},
 		"an error in the stream":     {replies: []script.Reply{unparsed, unparsed}, heard: "could not read", grammar: true},
 		"a loop under the grammar":   {replies: []script.Reply{{Status: 400, Text: "scripted does not support tools"}, looped}, heard: "repeated itself", grammar: true},
-		"a shell that exits midway":  {replies: []script.Reply{script.Do(script.Send("", "touch ran; exit 5"))}, ran: true, heard: "exited with exit status 5"},
+		"a shell that exits midway":  {replies: []script.Reply{script.Do(script.Send("", "touch ran; exec sh -c 'exit 5'"))}, ran: true, heard: "exited with exit status 5"},
+		"a command that says exit":   {replies: []script.Reply{script.Do(script.Send("", "touch ran; exit 5"))}, ran: true, heard: "Failed with exit status 5"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -1,13 +1,13 @@
 package models
 
 import (
-	"os"
 	"strings"
 	"unicode"
 
 	"github.com/zalando/go-keyring"
 
 	"agentzero/agent/llm/wire"
+	"agentzero/bridge/login"
 	"agentzero/bridge/phrase"
 	"agentzero/ui/prefs"
 )
@@ -27,7 +27,7 @@ func account(p prefs.Provider) (string, error) {
 // keyOf returns a provider's key, or "" if it has none.
 func keyOf(p prefs.Provider) (string, error) {
 	if p.KeyEnv != "" {
-		key := strings.TrimSpace(os.Getenv(p.KeyEnv))
+		key := strings.TrimSpace(login.Getenv(p.KeyEnv))
 		if key == "" {
 			return "", phrase.Errorf("model.provider_takes_key_from", "provider %q takes its key from %s, which is not set: set it and start AgentZero again", p.Name, p.KeyEnv)
 		}

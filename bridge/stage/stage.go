@@ -84,6 +84,7 @@ func New(c Config) (*Stage, error) {
 		log: c.Log, signals: mailbox.New[job.Signal](),
 		edits: make(chan edit), closed: make(chan struct{}), watchers: map[chan struct{}]bool{},
 	}
+	s.config.Store(&c)
 	if runtime.GOOS != "windows" && c.Confine == nil {
 		s.login = login.New(c.shell()[0], c.environ())
 		// Shells with an integration never wait for it: they read the login files themselves.
@@ -91,7 +92,6 @@ func New(c Config) (*Stage, error) {
 			go s.searchPath()
 		}
 	}
-	s.config.Store(&c)
 	s.members.Store(&members{})
 	if c.RunDir != "" {
 		_ = os.MkdirAll(c.RunDir, 0o700) // without it, tabs open with no integration

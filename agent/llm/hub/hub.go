@@ -24,6 +24,7 @@ import (
 
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/wire"
+	"agentzero/bridge/login"
 	"agentzero/bridge/phrase"
 )
 
@@ -62,7 +63,7 @@ type file struct {
 // heeds HF_ENDPOINT and the user's token. Before it fetches safetensors it
 // asks accept, with all that describes them in dir.
 func Download(ctx context.Context, r Repo, dir string, accept func() error, report func(llm.Progress)) error {
-	u, err := wire.Parse(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"))
+	u, err := wire.Parse(cmp.Or(login.Getenv("HF_ENDPOINT"), "https://huggingface.co"))
 	if err != nil {
 		return fmt.Errorf("HF_ENDPOINT: %w", err)
 	}
@@ -108,12 +109,12 @@ func Download(ctx context.Context, r Repo, dir string, accept func() error, repo
 // token is HF_TOKEN, or else the one that "hf auth login" saved.
 func token() string {
 	home, _ := os.UserHomeDir()
-	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache"))
-	folder := cmp.Or(os.Getenv("HF_HOME"), filepath.Join(cache, "huggingface"))
-	if given := strings.TrimSpace(os.Getenv("HF_TOKEN")); given != "" {
+	cache := cmp.Or(login.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache"))
+	folder := cmp.Or(login.Getenv("HF_HOME"), filepath.Join(cache, "huggingface"))
+	if given := strings.TrimSpace(login.Getenv("HF_TOKEN")); given != "" {
 		return given
 	}
-	saved, _ := os.ReadFile(cmp.Or(os.Getenv("HF_TOKEN_PATH"), filepath.Join(folder, "token")))
+	saved, _ := os.ReadFile(cmp.Or(login.Getenv("HF_TOKEN_PATH"), filepath.Join(folder, "token")))
 	return strings.TrimSpace(string(saved))
 }
 

@@ -1,20 +1,22 @@
 package ollama
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
 	"net/url"
 	"os"
 	"os/exec"
+	"strings"
 	"time"
 
-	"github.com/ollama/ollama/envconfig"
 	"github.com/rs/zerolog"
 
 	"agentzero/agent/llm"
 	"agentzero/agent/llm/wire"
 	"agentzero/bridge/child"
+	"agentzero/bridge/login"
 	"agentzero/bridge/phrase"
 )
 
@@ -75,7 +77,7 @@ func (l *Local) Server(ctx context.Context) (*Server, error) {
 	}
 	install := l.find()
 	// The user's own server does not have a bundle's models.
-	if usual, err := wire.Parse(envconfig.Host().String()); install.Store == "" && err == nil && wire.Loopback(usual.Hostname()) {
+	if usual, err := usualAddress(login.Getenv("OLLAMA_HOST")); install.Store == "" && err == nil && wire.Loopback(usual.Hostname()) {
 		s := Connect(wire.New(usual, ""))
 		if s.alive(ctx) && !s.lookalike(ctx) {
 			l.log.Info().Str("address", usual.Host).Msg("ollama found")
@@ -92,6 +94,19 @@ func (l *Local) Server(ctx context.Context) (*Server, error) {
 		return nil, err
 	}
 	return l.server, nil
+}
+
+// usualAddress reads OLLAMA_HOST as Ollama does, which takes only the process's own: any part may be left out.
+func usualAddress(host string) (*url.URL, error) {
+	if host = strings.Trim(host, ` "'`); strings.Contains(host, "://") {
+		return wire.Parse(host)
+	}
+	host, path, _ := strings.Cut(host, "/")
+	name, port, err := net.SplitHostPort(host)
+	if err != nil {
+		name, port = strings.Trim(host, "[]"), ""
+	}
+	return wire.Parse("http://" + net.JoinHostPort(cmp.Or(name, "127.0.0.1"), cmp.Or(port, "11434")) + "/" + path)
 }
 
 func (s *Server) alive(ctx context.Context) bool {
@@ -129,7 +144,7 @@ func (l *Local) start(ctx context.Context, install Install) error {
 	cmd := exec.Command(install.Program, "serve")
 	// Without NO_CLOUD the server calls its makers. Without NOPRUNE it deletes
 	// half-fetched models at start, and a download could not go on.
-	cmd.Env = append(os.Environ(), "OLLAMA_HOST="+address, "OLLAMA_NO_CLOUD=1", "OLLAMA_NOPRUNE=1")
+	cmd.Env = append(login.Environ(), "OLLAMA_HOST="+address, "OLLAMA_NO_CLOUD=1", "OLLAMA_NOPRUNE=1")
 	if install.Store != "" {
 		cmd.Env = append(cmd.Env, "OLLAMA_MODELS="+install.Store)
 	}

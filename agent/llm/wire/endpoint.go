@@ -3,6 +3,7 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"net/http"
@@ -11,6 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/http/httpproxy"
+
+	"agentzero/bridge/login"
 	"agentzero/bridge/phrase"
 )
 
@@ -65,13 +69,20 @@ func New(u *url.URL, key string) *Endpoint {
 		TLSHandshakeTimeout: dialTimeout,
 		IdleConnTimeout:     90 * time.Second,
 		ForceAttemptHTTP2:   true,
-		Proxy:               http.ProxyFromEnvironment,
+		Proxy:               proxy,
 	}}
 	if !e.Remote() {
 		e.base.Proxy = nil
 	}
 	e.Client = &http.Client{Transport: e}
 	return e
+}
+
+// proxy is http.ProxyFromEnvironment, with what a login profile exports.
+func proxy(r *http.Request) (*url.URL, error) {
+	get := func(name string) string { return cmp.Or(login.Getenv(name), login.Getenv(strings.ToLower(name))) }
+	config := httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}
+	return config.ProxyFunc()(r.URL)
 }
 
 // At returns another path of the same server, on the same connections.
