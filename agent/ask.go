@@ -86,7 +86,7 @@ func (a *asking) run() (prompt.Said, error) {
 	for {
 		said, err := a.chat(nudge, squeeze)
 		squeeze = false
-		var passing *llm.PassingError
+		var passing *llm.TransientError
 		switch {
 		case err == nil:
 			return said, nil

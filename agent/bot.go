@@ -79,7 +79,7 @@ type Bot struct {
 	focus     atomic.Int64
 	// conversation is the id that its runs carry.
 	conversation atomic.Pointer[string]
-	moved        chan struct{}
+	switched     chan struct{}
 	workers      sync.WaitGroup
 	done         chan struct{}
 
@@ -95,7 +95,7 @@ type message interface{ deliver(*Bot) }
 // New starts a bot, which is the one reader of the stage's signals.
 func New(stage *stage.Stage, host Host, journal Journal, log zerolog.Logger) *Bot {
 	b := &Bot{stage: stage, host: host, journal: journal, log: log, inbox: mailbox.New[message](), done: make(chan struct{})}
-	b.machine, b.moved = react.New(), make(chan struct{}, 1)
+	b.machine, b.switched = react.New(), make(chan struct{}, 1)
 	b.conversation.Store(new(newID()))
 	b.checkpoints, b.late, b.scripted = map[job.ID]*checkpoint{}, map[job.ID][]job.Signal{}, map[job.ID]bool{}
 	b.putBack = map[string]string{}
@@ -195,12 +195,12 @@ func (b *Bot) focused() roster.TabID { return roster.TabID(b.focus.Load()) }
 // Conversation returns the id that the present conversation's runs carry.
 func (b *Bot) Conversation() string { return *b.conversation.Load() }
 
-// Moved yields, to one reader, when the workspace or the conversation has changed.
-func (b *Bot) Moved() <-chan struct{} { return b.moved }
+// Switched yields, to one reader, when the workspace or the conversation has changed.
+func (b *Bot) Switched() <-chan struct{} { return b.switched }
 
 func (b *Bot) move() {
 	select {
-	case b.moved <- struct{}{}:
+	case b.switched <- struct{}{}:
 	default:
 	}
 }

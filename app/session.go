@@ -112,7 +112,7 @@ func (s *session) keep() (stop func()) {
 			s.save()
 			select {
 			case <-changed:
-			case <-s.Bot.Moved():
+			case <-s.Bot.Switched():
 			case <-quit:
 				open = false
 			}

@@ -111,16 +111,16 @@ var (
 	ErrUnreadable = phrase.Errorf("model.server_not_read_model", "the server could not read the model's tool call")
 )
 
-// PassingError is a failure that may be gone on the next try: a 429, a 5xx, a
+// TransientError is a failure that may be gone on the next try: a 429, a 5xx, a
 // reset, a stream that ends early. Chat does not retry; the moderator does, so
 // that the user sees it.
-type PassingError struct {
+type TransientError struct {
 	Err   error
 	After time.Duration // the server's Retry-After, if any
 }
 
-func (e *PassingError) Error() string { return e.Err.Error() }
-func (e *PassingError) Unwrap() error { return e.Err }
+func (e *TransientError) Error() string { return e.Err.Error() }
+func (e *TransientError) Unwrap() error { return e.Err }
 
 // Status is what the status bar says of the provider in use.
 type Status struct {

@@ -127,7 +127,7 @@ func (m *Model) chat(ctx context.Context, f facts, req llm.Request, stream func(
 		err = notInstalled(m.Name)
 	case errors.As(err, &unreachable):
 		// It described the model a while ago, so it may be restarting.
-		err = &llm.PassingError{Err: err}
+		err = &llm.TransientError{Err: err}
 	case raw != nil && outOfMemory.MatchString(raw.Error()):
 		err = phrase.Errorf("model.model_not_fit_free", "model %q does not fit in the free memory: close other programs, or choose a smaller model", m.Name)
 	}

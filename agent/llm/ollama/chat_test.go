@@ -113,7 +113,7 @@ func TestFailures(t *testing.T) {
 		"memory":      {answer(500, `{"error":"model requires more system memory (9 GiB)"}`), false, "smaller model"},
 	} {
 		reply, err := scripted(t, shownTools, c.chat).Chat(t.Context(), ask("x"), nil)
-		if _, passing := errors.AsType[*llm.PassingError](err); err == nil || passing != c.passing || !strings.Contains(err.Error(), c.want) || reply.Calls != nil {
+		if _, passing := errors.AsType[*llm.TransientError](err); err == nil || passing != c.passing || !strings.Contains(err.Error(), c.want) || reply.Calls != nil {
 			t.Errorf("%s: got %+v, %#v", name, reply, err)
 		}
 	}

@@ -79,7 +79,7 @@ func (m *Model) post(ctx context.Context, req llm.Request, request []byte, strea
 	case mendable != nil:
 		err = mendable
 	case errors.As(err, &unreachable):
-		err = &llm.PassingError{Err: err}
+		err = &llm.TransientError{Err: err}
 	// llama.cpp gives a template's complaint as a 500.
 	case status == http.StatusBadRequest, status == http.StatusUnprocessableEntity,
 		status == http.StatusInternalServerError && templateError.MatchString(raw.Error()):

@@ -85,7 +85,7 @@ func TestStreams(t *testing.T) {
 		for _, call := range reply.Calls {
 			got += call.Name + string(call.Args) + " "
 		}
-		switch _, passing := errors.AsType[*llm.PassingError](err); {
+		switch _, passing := errors.AsType[*llm.TransientError](err); {
 		case passing:
 			got += "passing"
 		case err != nil:
@@ -112,7 +112,7 @@ func TestACallThatTheServerCannotParseIsUnreadable(t *testing.T) {
 		refuse(400, "Failed to call a function. Please adjust your prompt."),
 	} {
 		_, err := serve(t, map[string]http.HandlerFunc{"/v1/chat/completions": chat}).Chat(t.Context(), ask("x"), nil)
-		if _, passing := errors.AsType[*llm.PassingError](err); passing || !errors.Is(err, llm.ErrUnreadable) {
+		if _, passing := errors.AsType[*llm.TransientError](err); passing || !errors.Is(err, llm.ErrUnreadable) {
 			t.Errorf("%d: got %#v", i, err)
 		}
 	}

@@ -123,13 +123,13 @@ func (c *Call) End(err error) error {
 	case c.status == http.StatusUnauthorized || c.status == http.StatusForbidden:
 		return phrase.Errorf("model.server_refused_key", `the server at %s refused the key (%s): set it in Settings, or with "agentzero model key"`, host, said)
 	case c.status == http.StatusTooManyRequests || c.status == http.StatusRequestTimeout || c.status >= http.StatusInternalServerError:
-		return &llm.PassingError{Err: phrase.Errorf("model.server_answered", "the server at %s answered %d (%s): try again, or look at its log", host, c.status, said), After: c.after}
+		return &llm.TransientError{Err: phrase.Errorf("model.server_answered", "the server at %s answered %d (%s): try again, or look at its log", host, c.status, said), After: c.after}
 	case c.status >= http.StatusBadRequest:
 		return phrase.Errorf("model.server_answered_check", "the server at %s answered %d (%s): check the provider's address and model", host, c.status, said)
 	case errors.Is(err, bufio.ErrTooLong):
 		return phrase.Errorf("model.server_sent_more_than", "the server at %s sent more than 8 MB in one piece, which no model's reply is: check the provider's address, or look at its log", host)
 	case errors.Is(err, ErrEarlyEnd), errors.Is(err, io.ErrUnexpectedEOF), op != nil, errors.As(err, &request):
-		return &llm.PassingError{Err: phrase.Errorf("model.connection_broke_before_reply", "the connection to %s broke before the reply was whole: try again", host)}
+		return &llm.TransientError{Err: phrase.Errorf("model.connection_broke_before_reply", "the connection to %s broke before the reply was whole: try again", host)}
 	}
 	return phrase.Errorf("model.server_failed", "the server at %s failed (%s): try again, or look at its log", host, said)
 }

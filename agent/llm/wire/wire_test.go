@@ -82,7 +82,7 @@ func TestRedirectCannotLeaveLoopback(t *testing.T) {
 		}
 		http.Redirect(w, r, "http://away.test/", http.StatusTemporaryRedirect)
 	})
-	if _, passing := errors.AsType[*llm.PassingError](err); err == nil || passing || !strings.Contains(err.Error(), "away.test, which is not on this machine") {
+	if _, passing := errors.AsType[*llm.TransientError](err); err == nil || passing || !strings.Contains(err.Error(), "away.test, which is not on this machine") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -105,7 +105,7 @@ func TestStatuses(t *testing.T) {
 			w.Header().Set("Retry-After", "7")
 			http.Error(w, "you sent\n"+r.Header.Get("Authorization")+strings.Repeat("가", 5000), status)
 		})
-		passing, ok := errors.AsType[*llm.PassingError](err)
+		passing, ok := errors.AsType[*llm.TransientError](err)
 		if ok != passes || ok && passing.After != 7*time.Second {
 			t.Errorf("%d: got %#v", status, err)
 		}
@@ -120,7 +120,7 @@ func TestSilenceEndsTheCall(t *testing.T) {
 		w.(http.Flusher).Flush()
 		<-r.Context().Done()
 	})
-	if _, passing := errors.AsType[*llm.PassingError](err); err == nil || passing || !strings.Contains(err.Error(), "has not answered") {
+	if _, passing := errors.AsType[*llm.TransientError](err); err == nil || passing || !strings.Contains(err.Error(), "has not answered") {
 		t.Errorf("got %v", err)
 	}
 }
