@@ -21,7 +21,7 @@ type occupant interface {
 	// press writes a tool's keys, or refuses them.
 	press(keys []byte) error
 	interrupt()
-	// input is told of the user's keys, which are already on their way.
+	// input writes the user's keys.
 	input(keys []byte)
 	// reply and report write the terminal's own bytes, or keep them back.
 	reply(p []byte)

@@ -69,7 +69,6 @@ type inputMsg string
 
 func (m inputMsg) deliver(t *Tab) {
 	if !t.exited && m != "" {
-		t.write([]byte(m))
 		t.front().input([]byte(m))
 	}
 }

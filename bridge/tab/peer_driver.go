@@ -109,6 +109,11 @@ func (d *peerDriver) interrupt() {
 	}
 }
 
+func (d *peerDriver) input(keys []byte) {
+	d.tab.write(keys)
+	d.do(d.session.Typed(time.Now(), keys))
+}
+
 func (d *peerDriver) event(ev screen.Event) {
 	if ev.Kind != screen.OSC || ev.Code != peer.StatusCode {
 		return
@@ -121,7 +126,6 @@ func (d *peerDriver) event(ev screen.Event) {
 }
 
 func (d *peerDriver) cancel(job.ID)       { d.alarm() }
-func (d *peerDriver) input(keys []byte)   { d.do(d.session.Typed(time.Now(), keys)) }
 func (d *peerDriver) output()             { d.do(d.session.Output(time.Now())) }
 func (d *peerDriver) reply(p []byte)      { d.tab.writeOwn(p) }
 func (d *peerDriver) report(p []byte)     { d.tab.writeOwn(p) }

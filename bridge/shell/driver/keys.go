@@ -11,7 +11,11 @@ import (
 
 const ctrlC = "\x03"
 
-func (keys Typed) handle(m *Machine) { m.typed(keys, true) }
+func (keys Typed) handle(m *Machine) {
+	m.replyFirst()
+	m.do(Write(keys))
+	m.typed(keys, true)
+}
 
 // typed follows keys, the user's or a tool's, as they make and send a line.
 func (m *Machine) typed(keys []byte, byUser bool) {
@@ -23,7 +27,8 @@ func (m *Machine) typed(keys []byte, byUser bool) {
 		m.interrupted, m.interruptedAt = true, m.now
 	}
 	// Each key of a tool's deserves a new question. The user's own in an editor do not.
-	if sent && !(m.question.wholeScreen && m.modes().AltScreen) || m.question.wholeScreen && !byUser {
+	inEditor := m.question.wholeScreen && m.modes().AltScreen
+	if sent && !inEditor || m.question.wholeScreen && !byUser {
 		m.resume()
 	}
 	if sent && (m.phase == atPrompt || m.phase == prompting) {

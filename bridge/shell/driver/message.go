@@ -21,7 +21,7 @@ type (
 	Pressed []byte
 	// Interrupted asks for Ctrl+C.
 	Interrupted struct{}
-	// Typed is the user's keys, which are already on their way.
+	// Typed is the user's keys, which are always written.
 	Typed []byte
 	// Replied is the terminal's answer to a query in the output.
 	Replied []byte

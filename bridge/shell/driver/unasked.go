@@ -52,6 +52,14 @@ func (m *Machine) releaseReplies() {
 	}
 }
 
+// replyFirst keeps keys from overtaking a reply that its program may be about to read.
+func (m *Machine) replyFirst() {
+	if u := &m.unasked; u.held != nil && m.now.Sub(u.heldAt) < shortRest {
+		m.send(u.held)
+		u.held = nil
+	}
+}
+
 func (report Reported) handle(m *Machine) {
 	// The view may not have seen yet that the modes were put back.
 	if !m.modes().Reports() {
