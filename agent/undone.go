@@ -19,9 +19,9 @@ func (b *Bot) undone() (notes []string) {
 		if paths := b.settings.Undo.PutBack(turn.Run); paths != nil {
 			now = folder.List(paths, 8)
 		}
-		switch b.putBack[turn.Run] = now; {
-		case now == was:
-		case now == "":
+		switch b.putBack[turn.Run] = now; now {
+		case was:
+		case "":
 			notes = append(notes, "The user took their undo back, so your earlier changes are in place again: "+was+".")
 		default:
 			notes = append(notes, "The user undid what you changed for an earlier goal. These are as they were before it: "+now+".")

@@ -18,6 +18,7 @@ import (
 	"agentzero/agent/llm"
 	"agentzero/agent/undo"
 	"agentzero/bridge/mailbox"
+	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/stage"
 	"agentzero/ui/cards"
@@ -192,7 +193,7 @@ func (w *Window) report(err error) {
 		return
 	}
 	w.reported[err.Error()] = true
-	w.deck.Add(event.Event{Time: time.Now(), Type: event.Error, Text: err.Error()})
+	w.deck.Add(event.Event{Time: time.Now(), Type: event.Error}.With(event.Phrases{Text: phrase.Of(err)}))
 	w.field.Refresh()
 }
 

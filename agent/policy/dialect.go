@@ -38,7 +38,7 @@ func (d dialect) translate(pattern string) (expr string, known bool) {
 			return "", false
 		case t[0] == '(' && len(t) > 1 && d != perl, strings.HasPrefix(t, "[:"):
 			return "", false
-		case t[0] == '\\' && !strings.Contains(`bBwWsS.*+?|(){}[]^$\/"=:-_ `, t[1:]) && (t != `\d` || d != perl):
+		case t[0] == '\\' && !strings.ContainsAny(t[1:2], `bBwWsS.*+?|(){}[]^$/"=:-_ `) && t != `\\` && (t != `\d` || d != perl):
 			return "", false
 		case counts && (opens || last == "^" || last == "$" || last == `\b` || last == `\B` || d != perl && strings.ContainsAny(last[:1], "*+?{")):
 			return "", false

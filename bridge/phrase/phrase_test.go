@@ -20,7 +20,7 @@ func TestAPhraseHasItsEnglishAndItsValues(t *testing.T) {
 
 func TestAnErrorKeepsItsCodeThroughWrapping(t *testing.T) {
 	inner := Errorf("a", "cannot open %s (%w)", "x", fs.ErrPermission)
-	err := errors.Join(fmt.Errorf("first: %w!", inner), errors.New("second"), Errorf("b", "third"))
+	err := errors.Join(fmt.Errorf("first: %w, and more", inner), errors.New("second"), Errorf("b", "third"))
 	var codes []string
 	var visit func(Phrase) string
 	visit = func(p Phrase) (text string) {
