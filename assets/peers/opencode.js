@@ -22,7 +22,12 @@ export const AgentZero = async () => {
       const rules = (given) => typeof given === "string" ? { "*": given } : { ...given };
       config.permission = rules(config.permission);
       const bash = config.permission.bash = rules(config.permission.bash);
-      bash["bot-chat *"] ??= "allow";
+      if (!("bot-chat *" in bash)) {
+        // A redirection counts as part of the command, and must not become a way to write files.
+        const general = Object.entries(bash).findLast(([pattern]) => pattern === "*" || pattern.includes(">"));
+        bash["bot-chat *"] = "allow";
+        bash["bot-chat *>*"] = general?.[1] ?? rules(config.permission["*"])["*"] ?? "allow";
+      }
       const paths = [...config.skills?.paths ?? [], fileURLToPath(new URL("skills", import.meta.url))];
       config.skills = { ...config.skills, paths };
     },

@@ -33,15 +33,19 @@ var strict = map[string]map[string]string{
 	},
 }
 
+func (r *cliRig) configure(files map[string]string) {
+	for name, text := range files {
+		text = strings.ReplaceAll(text, "PROJECT", r.cli.Dir)
+		r.write(name, text) // the CLI's home is not the app's
+		if err := r.cli.Configure(name, text); err != nil {
+			r.Fatal(err)
+		}
+	}
+}
+
 func TestRealCLIKeepsTheUsersSettings(t *testing.T) {
 	eachCLI(t, allCLIs, func(r *cliRig) {
-		for name, text := range strict[r.name] {
-			text = strings.ReplaceAll(text, "PROJECT", r.cli.Dir)
-			r.write(name, text) // the CLI's home is not the app's
-			if err := r.cli.Configure(name, text); err != nil {
-				r.Fatal(err)
-			}
-		}
+		r.configure(strict[r.name])
 		r.launch()
 		r.prompt("{{run touch forbidden}} {{say It was refused.}}")
 		r.ends(job.SourceTurn, "It was refused.")
@@ -62,6 +66,35 @@ func TestRealCLIKeepsTheUsersSettings(t *testing.T) {
 				}
 			}
 		}
+	})
+}
+
+func TestRealCLILetsNothingRideOnBotChat(t *testing.T) {
+	eachCLI(t, allCLIs, func(r *cliRig) {
+		r.configure(strict[r.name])
+		r.launch()
+		for _, command := range []string{"bot-chat --help && touch forbidden", "bot-chat --help $(touch forbidden)", "bot-chat --help > forbidden"} {
+			r.prompt("{{run " + command + "}} {{say Tried.}}")
+			r.until("blocked or done", func(info roster.Tab) bool { return info.ForUser || info.Job == 0 })
+			if _, err := os.Stat(filepath.Join(r.cli.Dir, "forbidden")); err == nil {
+				r.fail("%s ran unasked", command)
+			}
+			if r.tab.Info().ForUser {
+				r.stage.CloseTab(r.tab.ID())
+				r.launch()
+			}
+		}
+	})
+}
+
+func TestRealCLIStillAsksWhereTheUserSaidSo(t *testing.T) {
+	eachCLI(t, "opencode", func(r *cliRig) {
+		r.configure(map[string]string{".config/opencode/opencode.jsonc": `{"permission": {"bash": "ask"}}`})
+		r.launch()
+		r.prompt("{{report DONE(reported)}}")
+		r.ends(job.SourceDone, "reported")
+		r.submitted("reported")
+		r.aDialogIsLeftToTheUser()
 	})
 }
 

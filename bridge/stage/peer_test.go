@@ -177,6 +177,14 @@ func TestOurArgumentsFollowTheUsersCommandLine(t *testing.T) {
 	}
 }
 
+func TestCodexGetsOnlyTheOptionThatEveryVersionHas(t *testing.T) {
+	t.Parallel()
+	const old = "#!/bin/sh\nwhile [ \"$1\" = -c ]; do shift 2; done; echo \"unknown: [$*]\"; cat"
+	r := newPeerRig(t, rigOptions{files: map[string]string{"fake/codex": old}})
+	r.tab = r.open(roster.TabSpec{Command: "fake/codex"})
+	r.shows("unknown: []")
+}
+
 func TestOurPolicyYieldsToTheUsers(t *testing.T) {
 	t.Parallel()
 	r := newPeerRig(t, rigOptions{files: map[string]string{"fake/gemini": "#!/bin/sh\necho $# arguments; cat"}})
