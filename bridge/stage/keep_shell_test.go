@@ -75,6 +75,13 @@ func TestTheUsersOwnOptionsAndTrapsStay(t *testing.T) {
 		r.state(roster.Idle)
 		r.expect("true", "", 0)
 		r.expect("stty -a | grep -o 'intr = ^T'", "intr = ^T", 0)
+		r.ready()
+		r.keys("set -e; echo str''ict\r")
+		r.shows("\nstrict")
+		r.state(roster.Idle)
+		r.expect("false; echo on", "", 1)
+		r.expect("false && true", "", 1)
+		r.expect("echo $- | grep -c e", "1", 0)
 	}
 }
 
