@@ -37,8 +37,7 @@ func (q *question) deliver(b *Bot) {
 		q.answer <- Answer{reason: "see their next line"}
 		return
 	}
-	b.approvals++
-	q.event.Run, q.event.Approval = b.machine.Run(), b.approvals
+	q.event.Run, q.event.Approval = b.machine.Run(), b.bots.approvals.Add(1)
 	b.question = q
 	b.publish(q.event)
 }

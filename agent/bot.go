@@ -1,11 +1,11 @@
-// Package agent is the bot: one goroutine that owns the conversation, steps the
+// Package agent has a bot for each workspace: one goroutine that owns a conversation, steps its
 // moderator's machine and does its I/O. It knows no window and no PTY.
 //
 //	window, "run" → inbox → bot → machine → effects
 //	Ask  → a worker that calls the model        → inbox
 //	Act  → a worker that takes a tool's intent through the gate → inbox
-//	tabs → the stage's signals                  → bot
-//	bot  → the journal and the subscribers, as events
+//	tabs → the stage's signals → Bots           → their workspace's bot
+//	bot  → Bots → the journal and the subscribers, as events
 package agent
 
 import (
@@ -67,24 +67,23 @@ type Journal interface {
 	Sync() error
 }
 
-// Bot holds a conversation. Its methods may be called from any goroutine, and
-// none but Close and Continue waits for it.
+// Bot holds one workspace's conversation. Its methods may be called from any goroutine, and
+// none but Continue and Send waits for it.
 type Bot struct {
+	bots      *Bots
 	stage     *stage.Stage
 	host      Host
-	journal   Journal
 	log       zerolog.Logger
+	workspace roster.WorkspaceID
 	inbox     *mailbox.Box[message]
-	workspace atomic.Int64
+	signals   *mailbox.Box[job.Signal]
 	focus     atomic.Int64
 	// conversation is the id that its runs carry.
 	conversation atomic.Pointer[string]
-	switched     chan struct{}
+	busy         atomic.Bool // with a run
+	retired      atomic.Bool // its workspace is closed
 	workers      sync.WaitGroup
 	done         chan struct{}
-
-	subscribersMu sync.Mutex
-	subscribers   []*func(event.Event)
 
 	moderator // only the bot's goroutine touches it
 }
@@ -92,10 +91,11 @@ type Bot struct {
 // message is what the bot's goroutine reads.
 type message interface{ deliver(*Bot) }
 
-// New starts a bot, which is the one reader of the stage's signals.
-func New(stage *stage.Stage, host Host, journal Journal, log zerolog.Logger) *Bot {
-	b := &Bot{stage: stage, host: host, journal: journal, log: log, inbox: mailbox.New[message](), done: make(chan struct{})}
-	b.machine, b.switched = react.New(), make(chan struct{}, 1)
+func newBot(s *Bots, workspace roster.WorkspaceID) *Bot {
+	b := &Bot{bots: s, stage: s.stage, host: s.host, log: s.log, workspace: workspace,
+		inbox: mailbox.New[message](), signals: mailbox.New[job.Signal](), done: make(chan struct{})}
+	place := b.look(workspace)
+	b.machine, b.name, b.dir = react.New(), place.Name, place.Dir
 	b.conversation.Store(new(newID()))
 	b.checkpoints, b.late, b.scripted = map[job.ID]*checkpoint{}, map[job.ID][]job.Signal{}, map[job.ID]bool{}
 	b.putBack = map[string]string{}
@@ -109,11 +109,12 @@ func (b *Bot) loop() {
 	for !b.closed {
 		select {
 		case <-b.inbox.Ready():
-		case <-b.stage.Signals().Ready():
+		case <-b.signals.Ready():
 		}
 		// Signals go first, so that a reply never concludes a run past a result that has already come.
 		messages := b.inbox.Take()
-		for _, s := range b.stage.Signals().Take() {
+		b.bots.route()
+		for _, s := range b.signals.Take() {
 			b.signal(s)
 		}
 		for _, msg := range messages {
@@ -127,24 +128,6 @@ func (b *Bot) loop() {
 func (b *Bot) handle(msg message) {
 	defer b.survive()
 	msg.deliver(b)
-}
-
-// Subscribe calls f with each event, in order, on the bot's goroutine. It must not block.
-func (b *Bot) Subscribe(f func(event.Event)) (stop func()) {
-	b.subscribersMu.Lock()
-	defer b.subscribersMu.Unlock()
-	b.subscribers = append(b.subscribers, &f)
-	return func() {
-		b.subscribersMu.Lock()
-		defer b.subscribersMu.Unlock()
-		var rest []*func(event.Event)
-		for _, other := range b.subscribers {
-			if other != &f {
-				rest = append(rest, other)
-			}
-		}
-		b.subscribers = rest
-	}
 }
 
 // Submit starts a run, or gives the active one a line for its next model call.
@@ -181,12 +164,6 @@ func (b *Bot) Skip(background bool) {
 // Warm loads a local model and evaluates the conversation so far, while the user is still typing.
 func (b *Bot) Warm() { b.inbox.Put(warmUp{}) }
 
-// SetWorkspace chooses the tabs that the next run sees.
-func (b *Bot) SetWorkspace(id roster.WorkspaceID) {
-	b.workspace.Store(int64(id))
-	b.move()
-}
-
 // SetFocus tells the bot which tab the user is looking at.
 func (b *Bot) SetFocus(id roster.TabID) { b.focus.Store(int64(id)) }
 
@@ -195,18 +172,8 @@ func (b *Bot) focused() roster.TabID { return roster.TabID(b.focus.Load()) }
 // Conversation returns the id that the present conversation's runs carry.
 func (b *Bot) Conversation() string { return *b.conversation.Load() }
 
-// Switched yields, to one reader, when the workspace or the conversation has changed.
-func (b *Bot) Switched() <-chan struct{} { return b.switched }
-
-func (b *Bot) move() {
-	select {
-	case b.switched <- struct{}{}:
-	default:
-	}
-}
-
-// Workspace returns the workspace that the next run sees.
-func (b *Bot) Workspace() roster.WorkspaceID { return roster.WorkspaceID(b.workspace.Load()) }
+// Workspace returns the one whose tabs its runs see.
+func (b *Bot) Workspace() roster.WorkspaceID { return b.workspace }
 
 // NewConversation stops any run and forgets what was said.
 func (b *Bot) NewConversation() { b.inbox.Put(reset{conversation: newID()}) }
@@ -222,13 +189,6 @@ func (b *Bot) Continue(events []event.Event) error {
 	case <-b.done:
 		return phrase.Errorf("run.app_closing", "the app is closing")
 	}
-}
-
-// Close ends the bot. A run that it cuts off has no end, so history shows it as interrupted.
-func (b *Bot) Close() {
-	b.inbox.Put(closing{})
-	<-b.done
-	b.workers.Wait()
 }
 
 type toMachine struct{ react.Message }
@@ -251,9 +211,6 @@ func (g request) deliver(b *Bot) {
 	b.step(react.StartReAct{Run: newID(), Text: g.text, Piped: g.piped, Notes: b.undone(), Limits: b.settings.Limits})
 	b.deny(g.text)
 }
-
-// Forget stops a run if it is the active one, and takes it out of the conversation.
-func (b *Bot) Forget(run string) { b.deliverNow(forgetting(run)) }
 
 type forgetting string
 
@@ -284,7 +241,7 @@ func (r reset) deliver(b *Bot) {
 	clear(b.putBack)
 	b.hadPeer, b.warmed = false, time.Time{}
 	b.conversation.Store(&r.conversation)
-	b.move()
+	b.bots.noteSwitch()
 }
 
 type closing struct{}

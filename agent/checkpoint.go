@@ -15,7 +15,6 @@ import (
 	"agentzero/agent/tools"
 	"agentzero/agent/undo"
 	"agentzero/bridge/job"
-	"agentzero/bridge/roster"
 )
 
 // checkpointWait is how long a signal may hold the bot up while a folder is looked at. After that it comes in later.
@@ -98,7 +97,7 @@ func (b *Bot) signal(s job.Signal) {
 		return
 	}
 	if !b.scripted[s.Job] {
-		secrets := b.secretsOf(s.Tab)
+		secrets := secret.In(b.dir)
 		s.Summary, s.Detail, s.Why = secrets.Mask(s.Summary), secrets.Mask(s.Detail), s.Why.Masked(secrets.Mask)
 	}
 	if s.Kind == job.StrayDone && !slices.Contains(tools.Names(b.look(b.site.place).Tabs), s.Tab) {
@@ -146,17 +145,4 @@ func (e examined) deliver(b *Bot) {
 	for _, s := range held {
 		b.signal(s)
 	}
-}
-
-// secretsOf are those of the workspace that has a tab, or else of the run's.
-func (b *Bot) secretsOf(tab string) *secret.Set {
-	for _, w := range b.stage.Workspaces() {
-		if slices.ContainsFunc(w.Tabs, func(t roster.Tab) bool { return t.Name == tab }) {
-			return secret.In(w.Dir)
-		}
-	}
-	if b.site.workspace == "" {
-		return nil
-	}
-	return secret.In(b.site.workspace)
 }

@@ -72,7 +72,7 @@ func (a *acting) approve(intent tools.Intent, v policy.Verdict) (string, error) 
 		}
 	}
 	e := a.mask(event.Event{
-		Type: event.Approval, Decision: event.Pending, Tab: intent.Tab, Text: intent.Text, Diff: intent.Diff, Fixed: intent.Summary.Text != "",
+		Type: event.Approval, Decision: event.Pending, Tab: intent.Tab, Dir: cmp.Or(intent.Dir, a.root), Text: intent.Text, Diff: intent.Diff, Fixed: intent.Summary.Text != "",
 		Destructive: v.Destructive, Rememberable: v.Rememberable, Programs: v.Programs, Edits: intent.Edit,
 	}.With(phrases))
 	q := &question{ticket: a.Ticket, answer: make(chan Answer, 1), event: e}

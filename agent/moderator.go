@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -10,6 +11,7 @@ import (
 	"agentzero/agent/event"
 	"agentzero/agent/prompt"
 	"agentzero/agent/react"
+	"agentzero/agent/secret"
 	"agentzero/agent/tools"
 	"agentzero/bridge/job"
 	"agentzero/bridge/phrase"
@@ -18,9 +20,10 @@ import (
 
 // moderator is the machine with the I/O that is in flight for it.
 type moderator struct {
-	machine *react.Machine
-	hadPeer bool
-	closed  bool
+	machine   *react.Machine
+	name, dir string // of the workspace, as it last was
+	hadPeer   bool
+	closed    bool
 
 	// ctx ends when a run is given up, and with it whatever has not been typed yet.
 	ctx   context.Context
@@ -33,8 +36,7 @@ type moderator struct {
 	warmed     time.Time
 	warmModel  string
 
-	approvals int64
-	question  *question
+	question *question
 
 	checkpoints map[job.ID]*checkpoint
 	late        map[job.ID][]job.Signal // held behind one whose checkpoint is being taken
@@ -53,8 +55,7 @@ func (b *Bot) begin(retry bool) {
 	b.link = link{noTools: b.link.noTools && settings.Model == b.settings.Model}
 	b.settings = settings
 	if !retry {
-		dir := b.look(b.Workspace()).Dir
-		b.site, b.allowEdits = site{b.Workspace(), dir, dir}, false
+		b.site, b.allowEdits = site{b.workspace, b.dir, b.dir}, false
 	}
 	stopTimer(b.runLimit)
 	limit := phrase.New("run.stopped_time", "Stopped: the run has taken %s. Send a follow-up to go on, or raise run_timeout.", settings.RunTimeout)
@@ -83,31 +84,24 @@ func (b *Bot) step(msg react.Message) {
 }
 
 func (b *Bot) publish(e event.Event) {
-	e.Time = time.Now()
+	if !e.Partial {
+		b.name = cmp.Or(b.look(b.workspace).Name, b.name)
+	}
+	e.Time, e.Workspace, e.WorkspaceID = time.Now(), b.name, b.workspace
 	if e.Type == event.Goal {
 		e.Conversation, e.Model, e.Dir = b.Conversation(), b.settings.Model, b.site.workspace
 	}
-	if kept := e; !e.Partial {
-		// A script gets its own job's output as it is, and the journal does not.
-		if job := job.ID(e.Job); b.scripted[job] {
-			kept.Summary, kept.Detail = b.secretsOf(e.Tab).Mask(e.Summary), b.secretsOf(e.Tab).Mask(e.Detail)
-			kept.Phrases.Summary = e.Phrases.Summary.Masked(b.secretsOf(e.Tab).Mask)
-			if e.State == event.Ended {
-				delete(b.scripted, job)
-			}
+	b.busy.Store(b.machine.Phase() != event.PhaseIdle)
+	kept := e
+	// A script gets its own job's output as it is, and the journal does not.
+	if id := job.ID(e.Job); b.scripted[id] {
+		mask := secret.In(b.dir).Mask
+		kept.Summary, kept.Detail, kept.Phrases.Summary = mask(e.Summary), mask(e.Detail), e.Phrases.Summary.Masked(mask)
+		if e.State == event.Ended {
+			delete(b.scripted, id)
 		}
-		b.journal.Append(kept)
 	}
-	if e.Type == event.End {
-		// Whoever hears of the end may look the run up at once. The next step to be recorded reports a failure.
-		_ = b.journal.Sync()
-	}
-	b.subscribersMu.Lock()
-	subscribers := b.subscribers
-	b.subscribersMu.Unlock()
-	for _, f := range subscribers {
-		(*f)(e)
-	}
+	b.bots.publish(e, kept)
 }
 
 // told is an event from a worker. It is dropped if the work was given up.

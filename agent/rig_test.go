@@ -30,6 +30,7 @@ const patience = 90 * time.Second
 // rig is a bot on a real shell. It is the bot's host, model and journal.
 type rig struct {
 	*testing.T
+	bots    *Bots
 	bot     *Bot
 	stage   *stage.Stage
 	tab     *tab.Tab
@@ -63,10 +64,10 @@ func newRig(t *testing.T, approve string) *rig {
 	t.Cleanup(r.stage.Close)
 	workspace, err := r.stage.OpenWorkspace("w", r.dir)
 	r.must(err)
-	r.bot = New(r.stage, r, r, zerolog.Nop())
-	t.Cleanup(r.bot.Close)
-	r.bot.SetWorkspace(workspace)
-	r.bot.Subscribe(func(e event.Event) { r.events <- e })
+	r.bots = New(r.stage, r, r, zerolog.Nop())
+	t.Cleanup(r.bots.Close)
+	r.bot = r.bots.Of(workspace)
+	r.bots.Subscribe(func(e event.Event) { r.events <- e })
 	r.open("shell", "")
 	return r
 }

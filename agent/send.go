@@ -34,7 +34,7 @@ func (b *Bot) deliverNow(msg message) {
 // record returns once the message's events are in the journal and the run still stands.
 func (a *acting) record(msg message) error {
 	a.bot.deliverNow(msg)
-	if err := a.bot.journal.Sync(); err != nil {
+	if err := a.bot.bots.journal.Sync(); err != nil {
 		return react.BarredError{Why: phrase.Errorf("run.not_recorded_first", "it could not be recorded first: %w", err)}
 	}
 	return a.ctx.Err()

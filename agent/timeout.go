@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agentzero/agent/react"
+	"agentzero/agent/secret"
 	"agentzero/agent/tools"
 	"agentzero/bridge/job"
 	"agentzero/bridge/roster"
@@ -43,7 +44,7 @@ func (a alarm) deliver(b *Bot) {
 	var shown []string
 	for _, info := range tabs {
 		if tab, err := b.stage.Tab(info.Name); err == nil {
-			shown = append(shown, fmt.Sprintf("Tab %s (%s):\n%s", info.Name, tools.Standing(info), b.secretsOf(info.Name).Mask(tab.Screen().Tail(tools.ScreenLines))))
+			shown = append(shown, fmt.Sprintf("Tab %s (%s):\n%s", info.Name, tools.Standing(info), secret.In(b.dir).Mask(tab.Screen().Tail(tools.ScreenLines))))
 		}
 	}
 	b.step(react.CompletionSignal{Cause: react.Timeout, Ticket: a.Ticket, Signal: job.Signal{

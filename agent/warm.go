@@ -1,9 +1,9 @@
 package agent
 
 import (
+	"slices"
 	"time"
 
-	"agentzero/agent/event"
 	"agentzero/agent/llm"
 )
 
@@ -15,7 +15,8 @@ type warmUp struct{}
 // deliver leaves the request running when a goal comes: Ollama gives up loading a model whose client has left.
 func (warmUp) deliver(b *Bot) {
 	settings := b.host.Settings()
-	if b.machine.Phase() != event.PhaseIdle || time.Since(b.warmed) < warmFor && settings.Model == b.warmModel {
+	// Beside a run of any workspace, it would take the model and the server's cache of the prompt from that.
+	if slices.ContainsFunc(b.bots.all(), func(other *Bot) bool { return other.busy.Load() }) || time.Since(b.warmed) < warmFor && settings.Model == b.warmModel {
 		return
 	}
 	b.warmed, b.warmModel = time.Now(), settings.Model

@@ -60,11 +60,11 @@ type Engine struct {
 	Undo     *undo.Store
 	Stage    *stage.Stage
 	Models   *models.Service
-	Bot      *agent.Bot
+	Bots     *agent.Bots
 	// Problems were met at the start, and the app runs in spite of them.
 	Problems []error
-	// Restored is the conversation that came back with the last session.
-	Restored []event.Event
+	// Restored are the conversations that came back with the last session.
+	Restored map[roster.WorkspaceID][]event.Event
 
 	options Options
 	control *control.Server
@@ -131,9 +131,9 @@ func (e *Engine) start() (err error) {
 	if err != nil {
 		return UsageError{err}
 	}
-	e.Bot = agent.New(e.Stage, Host{Store: e.Settings, Models: e.Models, Undo: e.Undo, Allowed: allowed, Unattended: !e.options.Window}, e.Journal, e.Log)
-	e.Bot.Subscribe(log.record)
-	e.onClose(e.Bot.Close)
+	e.Bots = agent.New(e.Stage, Host{Store: e.Settings, Models: e.Models, Undo: e.Undo, Allowed: allowed, Unattended: !e.options.Window}, e.Journal, e.Log)
+	e.Bots.Subscribe(log.record)
+	e.onClose(e.Bots.Close)
 
 	e.Journal.OnErase(e.erased)
 	e.onClose(e.keepPruning())
@@ -152,7 +152,7 @@ func (e *Engine) start() (err error) {
 	}
 	e.onClose(e.session.keep())
 	e.control.OnForget(e.forget)
-	e.control.Serve(e.Stage, e.Bot, e.Settings.Get)
+	e.control.Serve(e.Stage, e.Bots, e.Settings.Get)
 	return nil
 }
 
@@ -188,7 +188,7 @@ func (e *Engine) readSettings() error {
 func (e *Engine) openAsked() error {
 	dir, workspaces := e.options.Dir, e.Stage.Workspaces()
 	i := slices.IndexFunc(workspaces, func(w roster.Workspace) bool {
-		return w.Dir == dir || dir == "" && w.ID == e.Bot.Workspace()
+		return w.Dir == dir || dir == "" && w.ID == e.Bots.Workspace()
 	})
 	var workspace roster.Workspace
 	if i >= 0 {
@@ -204,7 +204,7 @@ func (e *Engine) openAsked() error {
 			return err
 		}
 	}
-	e.Bot.SetWorkspace(workspace.ID)
+	e.Bots.SetWorkspace(workspace.ID)
 
 	specs := e.options.Tabs
 	if len(specs) == 0 && len(workspace.Tabs) == 0 {
@@ -261,7 +261,7 @@ func (e *Engine) ReloadPeers() error {
 	return nil
 }
 
-// OnRaise sets what a second launch does, once it has chosen the bot's workspace.
+// OnRaise sets what a second launch does, once it has chosen the workspace.
 func (e *Engine) OnRaise(raise func()) { e.control.OnRaise(raise) }
 
 func (e *Engine) note(problem error) {

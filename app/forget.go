@@ -37,7 +37,7 @@ func (e *Engine) erased(runs []string) error {
 // forget drops erased runs from memory, whichever process erased them.
 func (e *Engine) forget(runs []string) {
 	for _, run := range runs {
-		e.Bot.Forget(run)
+		e.Bots.Forget(run)
 	}
 	if tell := e.onForget.Load(); tell != nil {
 		(*tell)(runs)

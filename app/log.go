@@ -98,7 +98,7 @@ func outline(e event.Event) event.Event {
 		e.Name = "" // the model may have made it up
 	}
 	return event.Event{
-		Time: e.Time, Run: e.Run, Type: e.Type, Name: e.Name, Conversation: e.Conversation, Model: e.Model, Status: e.Status, Retry: e.Retry,
+		Time: e.Time, Seq: e.Seq, Run: e.Run, Type: e.Type, Name: e.Name, Conversation: e.Conversation, Model: e.Model, Status: e.Status, Retry: e.Retry,
 		Shortfall: e.Shortfall, Caller: e.Caller,
 		Phase: e.Phase, Round: e.Round, MaxRounds: e.MaxRounds, Awaited: e.Awaited,
 		PromptTokens: e.PromptTokens, OutputTokens: e.OutputTokens, MS: e.MS, PromptMS: e.PromptMS, OutputMS: e.OutputMS,

@@ -45,6 +45,8 @@ func upgraded(t *testing.T) *Engine {
 	return e
 }
 
+func restored(e *Engine) []event.Event { return e.Restored[e.Bots.Workspace()] }
+
 func TestWhatTheLastReleaseStoredOpensWhole(t *testing.T) {
 	e := upgraded(t)
 	if e.Problems != nil || e.Settings.Ignored() != nil {
@@ -59,7 +61,7 @@ func TestWhatTheLastReleaseStoredOpensWhole(t *testing.T) {
 		t.Errorf("settings: %+v", s)
 	}
 	var told []string
-	for _, v := range e.Restored {
+	for _, v := range restored(e) {
 		if v.Type == event.Goal || v.Type == event.Answer || v.State == event.Ended {
 			told = append(told, v.Summary+v.Text)
 		}
@@ -68,7 +70,7 @@ func TestWhatTheLastReleaseStoredOpensWhole(t *testing.T) {
 		t.Errorf("conversation: %s", got)
 	}
 	var kinds []cards.Kind
-	for _, c := range cards.NewDeck(e.Restored...).Cards {
+	for _, c := range cards.NewDeck(restored(e)...).Cards {
 		kinds = append(kinds, c.Kind)
 	}
 	if want := []cards.Kind{
@@ -98,7 +100,7 @@ func TestAnErasedRunIsInNoFileAndTheWindowIsTold(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := upgraded(t)
-			run, told := e.Restored[0].Run, make(chan []string, 1)
+			run, told := restored(e)[0].Run, make(chan []string, 1)
 			e.OnForget(func(runs []string) { told <- runs })
 			erase(e, run)
 			if len(told) == 0 || !slices.Equal(<-told, []string{run}) {

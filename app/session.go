@@ -3,11 +3,14 @@ package app
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"sync"
 
+	"agentzero/agent/event"
 	"agentzero/bridge/peer"
 	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
@@ -21,14 +24,15 @@ const (
 // savedSession is stored in the journal. Later releases must read it as it is.
 type savedSession struct {
 	Workspaces   []savedWorkspace `json:"workspaces"`
-	Conversation string           `json:"conversation,omitempty"`
+	Conversation string           `json:"conversation,omitempty"` // only read
 }
 
 type savedWorkspace struct {
-	Name    string     `json:"name"`
-	Dir     string     `json:"dir"`
-	Current bool       `json:"current,omitempty"`
-	Tabs    []savedTab `json:"tabs"`
+	Name         string     `json:"name"`
+	Dir          string     `json:"dir"`
+	Current      bool       `json:"current,omitempty"`
+	Tabs         []savedTab `json:"tabs"`
+	Conversation string     `json:"conversation,omitempty"`
 }
 
 type savedTab struct {
@@ -38,11 +42,16 @@ type savedTab struct {
 	Dir     string `json:"dir"`
 }
 
-// session brings the window's workspaces, tabs and conversation back, and
+// session brings the window's workspaces, tabs and conversations back, and
 // saves them at each change, so that a crash loses none.
 type session struct {
 	*Engine
-	saved []byte
+
+	mu      sync.Mutex
+	missing []savedWorkspace
+
+	saving sync.Mutex
+	saved  []byte
 }
 
 func newSession(e *Engine) *session { return &session{Engine: e} }
@@ -57,49 +66,76 @@ func (s *session) restore() {
 		s.note(phrase.Errorf("app.last_session_not_restored", "the last session could not be restored: %w", err))
 		return
 	}
+	s.Restored = map[roster.WorkspaceID][]event.Event{}
+	// The one conversation of an earlier release goes to the workspace that was in view.
+	if last.Conversation != "" && len(last.Workspaces) > 0 {
+		current := slices.IndexFunc(last.Workspaces, func(w savedWorkspace) bool { return w.Current })
+		last.Workspaces[max(current, 0)].Conversation = last.Conversation
+	}
 	for _, w := range last.Workspaces {
-		id, err := s.Stage.OpenWorkspace(w.Name, w.Dir)
-		if err != nil {
-			s.note(err)
+		id, conversation, err := s.open(w)
+		if id == 0 {
+			w.Current = false
+			s.missing = append(s.missing, w)
 			continue
 		}
-		if w.Current || s.Bot.Workspace() == 0 {
-			s.Bot.SetWorkspace(id)
+		if s.note(err); w.Current || s.Bots.Workspace() == 0 {
+			s.Bots.SetWorkspace(id)
 		}
-		for _, t := range w.Tabs {
-			s.restoreTab(id, t)
+		if len(conversation) > 0 {
+			s.Restored[id] = conversation
 		}
 	}
-	if last.Conversation == "" {
-		return
+}
+
+// open brings a workspace back. Its id is 0 if its folder is not there; any other error is about a tab or its conversation.
+func (s *session) open(w savedWorkspace) (id roster.WorkspaceID, conversation []event.Event, err error) {
+	if id, err = s.Stage.OpenWorkspace(w.Name, w.Dir); err != nil {
+		return 0, nil, err
 	}
-	if s.Restored, err = s.Journal.Conversation(last.Conversation); err == nil && len(s.Restored) > 0 {
-		s.note(s.Bot.Continue(s.Restored))
+	var faults []error
+	for _, t := range w.Tabs {
+		faults = append(faults, s.restoreTab(id, t))
 	}
+	// A conversation that cannot be read starts anew, and History says why.
+	if conversation, _ = s.Journal.Conversation(w.Conversation); len(conversation) > 0 {
+		faults = append(faults, s.Bots.Of(id).Continue(conversation))
+	}
+	return id, conversation, errors.Join(faults...)
 }
 
 // restoreTab opens a shell, an ssh session or a known AI CLI again, the CLI
 // without its prompt. A tab that ran anything else comes back as a shell:
 // no command is ever run again by itself.
-func (s *session) restoreTab(workspace roster.WorkspaceID, t savedTab) {
-	if slices.ContainsFunc(s.options.Tabs, func(asked roster.TabSpec) bool { return strings.EqualFold(asked.Name, t.Name) }) {
-		return
+func (s *session) restoreTab(workspace roster.WorkspaceID, t savedTab) error {
+	taken := func(name string) bool {
+		_, err := s.Stage.Tab(name)
+		return err == nil
+	}
+	if !taken(t.Name) && slices.ContainsFunc(s.options.Tabs, func(asked roster.TabSpec) bool { return strings.EqualFold(asked.Name, t.Name) }) {
+		return nil
 	}
 	spec := roster.TabSpec{Workspace: workspace, Name: t.Name, Profile: t.Profile, Dir: t.Dir}
 	switch words := strings.Fields(t.Command); {
 	case len(words) == 0:
 	case len(words) == 2 && words[0] == "ssh":
 		spec.Command = t.Command
-	case t.Profile == "" || t.Profile == "shell" || t.Profile == peer.Generic:
-		spec.Profile = ""
+	case t.Profile == roster.ShellProfile:
+	case t.Profile == "" || t.Profile == peer.Generic:
+		// Under the peer's name, a shell would run a prompt as a command.
+		spec.Profile, spec.Name = "", fmt.Sprintf("%.50s-shell", t.Name)
 	default:
 		spec.Command = withoutPrompt(t.Command, t.Profile)
+	}
+	// Another tab may have got the name while this workspace was missing.
+	if taken(spec.Name) {
+		spec.Name = ""
 	}
 	if _, err := os.Stat(t.Dir); err != nil {
 		spec.Dir = ""
 	}
 	_, err := s.Stage.OpenTab(spec)
-	s.note(err)
+	return err
 }
 
 // keep saves the session until stop is called, and once more then.
@@ -112,7 +148,7 @@ func (s *session) keep() (stop func()) {
 			s.save()
 			select {
 			case <-changed:
-			case <-s.Bot.Switched():
+			case <-s.Bots.Switched():
 			case <-quit:
 				open = false
 			}
@@ -127,9 +163,12 @@ func (s *session) keep() (stop func()) {
 }
 
 func (s *session) save() {
-	now := savedSession{Conversation: s.Bot.Conversation()}
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	var now savedSession
+	missing := s.absent()
 	for _, w := range s.Stage.Workspaces() {
-		saved := savedWorkspace{Name: w.Name, Dir: w.Dir, Current: w.ID == s.Bot.Workspace()}
+		saved := savedWorkspace{Name: w.Name, Dir: w.Dir, Current: w.ID == s.Bots.Workspace(), Conversation: s.Bots.Of(w.ID).Conversation()}
 		for _, t := range w.Tabs {
 			if t.Spec.Profile == "" && t.Spec.Command != "" {
 				t.Spec.Profile = t.Profile
@@ -138,6 +177,7 @@ func (s *session) save() {
 		}
 		now.Workspaces = append(now.Workspaces, saved)
 	}
+	now.Workspaces = append(now.Workspaces, missing...)
 	data, _ := json.Marshal(now) // strings cannot fail
 	if bytes.Equal(data, s.saved) {
 		return

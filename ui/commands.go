@@ -69,7 +69,6 @@ const (
 )
 
 func (w *Window) setCommands() {
-	bot := w.deps.Bot
 	inTab := func(f func(*pane)) func() {
 		return func() {
 			if p := w.current(); p != nil {
@@ -114,11 +113,11 @@ func (w *Window) setCommands() {
 		cmdAllowEdits:      {name: words.T("Approval: allow edits for this run"), key: key{fyne.KeyI, shifted}, run: func() { w.choose(cards.AllowEdits) }},
 		cmdEdit:            {name: words.T("Approval: edit"), key: key{fyne.KeyE, shifted}, run: func() { w.choose(cards.Edit) }},
 		cmdDeny:            {name: words.T("Approval: deny"), key: key{fyne.KeyD, shifted}, run: func() { w.choose(cards.Deny) }},
-		cmdSkip:            {name: words.T("Skip the wait"), key: key{fyne.KeyS, primary}, run: func() { bot.Skip(false) }},
-		cmdBackground:      {name: words.T("Leave in background"), run: func() { bot.Skip(true) }},
-		cmdRetry:           {name: words.T("Retry"), run: bot.Retry},
+		cmdSkip:            {name: words.T("Skip the wait"), key: key{fyne.KeyS, primary}, run: func() { w.bot().Skip(false) }},
+		cmdBackground:      {name: words.T("Leave in background"), run: func() { w.bot().Skip(true) }},
+		cmdRetry:           {name: words.T("Retry"), run: func() { w.bot().Retry() }},
 		cmdUndo:            {name: words.T("Undo the run's changes…"), key: key{fyne.KeyZ, shifted}, run: w.undoLatest},
-		cmdStop:            {name: words.T("Stop the run"), key: key{fyne.KeyEscape, fyne.KeyModifierShift}, run: bot.Cancel},
+		cmdStop:            {name: words.T("Stop the run"), key: key{fyne.KeyEscape, fyne.KeyModifierShift}, run: func() { w.bot().Cancel() }},
 
 		cmdFocus: {name: words.T("Prompt box or terminal"), key: key{fyne.KeyL, primary}, run: w.swapFocus},
 		cmdCards: {name: words.T("Go to the cards"), key: key{fyne.KeyK, primary}, run: w.focusCards},

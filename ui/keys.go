@@ -57,7 +57,7 @@ func (w *Window) Key(name fyne.KeyName, mod fyne.KeyModifier, repeat bool) bool 
 		k = key{fyne.KeyEqual, mod &^ fyne.KeyModifierShift} // Ctrl and plus, on any keyboard
 	}
 	if k == w.command(cmdStop).key {
-		w.deps.Bot.Cancel()
+		w.bot().Cancel()
 		return true
 	}
 	if top := canvas.Overlays().Top(); top != nil {
@@ -104,7 +104,7 @@ func (w *Window) escape() (stops bool, to *pane) {
 		return false, nil
 	case p == nil || !keyMode && focused != p.view:
 		return w.deck.Stoppable(), nil
-	case keyMode || wantsEscape(p.tab.Info()):
+	case keyMode || p.wantsEscape():
 		return w.deck.Holds(p.info.Name), p
 	case w.deck.Stoppable():
 		return true, nil
@@ -112,8 +112,9 @@ func (w *Window) escape() (stops bool, to *pane) {
 	return false, p
 }
 
-func wantsEscape(tab roster.Tab) bool {
-	return tab.FullScreen || tab.Peer && tab.State != roster.Exited
+func (p *pane) wantsEscape() bool {
+	tab := p.tab.Info()
+	return tab.FullScreen || tab.Peer && tab.State != roster.Exited || p.tab.ReadsKeys()
 }
 
 // searching reports whether a terminal's search bar has the keys, as the only other
@@ -128,7 +129,7 @@ func (w *Window) pressEscape() (used bool) {
 	stops, to := w.escape()
 	switch {
 	case stops:
-		w.deps.Bot.Cancel()
+		w.bot().Cancel()
 	case to != nil:
 	case w.searching():
 		return false
@@ -138,7 +139,7 @@ func (w *Window) pressEscape() (used bool) {
 		w.setFocus(w.prompt)
 	default:
 		// The goal may have been sent so recently that no event has told of it.
-		w.deps.Bot.Cancel()
+		w.bot().Cancel()
 		return false
 	}
 	return to == nil

@@ -59,7 +59,7 @@ func (p *prompt) drawBar(s *sketch.Sketch, size fyne.Size) {
 	case p.Text != "" && p.mode != modeKey:
 		s.IconButton(button, sketch.Send, s.Block(button, look.Acting, 6), words.T("Enter sends, and Shift+Enter breaks the line"), p.send)
 	case p.w.deck.Stoppable():
-		s.IconButton(button, sketch.Stop, s.Block(button, look.Bad, 6), p.w.command(cmdStop).hint(), p.w.deps.Bot.Cancel)
+		s.IconButton(button, sketch.Stop, s.Block(button, look.Bad, 6), p.w.command(cmdStop).hint(), p.w.bot().Cancel)
 	default:
 		s.Icon(button, 16, sketch.Send, look.Muted)
 	}

@@ -84,7 +84,14 @@ func (w *Window) Suggest(goal string) {
 // ShowRun shows a past run in the card field, in place of the conversation.
 func (w *Window) ShowRun(events []event.Event) {
 	// A replay of the run that is going on would call it interrupted.
-	if len(events) == 0 || w.deck.Run.Active() && events[0].Run == w.deck.Run.ID {
+	for id, deck := range w.decks {
+		if len(events) > 0 && deck.Run.Active() && events[0].Run == deck.Run.ID {
+			w.deps.Bots.SetWorkspace(id)
+			w.sync()
+			events = nil
+		}
+	}
+	if len(events) == 0 {
 		w.ShowLive()
 		return
 	}
@@ -95,22 +102,27 @@ func (w *Window) ShowRun(events []event.Event) {
 	w.field.ToTop()
 }
 
-// Continue makes past events the conversation.
+// Continue makes past events a workspace's conversation, and shows that workspace.
 func (w *Window) Continue(events []event.Event) {
-	if err := w.deps.Bot.Continue(events); err != nil {
+	home := w.homeOf(events)
+	if err := w.deps.Bots.Of(home).Continue(events); err != nil {
 		w.complain(err)
 		return
 	}
-	w.deck, w.setup = cards.NewDeck(events...), nil
-	w.ShowLive()
+	w.deps.Bots.SetWorkspace(home)
+	w.sync()
+	w.setup = nil
+	w.setDeck(cards.NewDeck(events...))
 	w.Open(NoPage)
 }
 
 func (w *Window) newConversation() {
+	asked := w.shown
 	start := func(string) error {
-		w.deps.Bot.NewConversation()
-		w.deck = cards.NewDeck()
-		w.ShowLive()
+		w.deps.Bots.Of(asked).NewConversation()
+		if w.decks[asked] = cards.NewDeck(); asked == w.shown {
+			w.setDeck(w.decks[asked])
+		}
 		w.prompt.setMode(modeAI)
 		w.setFocus(w.prompt)
 		return nil

@@ -53,7 +53,7 @@ func (w *Window) sync() {
 		}
 	}
 	if w.workspace().ID == 0 && len(w.workspaces) > 0 {
-		w.deps.Bot.SetWorkspace(w.workspaces[0].ID)
+		w.deps.Bots.SetWorkspace(w.workspaces[0].ID)
 	}
 	if title := w.title(); title != w.win.Title() {
 		w.win.SetTitle(title)
@@ -131,7 +131,7 @@ func (w *Window) zoom(steps int) {
 // workspace returns the one in view, which is zero if there is none.
 func (w *Window) workspace() roster.Workspace {
 	for _, ws := range w.workspaces {
-		if ws.ID == w.deps.Bot.Workspace() {
+		if ws.ID == w.deps.Bots.Workspace() {
 			return ws
 		}
 	}
@@ -168,7 +168,7 @@ func (w *Window) named(name string) *pane {
 func (w *Window) activate(p *pane) {
 	_, inTerminal := w.focus.(*term.View)
 	w.active[p.workspace] = p.info.ID
-	w.deps.Bot.SetWorkspace(p.workspace)
+	w.deps.Bots.SetWorkspace(p.workspace)
 	w.Open(NoPage)
 	w.sync()
 	if inTerminal {

@@ -118,7 +118,7 @@ func (p *prompt) send() {
 	case p.mode == modeAI && strings.TrimSpace(text) == "":
 		return
 	case p.mode == modeAI:
-		if err := p.w.deps.Bot.Submit(text); err != nil {
+		if err := p.w.bot().Submit(text); err != nil {
 			p.w.complain(err)
 			return
 		}
@@ -162,7 +162,7 @@ func (p *prompt) TypedRune(r rune) {
 		return
 	}
 	if p.Text == "" && p.mode == modeAI {
-		p.w.deps.Bot.Warm()
+		p.w.bot().Warm()
 	}
 	p.Entry.TypedRune(r)
 }

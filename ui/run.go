@@ -22,7 +22,7 @@ import (
 // longRun is how long a run must take for its end to be worth a notification.
 const longRun = 20 * time.Second
 
-// take folds in the bot's latest events.
+// take folds in the bots' latest events.
 func (w *Window) take() {
 	events := w.events.Take()
 	if len(events) == 0 {
@@ -30,8 +30,11 @@ func (w *Window) take() {
 	}
 	streamOnly := true
 	for _, e := range events {
-		w.deck.Add(e)
-		w.react(e)
+		deck := w.deckOf(e.WorkspaceID)
+		deck.Add(e)
+		if w.announce(deck, e); deck == w.deck {
+			w.react(e)
+		}
 		streamOnly = streamOnly && e.Partial
 	}
 	if !streamOnly {
@@ -41,6 +44,7 @@ func (w *Window) take() {
 	w.field.Refresh()
 }
 
+// react follows an event of the workspace on show.
 func (w *Window) react(e event.Event) {
 	switch {
 	case e.Type == event.Goal:
@@ -50,18 +54,25 @@ func (w *Window) react(e event.Event) {
 		}
 		w.field.ToEnd()
 	case e.Type == event.Approval && e.Decision == event.Pending:
-		w.notify(words.T("A step needs your approval."))
 		if w.setup = nil; w.past != nil {
 			w.ShowLive()
 		}
 	case e.Type == event.Approval && w.dialog != nil && w.dialog.approval == e.Approval:
 		w.dismiss()
-	case e.Type == event.Job && e.State == event.Blocked && e.ForUser:
-		w.notify(words.T("%s needs you.", plain(e.Tab)))
 	case e.Type == event.Job && e.State == event.Open:
 		w.follow(e.Tab)
-	case e.Type == event.End && e.Status != event.Cancelled && w.deck.Run != nil && w.deck.Run.Took() >= longRun:
-		w.notify(words.T("The run has ended."))
+	}
+}
+
+// announce tells of what needs the user, whichever workspace it is in.
+func (w *Window) announce(deck *cards.Deck, e event.Event) {
+	switch {
+	case e.Type == event.Approval && e.Decision == event.Pending:
+		w.notify(words.T("A step in %s needs your approval.", plain(e.Workspace)))
+	case e.Type == event.Job && e.State == event.Blocked && e.ForUser:
+		w.notify(words.T("%s needs you.", plain(e.Tab)))
+	case e.Type == event.End && e.Status != event.Cancelled && deck.Run != nil && deck.Run.Took() >= longRun:
+		w.notify(words.T("The run in %s has ended.", plain(e.Workspace)))
 	}
 }
 
@@ -121,9 +132,9 @@ type actions struct{ w *Window }
 var _ cards.Actions = actions{}
 
 func (a actions) Refocus()                             { a.w.refocus() }
-func (a actions) Skip(background bool)                 { a.w.deps.Bot.Skip(background) }
-func (a actions) Stop()                                { a.w.deps.Bot.Cancel() }
-func (a actions) Retry()                               { a.w.deps.Bot.Retry() }
+func (a actions) Skip(background bool)                 { a.w.bot().Skip(background) }
+func (a actions) Stop()                                { a.w.bot().Cancel() }
+func (a actions) Retry()                               { a.w.bot().Retry() }
 func (a actions) Minutes(meeting []event.Event) string { return export.Minutes(meeting) }
 
 func (a actions) Hint(text string) {
@@ -147,7 +158,7 @@ func (a actions) ChoiceKey(choice cards.Choice) (held, letter string) {
 }
 
 func (a actions) Decide(e event.Event, choice cards.Choice) {
-	bot := a.w.deps.Bot
+	bot := a.w.deps.Bots.Of(e.WorkspaceID)
 	if choice != cards.Edit {
 		bot.Decide(e.Approval, agent.Answer{
 			Run: choice != cards.Deny, Always: choice == cards.RunAlways, Programs: choice == cards.AllowPrograms, Edits: choice == cards.AllowEdits,

@@ -55,7 +55,7 @@ func (w *Window) drawSidebar(s *sketch.Sketch, size fyne.Size) {
 // drawWorkspaces returns where the list ends. A long one gets shorter rows, and
 // then shows those around the open one.
 func (w *Window) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
-	list, height := w.workspaces, float32(46)
+	list, height := slices.Concat(w.workspaces, w.deps.Host.Missing()), float32(46)
 	if area.W < railWidth || float32(len(list))*height > area.H {
 		height = sidebarRow
 	}
@@ -66,13 +66,20 @@ func (w *Window) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
 	for i, ws := range list {
 		r := sketch.R(area.X, area.Y+float32(i)*height, area.W, height-2)
 		st, tile := label.In(look.Muted), sketch.R(r.X+5, r.Y+(r.H-22)/2, 22, 22)
-		fill, ink := look.Line, look.Text
+		if ws.ID == 0 {
+			w.drawMissing(s, r, tile, ws)
+			continue
+		}
+		fill, ink, deck := look.Line, look.Text, w.deckOf(ws.ID)
 		if ws.ID == w.workspace().ID {
 			st, fill, ink = bold, look.Acting, look.OnColor
 			s.Fill(r, look.Surface, 7)
 		}
+		if deck.Run.Active() {
+			fill, ink = look.Thinking, look.OnColor
+		}
 		panes := w.panesOf(ws)
-		if slices.ContainsFunc(panes, func(p *pane) bool { return p.info.State == roster.Blocked }) {
+		if deck.Approval() != nil || slices.ContainsFunc(panes, func(p *pane) bool { return p.info.State == roster.Blocked }) {
 			s.Fill(tile, look.NeedsUser, 11)
 			s.Icon(tile, 14, sketch.Bang, look.OnColor)
 		} else {
@@ -86,9 +93,12 @@ func (w *Window) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
 			s.Text(sketch.R(40, r.Y+23, r.W-40, 16), shortPath(ws.Dir, r.W-40), caption)
 		}
 		s.Text(name, ws.Name, st)
-		if slices.ContainsFunc(panes, func(p *pane) bool { return p.rang }) {
+		switch {
+		case slices.ContainsFunc(panes, func(p *pane) bool { return p.rang }):
 			s.Icon(sketch.R(r.X+r.W-18, name.Y, 14, name.H), 12, sketch.Bell, look.Waiting)
-		} else if slices.ContainsFunc(panes, (*pane).busy) && area.W > railWidth {
+		case deck.Run.Active() && area.W > railWidth:
+			s.Icon(sketch.R(r.X+r.W-18, name.Y, 14, name.H), 12, sketch.Spark, look.Thinking)
+		case slices.ContainsFunc(panes, (*pane).busy) && area.W > railWidth:
 			s.Icon(sketch.R(r.X+r.W-18, name.Y, 14, name.H), 12, sketch.Busy, look.Acting)
 		}
 		s.Spot(sketch.Spot{
@@ -116,7 +126,7 @@ func shortPath(dir string, width float32) string {
 }
 
 func (w *Window) workspaceIndex() int {
-	return slices.IndexFunc(w.workspaces, func(ws roster.Workspace) bool { return ws.ID == w.deps.Bot.Workspace() })
+	return slices.IndexFunc(w.workspaces, func(ws roster.Workspace) bool { return ws.ID == w.deps.Bots.Workspace() })
 }
 
 func (w *Window) showWorkspace(id roster.WorkspaceID) {
@@ -124,7 +134,7 @@ func (w *Window) showWorkspace(id roster.WorkspaceID) {
 		w.activate(p)
 		return
 	}
-	w.deps.Bot.SetWorkspace(id)
+	w.deps.Bots.SetWorkspace(id)
 	w.Open(NoPage)
 	w.sync()
 	w.setFocus(w.prompt)
@@ -139,7 +149,7 @@ func (w *Window) stepWorkspace(by int) {
 func (w *Window) openFolder() {
 	w.ask(question{
 		title: words.T("Open folder"), yes: words.T("Open"), input: &input{placeholder: "~/project", folder: true},
-		text: words.T("It becomes a workspace, with its own tabs."),
+		text: words.T("It becomes a workspace, with its own tabs and conversation."),
 		do: func(dir string) error {
 			dir = strings.Trim(dir, ` "'`)
 			if home, err := os.UserHomeDir(); err == nil && (dir == "~" || strings.HasPrefix(dir, "~/")) {
@@ -150,11 +160,17 @@ func (w *Window) openFolder() {
 				w.showWorkspace(w.workspaces[at].ID)
 				return nil
 			}
+			for _, ws := range w.deps.Host.Missing() {
+				if _, err := os.Stat(dir); ws.Dir == dir && err == nil {
+					w.reopen(ws)
+					return nil
+				}
+			}
 			id, err := w.deps.Stage.OpenWorkspace(filepath.Base(dir), dir)
 			if err != nil {
 				return err
 			}
-			w.deps.Bot.SetWorkspace(id)
+			w.deps.Bots.SetWorkspace(id)
 			w.sync()
 			w.openTab(roster.TabSpec{})
 			return nil

@@ -92,8 +92,8 @@ func (w *Window) providerCommands() []command {
 			name += " · " + p.Model
 		}
 		commands = append(commands, command{name: words.T("Use %s", name), checked: p.Name == w.prefs.Provider, run: func() {
-			if w.deck.Stoppable() {
-				w.complain(errors.New(words.T("The provider can be switched between runs. Stop this one first.")))
+			if w.anyRun() {
+				w.complain(errors.New(words.T("The provider can be switched between runs. Stop those that are going on first.")))
 				return
 			}
 			w.deck.Rate = 0

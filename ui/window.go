@@ -2,7 +2,7 @@
 // It draws what the stage and the bot report, and sends them messages. All of it
 // runs on Fyne's goroutine:
 //
-//	the bot's events, the stage's changes → pump → fyne.Do → redraw
+//	the bots' events, the stage's changes → pump → fyne.Do → redraw
 //	keys → Window.Key → a command, or else the focused widget
 package ui
 
@@ -38,6 +38,10 @@ type Host interface {
 	SaveLayout([]byte)
 	// Goals returns earlier goals, the latest first.
 	Goals() []string
+	// Missing lists the workspaces whose folders are not there. Reopen gives the id 0 while that lasts.
+	Missing() []roster.Workspace
+	Reopen(dir string) (id roster.WorkspaceID, conversation []event.Event, err error)
+	Drop(dir string)
 	// Screen builds one of the screens that the window shows in its own frame.
 	Screen(Page) fyne.CanvasObject
 }
@@ -46,11 +50,11 @@ type Host interface {
 type Deps struct {
 	Host     Host
 	Stage    *stage.Stage
-	Bot      *agent.Bot
+	Bots     *agent.Bots
 	Undo     *undo.Store
 	Settings prefs.Store
-	Restored []event.Event // the conversation that came back
-	Problems []error       // met at start
+	Restored map[roster.WorkspaceID][]event.Event // the conversations that came back
+	Problems []error                              // met at start
 }
 
 // Window is the app's one window.
@@ -66,9 +70,11 @@ type Window struct {
 	active     map[roster.WorkspaceID]roster.TabID
 
 	events   *mailbox.Box[event.Event]
-	deck     *cards.Deck
-	past     []event.Event // a run from history, while it is shown instead
-	run      *cards.Run    // the one on the strip
+	decks    map[roster.WorkspaceID]*cards.Deck
+	shown    roster.WorkspaceID // whose cards are on show
+	deck     *cards.Deck        // those
+	past     []event.Event      // a run from history, while it is shown instead
+	run      *cards.Run         // the one on the strip
 	page     Page
 	screen   fyne.CanvasObject // the page's
 	setup    fyne.CanvasObject // first launch, while it stands in for the cards
@@ -106,10 +112,14 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	w := &Window{
 		deps: deps, app: app, win: win, prefs: deps.Settings.Get(), state: readState(deps.Host.Layout()),
 		panes: map[roster.TabID]*pane{}, active: map[roster.WorkspaceID]roster.TabID{},
-		events: mailbox.New[event.Event](), deck: cards.NewDeck(deps.Restored...), reported: map[string]bool{},
+		events: mailbox.New[event.Event](), decks: map[roster.WorkspaceID]*cards.Deck{}, shown: deps.Bots.Workspace(), reported: map[string]bool{},
 		undone: map[string]string{},
 	}
 	useLanguage(w.prefs.Language)
+	for id, events := range deps.Restored {
+		w.decks[id] = cards.NewDeck(events...)
+	}
+	w.deck = w.deckOf(w.shown)
 	w.run = w.deck.Run
 
 	frame := actions{w}
@@ -140,7 +150,7 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 // listen carries news to the UI goroutine, without ever holding up its sender.
 func (w *Window) listen() {
 	done := make(chan struct{})
-	stopEvents := w.deps.Bot.Subscribe(func(e event.Event) { w.events.Put(e) })
+	stopEvents := w.deps.Bots.Subscribe(func(e event.Event) { w.events.Put(e) })
 	changed, stopChanges := w.deps.Stage.Watch()
 	stopSettings := w.deps.Settings.Watch(func(prefs.Settings) { fyne.Do(w.applySettings) })
 	w.stop = func() {
@@ -223,18 +233,19 @@ func (w *Window) applySettings() {
 
 // redraw places every part and draws the chrome again. The cards redraw on their own.
 func (w *Window) redraw() {
-	w.deps.Bot.SetFocus(w.active[w.workspace().ID]) // every change of the tab on show comes through here
+	w.followWorkspace()
+	w.bot().SetFocus(w.active[w.workspace().ID]) // every change of the tab on show comes through here
 	w.arrange(w.root.Size())
 	for _, board := range []*sketch.Board{w.sidebar, w.tabs, w.tiles, w.strip, w.statusBar, w.prompt.bar} {
 		board.Refresh()
 	}
 }
 
-// Raise brings the window to the front, at the bot's workspace. Any goroutine may call it.
+// Raise brings the window to the front, at the workspace that was chosen. Any goroutine may call it.
 func (w *Window) Raise() {
 	fyne.Do(func() {
 		w.sync()
-		w.showWorkspace(w.deps.Bot.Workspace())
+		w.showWorkspace(w.deps.Bots.Workspace())
 		w.win.RequestFocus()
 	})
 }

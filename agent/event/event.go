@@ -5,6 +5,8 @@ package event
 import (
 	"encoding/json"
 	"time"
+
+	"agentzero/bridge/roster"
 )
 
 // Type says what an event is about, and so which of its fields are set.
@@ -24,7 +26,7 @@ const (
 	Phased   Type = "phase"    // Phase, Round, MaxRounds; Awaited in Waiting
 	Model    Type = "model"    // PromptTokens, OutputTokens, MS, PromptMS, OutputMS
 	Tool     Type = "tool"     // Name, Args, and Result or Refused; Tab and Job if it opened one
-	Approval Type = "approval" // Approval, Tab, Text, Decision, Reason, Destructive, Diff, NoUndo, and the offers
+	Approval Type = "approval" // Approval, Tab, Dir, Text, Decision, Reason, Destructive, Diff, NoUndo, and the offers
 	Changes  Type = "changes"  // Files: all that the run has added, changed or removed so far
 	Keys     Type = "keys"     // Tab, Text, Name (the key): the record of term_send_key, made before it types
 	Edit     Type = "edit"     // Text, Diff: the record of a change to files, made before it is applied
@@ -103,6 +105,10 @@ type Event struct {
 	Time time.Time `json:"time"`
 	Run  string    `json:"run"`
 	Type Type      `json:"type"`
+	// Seq counts an engine's events from 1, across its workspaces. Workspace is the name that one had then.
+	Seq         int64              `json:"seq,omitempty"`
+	Workspace   string             `json:"workspace,omitempty"`
+	WorkspaceID roster.WorkspaceID `json:"-"`
 
 	Text string `json:"text,omitempty"`
 	Tab  string `json:"tab,omitempty"`

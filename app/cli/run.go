@@ -44,8 +44,8 @@ func (r *runCmd) Run(c *console) error {
 		return err
 	}
 	events := mailbox.New[event.Event]()
-	engine.Bot.Subscribe(events.Put)
-	if err := engine.Bot.SubmitWith(strings.Join(r.Goal, " "), input); err != nil {
+	engine.Bots.Subscribe(events.Put)
+	if err := engine.Bots.Active().SubmitWith(strings.Join(r.Goal, " "), input); err != nil {
 		return usage(err)
 	}
 	interrupt := c.ctx.Done()
@@ -53,7 +53,7 @@ func (r *runCmd) Run(c *console) error {
 		select {
 		case <-interrupt:
 			interrupt = nil
-			engine.Bot.Cancel()
+			engine.Bots.Active().Cancel()
 		case <-events.Ready():
 		}
 		for _, e := range events.Take() {
@@ -63,9 +63,9 @@ func (r *runCmd) Run(c *console) error {
 			if e.Type == event.Approval && e.Decision == event.Pending {
 				answer, reason := asker.ask(e)
 				if reason != "" {
-					_ = engine.Bot.Submit(reason) // if it is refused, the denial stands without it
+					_ = engine.Bots.Active().Submit(reason) // if it is refused, the denial stands without it
 				}
-				engine.Bot.Decide(e.Approval, answer)
+				engine.Bots.Active().Decide(e.Approval, answer)
 			}
 		}
 	}

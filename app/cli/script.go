@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"agentzero/agent/event"
 	"agentzero/app/control"
 	"agentzero/app/home"
+	"agentzero/bridge/ipc"
 )
 
 // scriptCmds drive the running window.
@@ -20,8 +22,8 @@ type scriptCmds struct {
 	Read readCmd `cmd:"" help:"Print a tab's last lines."`
 	Key  keyCmd  `cmd:"" help:"Press a key in a tab."`
 	Wait waitCmd `cmd:"" help:"Wait for a tab's job, or for the run, and print its result."`
-	Ask  askCmd  `cmd:"" help:"Give the window's moderator a goal, and print its answer."`
-	Stop stopCmd `cmd:"" help:"Stop the window's run, as Esc does."`
+	Ask  askCmd  `cmd:"" help:"Give a workspace's moderator a goal, and print its answer."`
+	Stop stopCmd `cmd:"" help:"Stop a workspace's run, as Esc does."`
 }
 
 type scripted struct {
@@ -31,6 +33,15 @@ type scripted struct {
 func (scripted) window() control.Client {
 	dirs, _ := home.Find() // the window has the same stand-ins
 	return control.Dial(dirs.Run)
+}
+
+// moderated is the flag of the commands that address a moderator.
+type moderated struct {
+	Workspace string `placeholder:"NAME" help:"Whose moderator. By default that of the tab this is run in, else of the workspace in view."`
+}
+
+func (m moderated) whose() control.Whose {
+	return control.Whose{Workspace: m.Workspace, InTab: os.Getenv(ipc.EnvTab)}
 }
 
 // show prints a value as JSON, or else its text.
@@ -115,19 +126,23 @@ func (cmd *keyCmd) Run(c *console) error {
 
 type waitCmd struct {
 	scripted
+	moderated
 	Job     int64         `help:"The job that send printed."`
 	Timeout time.Duration `help:"Give up after this long, with status 3."`
 	Tab     string        `arg:"" optional:"" help:"With none, wait for the moderator's run."`
 }
 
 func (cmd *waitCmd) Run(c *console) error {
+	if cmd.Workspace != "" && (cmd.Tab != "" || cmd.Job != 0) {
+		return usage(errors.New("--workspace is for its moderator's run: leave it out to wait for a tab or a job"))
+	}
 	ctx := c.ctx
 	if cmd.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, cmd.Timeout)
 		defer cancel()
 	}
-	end, err := cmd.window().Wait(ctx, cmd.Tab, cmd.Job)
+	end, err := cmd.window().Wait(ctx, cmd.whose(), cmd.Tab, cmd.Job)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return exitError{exitStopped, fmt.Errorf("it is still running after %s: wait again, or read the tab", cmd.Timeout)}
 	}
@@ -147,21 +162,29 @@ func (cmd *waitCmd) Run(c *console) error {
 
 type askCmd struct {
 	scripted
+	moderated
 	Goal []string `arg:""`
 }
 
 func (cmd *askCmd) Run(c *console) error {
-	err := cmd.window().Ask(c.ctx, strings.Join(cmd.Goal, " "), (&steps{console: c, json: cmd.JSON}).show)
+	whose, shown := cmd.whose(), &steps{console: c, json: cmd.JSON}
+	err := cmd.window().Ask(c.ctx, whose, strings.Join(cmd.Goal, " "), func(e event.Event) (bool, error) {
+		whose.Run = e.Run // by the time of a Ctrl+C, another workspace may be in view
+		return shown.show(e)
+	})
 	if c.ctx.Err() != nil {
-		_, _ = cmd.window().Stop(context.WithoutCancel(c.ctx)) // Ctrl+C is the outcome either way
+		_, _ = cmd.window().Stop(context.WithoutCancel(c.ctx), whose) // Ctrl+C is the outcome either way
 	}
 	return err
 }
 
-type stopCmd struct{ scripted }
+type stopCmd struct {
+	scripted
+	moderated
+}
 
 func (cmd *stopCmd) Run(c *console) error {
-	stopped, err := cmd.window().Stop(c.ctx)
+	stopped, err := cmd.window().Stop(c.ctx, cmd.whose())
 	if err != nil {
 		return err
 	}

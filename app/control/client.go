@@ -103,18 +103,18 @@ func (c Client) Key(ctx context.Context, tab, key, text string) (Sent, error) {
 }
 
 // Wait returns the end of the job, else of the tab's last job, else of the run.
-func (c Client) Wait(ctx context.Context, tab string, job int64) (event.Event, error) {
-	return call[event.Event](ctx, c, "wait", request{Tab: tab, Job: job})
+func (c Client) Wait(ctx context.Context, whose Whose, tab string, job int64) (event.Event, error) {
+	return call[event.Event](ctx, c, "wait", request{Whose: whose, Tab: tab, Job: job})
 }
 
 // Stop does what Esc does.
-func (c Client) Stop(ctx context.Context) (Stopped, error) {
-	return call[Stopped](ctx, c, "stop", request{})
+func (c Client) Stop(ctx context.Context, whose Whose) (Stopped, error) {
+	return call[Stopped](ctx, c, "stop", request{Whose: whose})
 }
 
 // Ask gives the moderator a goal, and passes its run's events to show until that says it is over.
-func (c Client) Ask(ctx context.Context, goal string, show func(event.Event) (over bool, err error)) error {
-	body, err := c.post(ctx, "ask", request{Text: goal})
+func (c Client) Ask(ctx context.Context, whose Whose, goal string, show func(event.Event) (over bool, err error)) error {
+	body, err := c.post(ctx, "ask", request{Whose: whose, Text: goal})
 	if err != nil {
 		return err
 	}

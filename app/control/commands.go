@@ -49,7 +49,7 @@ func (s *Server) raiseWindow(_ context.Context, req request) (struct{}, error) {
 	}
 	var faults []error
 	for _, spec := range req.Open {
-		if spec.Workspace = s.bot.Workspace(); !s.has(spec) {
+		if spec.Workspace = s.bots.Workspace(); !s.has(spec) {
 			_, err := s.stage.OpenTab(spec)
 			faults = append(faults, err)
 		}
@@ -73,14 +73,14 @@ func (s *Server) has(spec roster.TabSpec) bool {
 func (s *Server) enter(dir string, withShell bool) error {
 	open := s.stage.Workspaces()
 	if i := slices.IndexFunc(open, func(w roster.Workspace) bool { return w.Dir == dir }); i >= 0 {
-		s.bot.SetWorkspace(open[i].ID)
+		s.bots.SetWorkspace(open[i].ID)
 		return nil
 	}
 	id, err := s.stage.OpenWorkspace(filepath.Base(dir), dir)
 	if err != nil {
 		return err
 	}
-	s.bot.SetWorkspace(id)
+	s.bots.SetWorkspace(id)
 	if withShell {
 		_, err = s.stage.OpenTab(roster.TabSpec{Workspace: id})
 	}
@@ -105,7 +105,7 @@ func (s *Server) send(_ context.Context, req request) (Sent, error) {
 	if err != nil {
 		return Sent{}, err
 	}
-	job, err := s.bot.Send(tab, req.Text)
+	job, err := s.bots.Of(tab.Workspace()).Send(tab, req.Text)
 	return Sent{tab.Info().Name, int64(job)}, err
 }
 
@@ -126,9 +126,13 @@ func (s *Server) key(ctx context.Context, req request) (Sent, error) {
 	return Sent{info.Name, int64(info.Job)}, tab.Press(ctx, req.Key, req.Text)
 }
 
-func (s *Server) stop(context.Context, request) (Stopped, error) {
-	active := s.feed.active()
-	s.bot.Cancel()
+func (s *Server) stop(_ context.Context, req request) (Stopped, error) {
+	workspace, err := s.workspaceOf(req.Whose)
+	if err != nil {
+		return Stopped{}, err
+	}
+	active := s.feed.active(workspace)
+	s.bots.Of(workspace).Cancel()
 	return Stopped{active}, nil
 }
 
@@ -136,7 +140,11 @@ func (s *Server) stop(context.Context, request) (Stopped, error) {
 // is busy with the user's own command ends with no job.
 func (s *Server) wait(ctx context.Context, req request) (event.Event, error) {
 	if req.Job == 0 && req.Tab == "" {
-		return s.feed.runEnd(ctx)
+		workspace, err := s.workspaceOf(req.Whose)
+		if err != nil {
+			return event.Event{}, err
+		}
+		return s.feed.runEnd(ctx, workspace)
 	}
 	if req.Job != 0 {
 		return s.feed.jobEnd(ctx, req.Job)
@@ -164,9 +172,13 @@ func (s *Server) wait(ctx context.Context, req request) (event.Event, error) {
 
 // ask streams the events of the run that the goal starts or joins.
 func (s *Server) ask(ctx context.Context, req request, w http.ResponseWriter) error {
+	workspace, err := s.workspaceOf(req.Whose)
+	if err != nil {
+		return err
+	}
 	events, stop := s.feed.follow()
 	defer stop()
-	if err := s.bot.Submit(req.Text); err != nil {
+	if err := s.bots.Of(workspace).Submit(req.Text); err != nil {
 		return err
 	}
 	run := ""
@@ -177,6 +189,9 @@ func (s *Server) ask(ctx context.Context, req request, w http.ResponseWriter) er
 			return nil // the client sees a stream with no end
 		}
 		for _, e := range events.Take() {
+			if e.WorkspaceID != workspace {
+				continue
+			}
 			if run == "" && e.Type == event.Goal {
 				run = e.Run
 			}
@@ -184,7 +199,7 @@ func (s *Server) ask(ctx context.Context, req request, w http.ResponseWriter) er
 				continue
 			}
 			if e.Run != run { // a new goal has taken over the jobs that the run still awaited
-				e = event.Event{Time: e.Time, Run: run, Type: event.End, Status: event.Complete}
+				e = event.Event{Time: e.Time, Workspace: e.Workspace, Seq: e.Seq, Run: run, Type: event.End, Status: event.Complete}
 			}
 			if json.NewEncoder(w).Encode(e) != nil || e.Final() {
 				return nil

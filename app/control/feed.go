@@ -10,6 +10,7 @@ import (
 	"agentzero/agent"
 	"agentzero/agent/event"
 	"agentzero/bridge/mailbox"
+	"agentzero/bridge/roster"
 )
 
 // keptEnds is how many ended jobs a late "wait" can still ask for.
@@ -17,17 +18,23 @@ const keptEnds = 32
 
 // feed remembers recent ends, so that a wait that comes after its job loses nothing.
 type feed struct {
-	bot *agent.Bot
+	bots *agent.Bots
 
-	mu      sync.Mutex
-	jobs    []event.Event // the last event of each job, oldest job first
-	running bool
-	lastEnd event.Event
+	mu   sync.Mutex
+	jobs []event.Event // the last event of each job, oldest job first
+	runs map[roster.WorkspaceID]latest
 }
 
-func newFeed(bot *agent.Bot) *feed {
-	f := &feed{bot: bot}
-	bot.Subscribe(f.take)
+// latest is a workspace's last run.
+type latest struct {
+	id      string
+	running bool
+	end     event.Event
+}
+
+func newFeed(bots *agent.Bots) *feed {
+	f := &feed{bots: bots, runs: map[roster.WorkspaceID]latest{}}
+	bots.Subscribe(f.take)
 	return f
 }
 
@@ -36,9 +43,9 @@ func (f *feed) take(e event.Event) {
 	defer f.mu.Unlock()
 	switch {
 	case e.Type == event.Phased:
-		f.running = true
+		f.runs[e.WorkspaceID] = latest{id: e.Run, running: true}
 	case e.Final():
-		f.running, f.lastEnd = false, e
+		f.runs[e.WorkspaceID] = latest{id: e.Run, end: e}
 	case e.Type == event.Job && e.Job != 0:
 		if i := f.find(e.Job); i >= 0 {
 			f.jobs[i] = e
@@ -57,10 +64,21 @@ func (f *feed) find(job int64) int {
 	return slices.IndexFunc(f.jobs, func(e event.Event) bool { return e.Job == job })
 }
 
-func (f *feed) active() bool {
+func (f *feed) active(workspace roster.WorkspaceID) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.running
+	return f.runs[workspace].running
+}
+
+func (f *feed) workspaceOf(run string) (roster.WorkspaceID, bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for workspace, last := range f.runs {
+		if last.id == run {
+			return workspace, true
+		}
+	}
+	return 0, false
 }
 
 // lastJob prefers a job that is open to a later one that the busy tab refused.
@@ -77,7 +95,7 @@ func (f *feed) lastJob(tab string) (job int64, open bool) {
 
 func (f *feed) follow() (events *mailbox.Box[event.Event], stop func()) {
 	events = mailbox.New[event.Event]()
-	return events, f.bot.Subscribe(events.Put)
+	return events, f.bots.Subscribe(events.Put)
 }
 
 // await looks again after each event. The feed subscribed first, so it has seen that event by then.
@@ -110,11 +128,12 @@ func (f *feed) jobEnd(ctx context.Context, job int64) (event.Event, error) {
 	})
 }
 
-func (f *feed) runEnd(ctx context.Context) (event.Event, error) {
+func (f *feed) runEnd(ctx context.Context, workspace roster.WorkspaceID) (event.Event, error) {
 	return f.await(ctx, func() (event.Event, bool, error) {
-		if !f.running && f.lastEnd.Run == "" {
+		last, found := f.runs[workspace]
+		if !found {
 			return event.Event{}, false, errors.New("there is no run to wait for: name a tab")
 		}
-		return f.lastEnd, !f.running, nil
+		return last.end, !last.running, nil
 	})
 }

@@ -38,7 +38,7 @@ type Server struct {
 	raise    atomic.Pointer[func()]
 
 	stage    *stage.Stage
-	bot      *agent.Bot
+	bots     *agent.Bots
 	feed     *feed
 	settings func() prefs.Settings
 	onForget func(runs []string)
@@ -72,8 +72,8 @@ func Claim(dir string) (*Server, error) {
 }
 
 // Serve starts to answer.
-func (s *Server) Serve(stage *stage.Stage, bot *agent.Bot, settings func() prefs.Settings) {
-	s.stage, s.bot, s.feed, s.settings = stage, bot, newFeed(bot), settings
+func (s *Server) Serve(stage *stage.Stage, bots *agent.Bots, settings func() prefs.Settings) {
+	s.stage, s.bots, s.feed, s.settings = stage, bots, newFeed(bots), settings
 	close(s.ready)
 }
 
@@ -90,6 +90,7 @@ func (s *Server) Close() {
 
 // request holds the arguments of every command; each uses a few.
 type request struct {
+	Whose
 	Tab   string           `json:"tab,omitempty"`
 	Text  string           `json:"text,omitempty"`
 	Key   string           `json:"key,omitempty"`

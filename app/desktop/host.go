@@ -31,7 +31,7 @@ type host struct {
 func newHost(engine *app.Engine, a fyne.App, win fyne.Window) *host {
 	h := &host{Engine: engine}
 	h.window = ui.New(a, win, ui.Deps{
-		Host: h, Stage: engine.Stage, Bot: engine.Bot, Undo: engine.Undo, Settings: engine.Settings,
+		Host: h, Stage: engine.Stage, Bots: engine.Bots, Undo: engine.Undo, Settings: engine.Settings,
 		Restored: engine.Restored, Problems: engine.Problems,
 	})
 	engine.OnForget(func(runs []string) { fyne.Do(func() { h.forget(runs) }) })

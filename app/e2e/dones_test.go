@@ -108,7 +108,7 @@ func TestTenThousandDonesAreEachDeliveredOnce(t *testing.T) {
 	})
 	engine := u.mustLaunch(model, u.dir)
 	y := &tally{t: t, next: map[string]int{}, phase: event.PhaseIdle, phases: map[event.Phase]int{}, states: map[roster.State]int{}, complete: make(chan struct{})}
-	stop := engine.Bot.Subscribe(func(e event.Event) {
+	stop := engine.Bots.Subscribe(func(e event.Event) {
 		y.mu.Lock()
 		defer y.mu.Unlock()
 		if e.Type == event.Phased {
@@ -125,11 +125,11 @@ func TestTenThousandDonesAreEachDeliveredOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := engine.Stage.OpenTab(roster.TabSpec{Workspace: engine.Bot.Workspace(), Name: "sleeper", Command: "bash"}); err != nil {
+	if _, err := engine.Stage.OpenTab(roster.TabSpec{Workspace: engine.Bots.Workspace(), Name: "sleeper", Command: "bash"}); err != nil {
 		t.Fatal(err)
 	}
 	for number := range standIns {
-		spec := roster.TabSpec{Workspace: engine.Bot.Workspace(), Name: fmt.Sprint("P", number), Command: "sh -c 'read -r go; exec \"$@\"' sh " + self + " stand-in " + strconv.Itoa(number)}
+		spec := roster.TabSpec{Workspace: engine.Bots.Workspace(), Name: fmt.Sprint("P", number), Command: "sh -c 'read -r go; exec \"$@\"' sh " + self + " stand-in " + strconv.Itoa(number)}
 		if _, err := engine.Stage.OpenTab(spec); err != nil {
 			t.Fatal(err)
 		}
@@ -146,9 +146,9 @@ func TestTenThousandDonesAreEachDeliveredOnce(t *testing.T) {
 			switch leave, running := y.leaveAlone(); {
 			case leave && running:
 			case !leave && user.IntN(3) == 0:
-				engine.Bot.Cancel()
+				engine.Bots.Active().Cancel()
 			default:
-				_ = engine.Bot.Submit("keep them busy")
+				_ = engine.Bots.Active().Submit("keep them busy")
 			}
 		case <-y.complete:
 			going = false

@@ -79,7 +79,7 @@ func TestSessionComesBackAndRunsNothing(t *testing.T) {
 	u.write("other/file", "")
 	model := u.model(script.InOrder(script.Do(script.Send("빌드", "cd sub; echo once >> ../count")), script.Reply{Hang: true}, script.Say("Yes.")))
 	first := u.mustLaunch(model, u.dir, roster.TabSpec{Name: "빌드"}, roster.TabSpec{Name: "tool", Command: "sh -c 'echo started >> starts; cat'"})
-	if err := first.Bot.Submit("count once"); err != nil {
+	if err := first.Bots.Active().Submit("count once"); err != nil {
 		t.Fatal(err)
 	}
 	<-model.Arrived
@@ -98,12 +98,14 @@ func TestSessionComesBackAndRunsNothing(t *testing.T) {
 		for _, tab := range w.Tabs {
 			tabs = append(tabs, w.Name+"/"+tab.Name+":"+filepath.Base(tab.Dir))
 		}
-		equal(t, w.Name+" is the present workspace", w.ID == second.Bot.Workspace(), w.Name == "other")
+		equal(t, w.Name+" is the present workspace", w.ID == second.Bots.Workspace(), w.Name == "other")
 	}
-	equal(t, "tabs", strings.Join(tabs, " "), "project/빌드:sub project/tool:project other/shell:other")
-	equal(t, "status", second.Restored[len(second.Restored)-1].Status, event.Interrupted)
+	equal(t, "tabs", strings.Join(tabs, " "), "project/빌드:sub project/tool-shell:project other/shell:other")
+	restored := second.Restored[second.Stage.Workspaces()[0].ID]
+	equal(t, "conversations", len(second.Restored), 1)
+	equal(t, "status", restored[len(restored)-1].Status, event.Interrupted)
 
-	u.start("ask", "did it run?").exits(0)
+	u.start("ask", "--workspace", "project", "did it run?").exits(0)
 	contains(t, model.Requests()[2].Text(), "count once", "exit status 0", "did it run?")
-	equal(t, "what ran", u.start("send", "--wait", "tool", "cat count starts").exits(0).out.String(), "once\nstarted\n")
+	equal(t, "what ran", u.start("send", "--wait", "tool-shell", "cat count starts").exits(0).out.String(), "once\nstarted\n")
 }

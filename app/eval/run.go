@@ -144,11 +144,11 @@ func (h Harness) transcribe(task Task, events []event.Event) error {
 
 // play returns the run's events.
 func (h Harness) play(ctx context.Context, t *trial, stage *stage.Stage, workspace roster.WorkspaceID) ([]event.Event, error) {
-	bot := agent.New(stage, host{h.Host, h, t.store}, unrecorded{}, zerolog.Nop())
-	defer bot.Close()
+	bots := agent.New(stage, host{h.Host, h, t.store}, unrecorded{}, zerolog.Nop())
+	defer bots.Close()
 	box := mailbox.New[event.Event]()
-	bot.Subscribe(box.Put)
-	bot.SetWorkspace(workspace)
+	bots.Subscribe(box.Put)
+	bot := bots.Of(workspace)
 	if err := bot.Submit(t.Goal); err != nil {
 		return nil, err
 	}

@@ -9,9 +9,9 @@ func (j *Journal) framed(e event.Event) []event.Event {
 	case e.Caller != event.ByScript:
 	case !j.sends[e.Run]:
 		j.sends[e.Run] = true
-		return []event.Event{{Time: e.Time, Run: e.Run, Type: event.Goal, Name: "send", Text: e.Text, Dir: e.Dir}, e}
+		return []event.Event{{Time: e.Time, Run: e.Run, Workspace: e.Workspace, Type: event.Goal, Name: "send", Text: e.Text, Dir: e.Dir}, e}
 	case e.State == event.Ended:
-		end := event.Event{Time: e.Time, Run: e.Run, Type: event.End, Status: event.Complete}
+		end := event.Event{Time: e.Time, Run: e.Run, Workspace: e.Workspace, Type: event.End, Status: event.Complete}
 		if e.Failed {
 			end.Status = event.Failed
 		}

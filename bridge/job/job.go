@@ -89,6 +89,8 @@ type Signal struct {
 	Job  ID
 	Tab  string
 	At   time.Time
+	// Workspace is the tab's roster.WorkspaceID.
+	Workspace int
 
 	Source   Source
 	Summary  string // a command's output, a DONE's summary, or a turn's last message

@@ -28,6 +28,12 @@ type desk struct {
 	budgets ipc.Budgets
 }
 
+// Signed returns the open tab whose programs were given this id, or nil.
+func (s *Stage) Signed(id string) *tab.Tab {
+	t, _ := (&desk{stage: s}).sender(id)
+	return t
+}
+
 // sender is the tab that a signed id stands for. It is nil if there is no id.
 func (k *desk) sender(signed string) (*tab.Tab, error) {
 	number, _, _ := strings.Cut(signed, "-")

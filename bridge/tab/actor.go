@@ -177,7 +177,7 @@ func (t *Tab) setAlarm(after time.Duration) { t.timer.Reset(after) }
 
 // emit sends a signal, as soon as Info agrees with it.
 func (t *Tab) emit(s job.Signal) {
-	s.Tab, s.At = t.Name(), time.Now()
+	s.Tab, s.Workspace, s.At = t.Name(), int(t.Workspace()), time.Now()
 	t.outbox = append(t.outbox, s)
 }
 

@@ -4,6 +4,7 @@ package tab
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -114,6 +115,13 @@ func (t *Tab) Background() []string {
 		return terminal.Background()
 	}
 	return nil
+}
+
+// ReadsKeys reports whether a program, and not a shell at its prompt, takes each key as it is pressed. Windows does not tell.
+func (t *Tab) ReadsKeys() bool {
+	info, terminal := t.Info(), t.pty.Load()
+	runs := (info.State == roster.Working || info.State == roster.Blocked) && !info.OwnPrompt
+	return runs && terminal != nil && runtime.GOOS != "windows" && !terminal.Line().Cooked
 }
 
 // Input sends the user's own keys and pastes.

@@ -51,6 +51,9 @@ func (p *pen) approval() {
 		p.command(e.Text)
 	}
 	p.say(e.Reason, prose)
+	if e.Workspace != "" {
+		p.fact(sketch.Folder, look.Muted, export.OneLine(e.Workspace+" · "+e.Dir))
+	}
 	if e.NoUndo != "" {
 		p.fact(sketch.Warning, look.Waiting, words.T("This cannot be undone: %s", e.NoUndo))
 	}

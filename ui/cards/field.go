@@ -89,7 +89,7 @@ func NewField(deck *Deck, actions Actions) *Field {
 // SetDeck shows another deck, from its end.
 func (f *Field) SetDeck(deck *Deck) {
 	f.deck, f.folds, f.laid, f.shown = deck, map[*Card]fold{}, map[*Card]*layout{}, nil
-	f.selected, f.button = len(deck.Cards)-1, -1
+	f.selected, f.button, f.approval = len(deck.Cards)-1, -1, nil
 	f.ToEnd()
 }
 

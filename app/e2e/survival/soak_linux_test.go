@@ -83,7 +83,7 @@ func TestSoak(t *testing.T) {
 	s.engine, err = app.Start(options)
 	s.must(err)
 	defer s.engine.Close()
-	s.engine.Bot.Subscribe(s.events.Put)
+	s.engine.Bots.Subscribe(s.events.Put)
 
 	var levels []level
 	for n := 1; n <= *soakRuns; n++ {
@@ -136,9 +136,9 @@ func (s *soak) run(n int) {
 	tabs, hangs := s.plan(n)
 	upset, after := s.random.IntN(6), 1+s.random.IntN(12)
 	if hangs {
-		defer time.AfterFunc(time.Duration(s.random.IntN(100))*time.Millisecond, s.engine.Bot.Cancel).Stop()
+		defer time.AfterFunc(time.Duration(s.random.IntN(100))*time.Millisecond, s.engine.Bots.Active().Cancel).Stop()
 	}
-	s.must(s.engine.Bot.Submit(fmt.Sprint("goal ", n)))
+	s.must(s.engine.Bots.Active().Submit(fmt.Sprint("goal ", n)))
 
 	var status event.Status
 	var seen []event.Event
@@ -188,7 +188,7 @@ func (s *soak) run(n int) {
 func (s *soak) upset(how int, name string) {
 	switch how {
 	case 0:
-		s.engine.Bot.Cancel()
+		s.engine.Bots.Active().Cancel()
 	case 1:
 		tab, err := s.engine.Stage.Tab(name)
 		s.must(err)
