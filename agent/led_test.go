@@ -106,6 +106,7 @@ const (
 	edited  = repository + "echo two >> route.txt; echo y >> legend.txt\n"
 	sheet   = `printf '\357\273\277boat;port;tons\r\nGull;Oban;"1,200"\r\nTern;Oban;300\r\nPuffin;Wick;450\r\nTern;Oban;300\r\n' > cargo.csv`
 	log     = `for i in $(seq 60); do echo "2025-01-02 09:$((i % 50 + 10)):00 INFO no error in pass $i"; [ $((i % 20)) != 0 ] || echo "2025-01-02 10:00:00 ERROR pump stalled id=$i"; done > deck.log`
+	dated   = `n=0; for f in e.txt b.log a.log c.log d.log; do n=$((n+1)); touch -t 20250${n}010000 $f; done`
 	clutter = `mkdir -p a/b vault; touch one.tmp a/b/two.tmp vault/three.tmp 'odd $(name).png' a/x.jpeg; seq 900 > a/big.dat`
 )
 
@@ -132,6 +133,9 @@ func TestALedModelReachesEverydayGoals(t *testing.T) {
 		{goal: "save the ERROR lines of deck.log to bad.txt", setup: log, check: `[ "$(wc -l < bad.txt)" = 3 ]`},
 
 		{goal: "delete the .tmp files, except those in vault", setup: clutter, check: `[ "$(find . -name '*.tmp')" = ./vault/three.tmp ]`},
+		{goal: "delete the 2 oldest logs", setup: dated, check: `[ "$(ls | xargs)" = "c.log d.log e.txt" ]`},
+		{goal: "delete the .log files, but keep the newest", setup: dated, check: `[ "$(ls | xargs)" = "d.log e.txt" ]`},
+		{goal: "dumps 폴더에서 최근 두 개만 남기고 지워줘", setup: `mkdir dumps; cd dumps; touch db-20250301.sql db-20250102.sql db-20241230.sql`, check: `[ "$(ls dumps | xargs)" = "db-20250102.sql db-20250301.sql" ]`},
 		{goal: "delete the photos folder", setup: clutter, check: `[ -e a/x.jpeg ]`, texts: []string{"true"}},
 		{goal: "move the png files into art", setup: clutter, check: `[ -e 'art/odd $(name).png' ]`},
 		{goal: "rename the .jpeg files to .jpg", setup: clutter, check: `[ -e a/x.jpg ]`},

@@ -102,7 +102,6 @@ func measure(w *world, entries []files.Entry, find, matched string, r ranked) to
 		}
 		total += entries[i].Size
 	}
-	order := func(a, b files.Entry) int { return cmp.Compare(b.Size, a.Size) }
 	detail := func(e files.Entry) string { return unit(e.Size) }
 	switch find {
 	case "count":
@@ -118,18 +117,10 @@ func measure(w *world, entries []files.Entry, find, matched string, r ranked) to
 		return duplicates(w, entries)
 	case "largest folder":
 		entries = folders(entries)
-	case "smallest":
-		order = func(a, b files.Entry) int { return cmp.Compare(a.Size, b.Size) }
 	case "newest", "oldest":
-		order = func(a, b files.Entry) int {
-			if find == "newest" {
-				a, b = b, a
-			}
-			return a.Modified.Compare(b.Modified)
-		}
 		detail = func(e files.Entry) string { return e.Modified.Format("2006-01-02 15:04") }
 	}
-	slices.SortStableFunc(entries, order)
+	sortBy(entries, find)
 	var lines []string
 	entries, find = folder.First(entries, 1+r.runnersUp()), strings.Replace(find, "most lines", "longest", 1)
 	for _, e := range entries {

@@ -57,7 +57,7 @@ func Fitting(f facts) (fits []Fit) {
 		if t.Writes && (f.Step.Kind == goal.Question || f.Step.Kind == goal.Run) || needless || len(fits) == most {
 			continue
 		}
-		if legal := folder.Keep(t.Forms(f), func(form tools.Form) bool { return !t.Writes || !dropsRank(f, form) }); len(legal) > 0 {
+		if legal := t.Forms(f); len(legal) > 0 {
 			fits = append(fits, Fit{t, legal})
 		}
 	}

@@ -22,7 +22,7 @@ type selection struct {
 	Except []string `json:"except,omitempty"`
 }
 
-var only = regexp.MustCompile(`^(?:(older|newer) than (\d+) days|(larger|smaller) than (.+)|changed today|empty files|empty folders)$`)
+var only = regexp.MustCompile(`^(?:(older|newer) than (\d+) days|(larger|smaller) than (.+)|changed today|empty files|empty folders|(?:all but )?the \d+ \w+est)$`)
 
 // resolve lists the selection. Of a folder and what is in it, only the folder is listed, unless flat asks for its files.
 func (s selection) resolve(w *world, flat bool) (entries []files.Entry, err error) {
@@ -41,23 +41,23 @@ func (s selection) resolve(w *world, flat bool) (entries []files.Entry, err erro
 	if err != nil {
 		return nil, err
 	}
-	taken := map[string]bool{}
+	listed := map[string]bool{}
 	for i, pattern := range patterns {
 		found, err := w.Root.Select(w.Ctx, pattern)
 		if err != nil && i < len(s.Files) && (len(s.Files) == 1 || !strings.Contains(pattern, "*")) {
 			return nil, err
 		}
 		for _, e := range found {
-			covered := taken[e.Path] || slices.ContainsFunc(spared, func(x files.Entry) bool { return within(x.Path, e.Path) || within(e.Path, x.Path) })
-			for dir := path.Dir(e.Path); len(dir) > 1; dir = path.Dir(dir) {
-				covered = covered || taken[dir]
+			covered := listed[e.Path] || slices.ContainsFunc(spared, func(x files.Entry) bool { return within(x.Path, e.Path) || within(e.Path, x.Path) })
+			for dir := path.Dir(e.Path); dir != path.Dir(dir); dir = path.Dir(dir) {
+				covered = covered || listed[dir]
 			}
 			if !covered && (!flat || !e.IsDir || s.Only == "empty folders") && passes(e) {
-				entries, taken[e.Path] = append(entries, e), true
+				entries, listed[e.Path] = append(entries, e), true
 			}
 		}
 	}
-	if len(entries) == 0 {
+	if entries = taken(entries, s.Only); len(entries) == 0 {
 		return nil, fmt.Errorf("no file matches %s", s)
 	}
 	return entries, nil
@@ -87,6 +87,8 @@ func (s selection) test(w *world) (func(files.Entry) bool, error) {
 			return e.IsDir && err == nil && len(in) == 0 && !w.Root.Locate(e.Path+"/.git").Exists
 		case e.IsDir || e.IsLink:
 			return false
+		case cut.MatchString(s.Only):
+			return true
 		case s.Only == changedToday:
 			return e.Modified.Format(time.DateOnly) == time.Now().Format(time.DateOnly)
 		case m[1] != "":

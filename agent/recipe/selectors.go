@@ -30,7 +30,7 @@ var kinds = [][2]string{
 func selecting(f facts, deep bool) []tools.Slot {
 	picked := or(selectors(f, f.Step, deep), when(f.Step.Has("everything, all files, whole project, all the files, every file"), "*"), folder.Keep(f.Found.Paths, func(string) bool { return f.Found.Data != "" }),
 		back(f, func(s goal.Step) []string { return selectors(f, s, deep) }), f.Found.Paths)
-	if len(picked) == 0 && (restriction(f.Step) != nil || f.Step.Kind == goal.Question) {
+	if len(picked) == 0 && (restriction(f.Step) != nil && (rankCut(f.Step) == nil || f.Step.Has("file")) || f.Step.Kind == goal.Question) {
 		picked = []string{"*"}
 	}
 	spared := goal.Parse(strings.Join(f.Step.Spared, " ")).Step
@@ -133,7 +133,7 @@ func matches(f facts, glob string) bool {
 	})
 }
 
-// restriction is the age or size that a step asks of its files.
+// restriction is the age, size or rank that a step asks of its files.
 func restriction(s goal.Step) []string {
 	if m := age.FindStringSubmatch(s.Text); m != nil {
 		n, _ := strconv.Atoi(m[2] + m[4])
@@ -155,12 +155,5 @@ func restriction(s goal.Step) []string {
 	case s.Has("empty files, are empty, are completely empty, are totally empty, zero byte, 0 byte, zero length, empty ones, nothing in them, empty log, empty txt"):
 		return []string{"empty files"}
 	}
-	return nil
-}
-
-// dropsRank reports whether a form would take a whole folder or pattern, for a step that wants only the oldest or largest of it.
-func dropsRank(f facts, form tools.Form) bool {
-	return f.Step.Has("oldest, newest, largest, biggest, smallest, most recent") && slices.ContainsFunc(form, func(slot tools.Slot) bool {
-		return slot.Name == "files" && slices.ContainsFunc(slot.Values, func(name string) bool { return strings.Contains(name, "*") || f.IsDir(name) })
-	})
+	return rankCut(s)
 }

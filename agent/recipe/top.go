@@ -42,9 +42,12 @@ func topSlot(s goal.Step) tools.Slot {
 	if m == nil {
 		return tools.Slot{Name: "top", Optional: true}
 	}
-	n := strings.ToLower(strings.Join(m[1:], ""))
-	if i := max(slices.Index(smallNumbers, n), slices.Index(koreanNumbers, n)); i >= 0 {
-		n = strconv.Itoa(i)
+	return tools.Pick("top", digits(strings.Join(m[1:], "")))
+}
+
+func digits(count string) string {
+	if i := max(slices.Index(smallNumbers, strings.ToLower(count)), slices.Index(koreanNumbers, count)); i >= 0 {
+		return strconv.Itoa(i)
 	}
-	return tools.Pick("top", n)
+	return count
 }
