@@ -18,8 +18,8 @@ type Block struct {
 // Margin is a line's indentation.
 func Margin(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
-// definitions are the names of a file's blocks.
-func (v *View) definitions(name string) (names []string) {
+// Definitions are the names of a file's blocks.
+func (v *View) Definitions(name string) (names []string) {
 	for _, b := range Blocks(strings.Split(v.Text(name), "\n")) {
 		names = append(names, b.Name)
 	}

@@ -151,13 +151,17 @@ func (v *View) Program() string {
 	} else if v.has("go.mod") && v.has("main.go") {
 		return "go run ."
 	}
-	mains := Best(Keep(v.Files(), func(name string) bool {
+	var all []string // what a build has made is ignored by git
+	for _, e := range v.Entries {
+		all = append(all, e.Path)
+	}
+	mains := Best(Keep(all, func(name string) bool {
 		return !strings.Contains(name, "/") && !IsTest(name) && v.Invocation(name) != ""
 	}), func(name string) (n int) {
 		if goal.Among(strings.TrimSuffix(name, path.Ext(name)), "main app server serve index start run") || path.Ext(name) == "" {
 			n++
 		}
-		if serving.MatchString(v.Text(name)) {
+		if v.listens(name) {
 			n += 2
 		}
 		return n
@@ -169,22 +173,24 @@ var serving = regexp.MustCompile(`serve_forever|\.listen\(|ListenAndServe|app\.r
 
 // Serves reports whether a step starts a program that listens, and so would never end.
 func (v *View) Serves(s goal.Step) bool {
-	names := Keep(v.NamedFiles(s), IsCode)
-	if len(names) == 0 && s.Has("start, restart, launch, fire up, spin up, bring up, going, running, get it up, serve") {
-		names = First(Keep(v.Files(), IsCode), maxScanned)
+	if names := Keep(v.NamedFiles(s), IsCode); len(names) > 0 {
+		return slices.ContainsFunc(names, v.listens)
 	}
-	return slices.ContainsFunc(names, func(name string) bool { return !IsTest(name) && serving.MatchString(v.Text(name)) })
+	return s.Has("start, restart, launch, fire up, spin up, bring up, going, running, get it up, serve") && len(v.Servers()) > 0
 }
+
+// Servers are the project's source files that listen on a port.
+func (v *View) Servers() []string { return Keep(First(Keep(v.Files(), IsCode), maxScanned), v.listens) }
+
+func (v *View) listens(name string) bool { return !IsTest(name) && serving.MatchString(v.Text(name)) }
 
 var route = regexp.MustCompile(`(?:["'` + "`" + `]|\s)(/[a-z][\w/-]*)(?:["'` + "`" + `]|[\s.,]|$)`)
 
 // Pages are the paths that the project's servers answer at, those that a step's words point at first.
 func (v *View) Pages(s goal.Step) (pages []string) {
 	var lines []string
-	for _, name := range First(Keep(v.Files(), IsCode), maxScanned) {
-		if text := v.Text(name); serving.MatchString(text) {
-			lines = append(lines, strings.FieldsFunc(strings.ReplaceAll(text, `, "/`, "\n\"/"), func(r rune) bool { return r == '\n' })...)
-		}
+	for _, name := range v.Servers() {
+		lines = append(lines, strings.FieldsFunc(strings.ReplaceAll(v.Text(name), `, "/`, "\n\"/"), func(r rune) bool { return r == '\n' })...)
 	}
 	for _, line := range Best(Keep(lines, route.MatchString), func(line string) int { return 1 + Likeness(s, line) }) {
 		pages = append(pages, route.FindStringSubmatch(line)[1])

@@ -12,7 +12,6 @@ import (
 )
 
 var (
-	months    = strings.Fields("january february march april may june july august september october november december")
 	clock     = regexp.MustCompile(`\b\d{1,2}:\d\d\b`)
 	isoDate   = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
 	datePart  = regexp.MustCompile(`^(?:19|20)\d\d(?:-\d\d){0,2}$`)
@@ -44,7 +43,7 @@ func Conditions(t *table.Table, s goal.Step) (found []string) {
 	for _, name := range Ranked(t.Columns, func(c string) int { return 1 + Likeness(s, c) }) {
 		column, _ := t.Column(name)
 		groups := table.GroupBy(t.Rows, func(r table.Row) string { return r.Cell(column) })
-		if (name == "message" || name == "time") && t.Log || t.Numeric(column) && Likeness(s, name) == 0 && !goal.Among(strings.ToLower(name), "status code year") {
+		if (name == "message" || name == "time") && t.Log || t.Numeric(column) && Likeness(s, name) == 0 && !goal.Among(strings.ToLower(name), "status code year") && !identifies(t, name, s) {
 			continue
 		}
 		for _, g := range First(groups, maxEntries) {
@@ -69,11 +68,16 @@ func Conditions(t *table.Table, s goal.Step) (found []string) {
 		if len(groups) > 0 && (groups[0].Value == "true" || groups[0].Value == "false") && (Likeness(s, name) > 0 || s.Has("in"+name+", un"+name)) {
 			found = append(found, fmt.Sprint(name, " is ", !s.Has("in"+name+", un"+name+", not "+name+", t "+name+", no longer "+name)))
 		}
-		if Likeness(s, name) > 0 && s.Has("missing, empty, blank, without, filled, no "+name) && !t.Log {
+		if Likeness(s, name) > 0 && s.Has("missing, empty, blank, without, filled, no "+name) && !t.Log && !(s.Has("without") && s.Has("column")) {
 			found = append(found, name+" is "+table.Empty)
 		}
 	}
 	return Unique(found, phrases(t, s, found))
+}
+
+// identifies reports whether a column's figures name its rows, and a step has a figure that is long enough to be no count or year.
+func identifies(t *table.Table, column string, s goal.Step) bool {
+	return IsID(t, column) && slices.ContainsFunc(s.Numbers, func(n string) bool { return len(n) > 2 && !datePart.MatchString(n) })
 }
 
 // span is the conditions of "between 9:00 and 9:30", "after 9:00" or "at 9:00".
@@ -130,7 +134,7 @@ func IsID(t *table.Table, column string) bool {
 
 // monthDays match each month's name, with a day before or after it.
 var monthDays = sync.OnceValue(func() (patterns []*regexp.Regexp) {
-	for _, month := range months {
+	for _, month := range goal.Months {
 		patterns = append(patterns, regexp.MustCompile(`(?i)(?:\b(\d{1,2})(?:st|nd|rd|th)? (?:of )?)?\b(?:`+month+`|`+month[:3]+`)\b(?: (\d{1,2})(?:st|nd|rd|th)?\b)?`))
 	}
 	return patterns
@@ -143,7 +147,7 @@ func period(column, year string, s goal.Step, text string) []string {
 			prefix, year = token, token[:4]
 		}
 	}
-	for i, month := range months {
+	for i, month := range goal.Months {
 		if m := monthDays()[i].FindStringSubmatch(text); m != nil && (month != "may" || strings.Contains(m[0], "May")) {
 			prefix = strings.TrimSuffix(fmt.Sprintf("%s-%02d-%02s", year, i+1, m[1]+m[2]), "-00")
 		}
@@ -173,7 +177,7 @@ func phrases(t *table.Table, s goal.Step, found []string) (more []string) {
 			word = m[3] + m[4]
 		}
 		lower := strings.ToLower(word)
-		if word != "" && !goal.IsFiller(word) && !strings.Contains(known+strings.ToLower(strings.Join(more, " "))+strings.Join(months, " ")+common, goal.Stem(lower)) {
+		if word != "" && !goal.IsFiller(word) && !strings.Contains(known+strings.ToLower(strings.Join(more, " "))+strings.Join(goal.Months, " ")+common, goal.Stem(lower)) {
 			if m[3] != "" {
 				more = append(more, "status is "+word)
 			} else if m[4] != "" || occurs(t, lower) > 0 || !t.Log || m[2] != "" {

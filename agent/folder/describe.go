@@ -3,6 +3,7 @@ package folder
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,6 +42,8 @@ func (v *View) Describe(g goal.Goal) string {
 		line := fmt.Sprintf("There is no %s here.", name)
 		if archive, member := v.Archived(name); member != "" {
 			line = fmt.Sprintf("%s is inside %s.", member, archive)
+		} else if id, _ := v.Deleter(name); id != "" {
+			line = fmt.Sprintf("%s was deleted in commit %s, and git can bring it back.", name, id)
 		} else if near := v.Root.Nearest(name); len(near) > 0 && !slices.Contains(g.Targets, name) && !IsArchive(name) {
 			line += fmt.Sprintf(" The nearest name is %s.", near[0])
 		}
@@ -97,7 +100,7 @@ func (v *View) Contents(s goal.Step) (parts []string) {
 		return goal.IsAcronym(t) && s.Has("files, pictures, photos") || t[0] == '*' || t[0] == '.' && goal.IsExtension(t)
 	})
 	switch settings := v.Settings(s); {
-	case s.Kind == goal.Run && len(names) > 0, s.Kind == goal.Question && s.Has("endpoint, health, listening, respond"), s.Has(handling) && !inside, v.AboutGit(s), len(names) == 0 && (byName && !inside || s.Has(Checking)):
+	case s.Kind == goal.Run && len(names) > 0, s.Kind == goal.Question && s.Has("endpoint, health, listening, respond"), s.Has(handling) && !inside, v.AboutGit(s), len(names) == 0 && (byName && !inside || s.Has(Checking) && len(s.Names) == 0):
 		return nil
 	case s.Kind == goal.Run:
 		names = Keep(v.Resolve("readme"), func(name string) bool {
@@ -119,6 +122,9 @@ func (v *View) Contents(s goal.Step) (parts []string) {
 	if notable := Keep(parts, func(part string) bool { return strings.Contains(part, notableLines) }); len(notable) > 0 && len(v.NamedFiles(s)) == 0 {
 		parts = notable
 	}
+	if found := slices.Concat(v.rotated(s), v.gaps(s), v.variables(s)); len(found) > 0 {
+		return found
+	}
 	if len(names) == 0 && s.Kind != goal.Run || s.Has("rename, everywhere") {
 		parts = append(parts, v.hits(s, names)...)
 	}
@@ -133,7 +139,7 @@ func settingsFiles(keys []Key) (names []string) {
 }
 
 // Packed are the words of a step that is about an archive.
-const Packed = "archive, zip, zipped, tarball, unpack, extract, unzip, compressed, backup"
+const Packed = "archive, zip, zipped, tarball, tgz, unpack, extract, unzip, compressed, backup"
 
 // IsTable reports whether a file is a table, a log, or a list of records in JSON.
 func (v *View) IsTable(name string) bool {
@@ -148,7 +154,7 @@ func (v *View) Subjects(s goal.Step) []string {
 	if archives := v.Meant(s, IsArchive); s.Has(Packed) && len(archives) > 0 {
 		return archives
 	}
-	data := First(Keep(v.Files(), v.IsTable), 4*maxShown)
+	data := First(Keep(v.Files(), v.IsTable), 8*maxShown)
 	if data = Unique(v.Meant(s, IsData), data); len(v.NamedFiles(s)) > 0 {
 		data = Keep(v.NamedFiles(s), v.IsTable)
 	}
@@ -164,6 +170,9 @@ func (v *View) Subjects(s goal.Step) []string {
 			}
 			if len(rows) > 0 && len(rows) < len(t.Rows) {
 				score += 3
+			}
+			if t.Log && s.Has("fail, crash, died, wrong, why") && slices.ContainsFunc(t.Rows, func(r table.Row) bool { return alarming.MatchString(r.Text) }) {
+				score += 2
 			}
 			if score += 2 * Likeness(s, path.Ext(name)); s.Has("table, spreadsheet, sheet") && !t.Log || s.Has("hit, visit, visitor, traffic, web") && slices.Contains(t.Columns, "ip") {
 				score += 2
@@ -215,12 +224,14 @@ func (v *View) Show(name string, s goal.Step) string {
 const Counting = "together, how many, how much, count, number of, total, sum, add up, average, mean, median, most, least, fewest, highest, lowest, largest, biggest, smallest, " +
 	"top, slowest, fastest, longest, cheapest, maximum, minimum, max, min, best, worst, unique, distinct, different, busiest, newest, oldest, per"
 
+var alarming = regexp.MustCompile(`(?i)\b(?:error|fatal|critical|panic|exception|failed)\b`)
+
 const notableLines = "\nIts notable lines:"
 
 // skim gives a long log's first line and its rare ones, in which a fault would be.
 func skim(name string, t *table.Table, s goal.Step) string {
 	out := fmt.Sprintf("%s is a log. Its first line:\n%s", name, shorten(t.Rows[0].Text, longLine))
-	if s.Has(Counting) || s.Kind > goal.Question || len(Conditions(t, s)) > 0 && !s.Has("why, cause, before, crash") {
+	if s.Has(Counting) || s.Kind > goal.Question || len(Conditions(t, s)) > 0 && !s.Has("why, cause, before, crash, died") {
 		return out
 	}
 	groups := table.GroupBy(t.Rows, func(r table.Row) string { return table.Shape(r.Text) })

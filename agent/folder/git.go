@@ -2,9 +2,11 @@ package folder
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +22,7 @@ const (
 type Repository struct {
 	Found, Known bool
 	Branch       string
+	Tracking     string // how it stands to its upstream, in words
 	Branches     []string
 	Tags         []string
 	Stashes      []string
@@ -58,7 +61,11 @@ func (v *View) Repository() *Repository {
 	if r.Known = strings.HasPrefix(status[0], "## "); !r.Known {
 		return r
 	}
-	r.Branch, _, _ = strings.Cut(strings.TrimPrefix(status[0][3:], "No commits yet on "), "...")
+	branch, upstream, _ := strings.Cut(strings.TrimPrefix(status[0][3:], "No commits yet on "), "...")
+	r.Branch = branch
+	for _, m := range apart.FindAllStringSubmatch(upstream, 2) {
+		r.Tracking += fmt.Sprintf(", %s commits %s %s", m[2], strings.Replace(m[1], "ahead", "ahead of", 1), strings.Fields(upstream)[0])
+	}
 	for _, entry := range status[1:] {
 		if len(entry) > 3 {
 			r.Changes = append(r.Changes, Change{entry[3:], state(entry[:2]), entry[0] != ' ' && entry[0] != '?'})
@@ -70,6 +77,8 @@ func (v *View) Repository() *Repository {
 	r.Commits = v.commits("-" + strconv.Itoa(maxCommits))
 	return r
 }
+
+var apart = regexp.MustCompile(`(ahead|behind) (\d+)`)
 
 func state(code string) string {
 	switch {
@@ -132,7 +141,8 @@ func (v *View) Deleted() (gone []Commit) {
 	v.Repository()
 	for _, c := range v.commits("-20", "--diff-filter=D") {
 		for _, name := range Keep(First(c.Files, 20), func(name string) bool { return !v.has(name) }) {
-			gone = append(gone, Commit{Subject: c.Subject, Files: []string{name}})
+			c.Files = []string{name}
+			gone = append(gone, c)
 		}
 	}
 	return gone

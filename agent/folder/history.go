@@ -13,7 +13,9 @@ import (
 // AboutGit reports whether a step is about the repository, and not about what its files hold.
 func (v *View) AboutGit(s goal.Step) bool {
 	r := v.Repository()
-	return r.Found && (s.Has(gitWords) || s.Has("who") && len(v.Subjects(s)) == 0 || len(r.refs(s)) > 1 || len(Keep(r.refs(s), func(ref string) bool { return slices.Contains(s.Names, ref) && slices.Contains(r.Branches, ref) })) > 0)
+	return r.Found && (s.Has(gitWords) || (s.Has("who") || s.Has("when") && s.Kind == goal.Question && s.Has("add, change, create, first, last, introduce, edit, write")) && len(v.Subjects(s)) == 0 || len(r.refs(s)) > 1 || len(Keep(r.refs(s), func(ref string) bool {
+		return slices.Contains(s.Names, ref) && (slices.Contains(r.Branches, ref) || s.Kind == goal.Question)
+	})) > 0)
 }
 
 // refs are the branches and tags that a step names.
@@ -22,7 +24,7 @@ func (r *Repository) refs(s goal.Step) []string {
 }
 
 const gitWords = "git, commit, uncommitted, branch, tag, stash, stage, unstage, untracked, tracked, author, history, blame, merged, " +
-	"my changes, local changes, my edits, i change, i changed, i modified, been changed, been modified, last changed, last touched, last edited, pushed, last release, latest release, repo, remote"
+	"origin, my changes, local changes, my edits, i change, i changed, i modified, been changed, been modified, last changed, last touched, last edited, pushed, last release, latest release, repo, remote"
 
 func (c Commit) String() string {
 	return fmt.Sprintf("%s by %s on %s: %q (%s)", c.ID, c.Author, c.Date, c.Subject, List(c.Files, 5))
@@ -36,7 +38,7 @@ func (r *Repository) State() string {
 	case !r.Known:
 		return "This is a git repository."
 	case len(r.Changes) == 0:
-		return fmt.Sprintf("Git: on branch %s, with no uncommitted changes.", r.Branch)
+		return fmt.Sprintf("Git: on branch %s%s, with no uncommitted changes.", r.Branch, r.Tracking)
 	}
 	var changes []string
 	for _, c := range r.Changes {
@@ -45,7 +47,7 @@ func (r *Repository) State() string {
 		}
 		changes = append(changes, fmt.Sprintf("%s (%s)", c.Path, c.State))
 	}
-	return fmt.Sprintf("Git: on branch %s. Uncommitted changes in %s: %s.", r.Branch, files.Count(len(changes), "file"), List(changes, 12))
+	return fmt.Sprintf("Git: on branch %s%s. Uncommitted changes in %s: %s.", r.Branch, r.Tracking, files.Count(len(changes), "file"), List(changes, 12))
 }
 
 // history is as much of the repository as the goal asks about.
@@ -73,7 +75,17 @@ func (v *View) history(g goal.Goal) (lines []string) {
 		add("Tags, newest first: %s.", List(r.Tags, 8))
 		for _, tag := range First(Unique(Keep(r.Tags, func(t string) bool { return slices.Contains(g.Tokens, t) }), r.Tags), 1) {
 			if since := v.commits("-100", "refs/tags/"+tag+"..HEAD", "--"); g.Has("since, after") {
+				if g.Has("file") {
+					return append(lines, fmt.Sprintf("The files changed since %s: %s.", tag, List(v.lines("diff", "--name-only", "--no-ext-diff", "refs/tags/"+tag, "HEAD", "--"), 20)))
+				}
 				return append(lines, fmt.Sprintf("%s since %s: %s.", files.Count(len(since), "commit"), tag, List(subjects(since), 8)))
+			}
+		}
+	}
+	for _, ref := range First(r.refs(g.Step), 1) {
+		for _, k := range First(Keep(v.Settings(g.Step), func(k Key) bool { return Spelt(g.Step, k) && ref != r.Branch && g.Kind == goal.Question }), 1) {
+			for _, old := range Keep(Keys(k.File, v.ask("cat-file", "blob", ref+":./"+k.File)), func(old Key) bool { return old.Name == k.Name }) {
+				add("In %s, %s was %s.", ref, k.Name, old.Value)
 			}
 		}
 	}
@@ -81,7 +93,7 @@ func (v *View) history(g goal.Goal) (lines []string) {
 		add("Stashed changes: %s.", List(r.Stashes, 5))
 	}
 	asks := slices.ContainsFunc(g.Steps, func(s goal.Step) bool { return s.Kind <= goal.Question })
-	if asks && g.Has("how many, most commits, most active, the most, count, contributor, number") && !g.Has("most recent") && g.Has("commit, author, contributor") && len(r.Commits) < maxCommits {
+	if asks && !g.Has("ahead, behind, pushed, unpushed") && g.Has("how many, most commits, most active, the most, count, contributor, number") && !g.Has("most recent") && g.Has("commit, author, contributor") && !slices.ContainsFunc(r.refs(g.Step), func(ref string) bool { return ref != r.Branch }) && len(r.Commits) < maxCommits {
 		var rows []table.Row
 		for _, c := range r.Commits {
 			rows = append(rows, table.Row{Text: c.Author})
@@ -92,13 +104,27 @@ func (v *View) history(g goal.Goal) (lines []string) {
 		}
 		add("%s has %s in all, by %s: %s.", r.Branch, files.Count(len(r.Commits), "commit"), files.Count(len(authors), "author"), List(authors, 8))
 	}
+	if asks && g.Has("deleted, removed") {
+		for _, c := range First(Best(v.Deleted(), func(c Commit) int { return Likeness(g.Step, c.Files[0]) }), 1) {
+			add("%s was deleted in %s", c.Files[0], c)
+		}
+	}
+	if blamed := v.blame(g.Step); asks && len(blamed) > 0 {
+		return append(lines, blamed...)
+	}
 	before, about := len(lines), First(Unique(v.NamedFiles(g.Step), v.Absent(g.Step)), 2)
 	if len(about) == 0 && asks && g.Has("who, when") && !g.Has("last commit, latest commit, recent commit, first commit, most") && len(v.CommitsMeant(g.Step)) == 0 {
 		about = First(Unique(v.Described(g.Step), v.Mentioning(g.Step)), 1)
 	}
+	if len(about) > 0 && len(v.NamedFiles(g.Step))+len(v.Absent(g.Step)) == 0 && len(Keep(g.Names, goal.IsIdentifier)) > 0 {
+		about = nil // the name's own history says more
+	}
 	for _, name := range about {
 		if own := v.commits("-50", "--", name, "*/"+name); asks && len(own) > 0 {
 			show(fmt.Sprintf("%s has %s. The last one", name, files.Count(len(own), "commit")), own, 3)
+			if g.Has("first, add, create") && len(own) < 50 {
+				show(name+" was first added in", own[len(own)-1:], 1)
+			}
 		}
 	}
 	for _, word := range First(Unique(g.Quoted, g.Names), 2) {
@@ -107,10 +133,13 @@ func (v *View) history(g goal.Goal) (lines []string) {
 			show("It was last added or removed in", found[:len(found)-1], 1)
 		}
 	}
+	if asks {
+		lines = append(lines, v.byAuthor(g.Step)...)
+	}
 	for _, c := range First(v.CommitsMeant(g.Step), 2) {
 		add("A commit with the goal's words: %s", c)
 	}
-	if g.Has("first, oldest, initial, earliest") && len(r.Commits) < maxCommits {
+	if g.Has("first, oldest, initial, earliest") && len(about) == 0 && len(r.Commits) < maxCommits {
 		show("The first commit", r.Commits[len(r.Commits)-1:], 1)
 	}
 	switch {
@@ -128,6 +157,39 @@ func (v *View) history(g goal.Goal) (lines []string) {
 	return lines
 }
 
+// byAuthor tells of the commits of someone whom a step names.
+func (v *View) byAuthor(s goal.Step) (lines []string) {
+	r := v.Repository()
+	for _, name := range First(Keep(s.Proper, func(name string) bool { return !slices.Contains(goal.Months, strings.ToLower(name)) }), 1) {
+		own := Keep(r.Commits, func(c Commit) bool { return strings.Contains(c.Author, name) })
+		if len(own) > 0 {
+			lines = append(lines, fmt.Sprintf("%s made %s: %s. The last: %s", own[0].Author, files.Count(len(own), "commit"), List(subjects(own), 5), own[0]))
+		}
+	}
+	return lines
+}
+
+// blame tells who last changed the setting that a step speaks of, and what it was before.
+func (v *View) blame(s goal.Step) (lines []string) {
+	if !s.Has("who, when, why, reason, before, which commit") || s.Has("first, add, introduce") {
+		return nil
+	}
+	for _, k := range First(Keep(v.Settings(s), func(k Key) bool { return Spelt(s, k) || slices.Contains(s.Numbers, k.Value) }), 1) {
+		line := 1 + strings.Count(v.Text(k.File)[:k.Start], "\n")
+		span := fmt.Sprintf("-L%d,%d:%s", line, line, k.File)
+		for _, id := range First(v.lines("log", "-1", "-s", "--format=%h", "--no-textconv", span), 1) {
+			was := Keep(v.lines("log", "-1", "--format=", "--no-ext-diff", "--no-textconv", span), func(l string) bool { return l[0] == '-' && !strings.HasPrefix(l, "--- ") })
+			for _, c := range v.commits("-1", id, "--") {
+				lines = append(lines, fmt.Sprintf("%s became %s in %s", k.Name, k.Value, c))
+			}
+			for _, old := range First(was, 1) {
+				lines = append(lines, "Before that it was: "+shorten(strings.TrimSpace(old[1:]), longLine))
+			}
+		}
+	}
+	return lines
+}
+
 // CommitsMeant are the commits that a step gives by their id, or by words of their messages.
 func (v *View) CommitsMeant(s goal.Step) []Commit {
 	topics := Keep(Unique(s.Topics(), goal.Parts(strings.Join(s.Quoted, " "))), func(topic string) bool {
@@ -139,7 +201,7 @@ func (v *View) CommitsMeant(s goal.Step) []Commit {
 			all = slices.Concat(all, v.Unmerged(branch))
 		}
 	}
-	if !s.Has("which commit, what commit, commit that, commit which, commit where, commit about, when, who, revert, cherry, pick, introduce") {
+	if !s.Has("which commit, what commit, commit that, commit which, commit where, commit about, when, who, revert, cherry, pick, introduce, commit from, that commit") {
 		topics = nil
 	}
 	return Best(all, func(c Commit) int {
@@ -162,12 +224,12 @@ func (v *View) branches(g goal.Goal) (lines []string) {
 		case len(ahead) == 0:
 			lines = append(lines, fmt.Sprintf("%s is merged into %s.", branch, r.Branch))
 		default:
-			var changed []string
+			var changed, authors []string
 			for _, c := range ahead {
-				changed = Unique(changed, c.Files)
+				changed, authors = Unique(changed, c.Files), Unique(authors, []string{c.Author})
 			}
-			lines = append(lines, fmt.Sprintf("%s is not merged: it has %s that %s lacks (%s), changing %s.",
-				branch, files.Count(len(ahead), "commit"), r.Branch, List(subjects(ahead), 4), List(changed, 5)))
+			lines = append(lines, fmt.Sprintf("%s is not merged: it has %s that %s lacks (%s), by %s, changing %s.",
+				branch, files.Count(len(ahead), "commit"), r.Branch, List(subjects(ahead), 4), List(authors, 3), List(changed, 5)))
 		}
 	}
 	return lines

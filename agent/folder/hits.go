@@ -1,7 +1,11 @@
 package folder
 
 import (
+	"compress/gzip"
 	"fmt"
+	"io"
+	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -23,7 +27,7 @@ func (v *View) hits(s goal.Step, shown []string) (parts []string) {
 				lines = append(lines, fmt.Sprintf("%s:%d: %s", m.Path, m.Line, shorten(strings.TrimSpace(m.Text), longLine)))
 			}
 			parts = append(parts, strings.Join(lines, "\n"))
-		} else if !v.Cut && v.MayRead(v.Root.Dir) && (s.Kind == goal.Question || goal.IsIdentifier(word)) {
+		} else if (s.Kind == goal.Question || goal.IsIdentifier(word)) && v.lacks(word) {
 			parts = append(parts, fmt.Sprintf("No file here holds %s.", word))
 		}
 	}
@@ -33,10 +37,90 @@ func (v *View) hits(s goal.Step, shown []string) (parts []string) {
 	for _, k := range First(v.Settings(s), maxHits-2) {
 		parts = append(parts, fmt.Sprintf("In %s, %s is %s", k.File, k.Name, shorten(k.Value, longLine)))
 	}
-	if len(parts) > 0 || s.Has(Counting) && s.Has("file, folder, directory") && !s.Has("mention, say") || len(shown) > 0 {
+	if s.Has(Counting) && s.Has("file, folder, directory") && !s.Has("mention, say") || len(shown) > 0 {
 		return parts
 	}
-	return v.likeliest(s)
+	if keys := v.Settings(s); len(keys) == 0 || s.Kind <= goal.Question && !Spelt(s, keys[0]) && IsCode(keys[0].File) {
+		parts = append(parts, v.explain(s)...)
+	}
+	// Told nothing of a thing, a small model answers with its neighbour.
+	missing := Keep(v.unmentioned(s), func(word string) bool {
+		return s.Orders(word) && (len(parts) == 0 || strings.Contains(s.Text, " of "+word))
+	})
+	if s.Kind == goal.Question && len(missing) > 0 && !s.Has(Counting+", "+Checking+", compile") {
+		parts = append(parts, fmt.Sprintf("No file here has the word %s.", strings.Join(missing, " or ")))
+	}
+	return parts
+}
+
+// gaps tell which folders lack a file that their siblings have, for a step that asks so.
+func (v *View) gaps(s goal.Step) (parts []string) {
+	having := Keep(v.Files(), func(name string) bool {
+		return Likeness(s, strings.TrimSuffix(path.Base(name), path.Ext(name))) > 0 && strings.Contains(name, "/")
+	})
+	if s.Kind != goal.Question || !s.Has("miss, lack, without, not have, t have, has no, have no") || len(having) < 2 || path.Base(having[0]) != path.Base(having[1]) {
+		return nil
+	}
+	for _, e := range v.Entries {
+		if name := path.Base(having[0]); e.IsDir && path.Dir(e.Path) == path.Dir(path.Dir(having[0])) && !v.has(e.Path+"/"+name) {
+			parts = append(parts, fmt.Sprintf("%s has no %s.", e.Path, name))
+		}
+	}
+	return First(parts, maxNames)
+}
+
+// variables are the lines that read the environment, for a step that asks about that.
+func (v *View) variables(s goal.Step) (parts []string) {
+	if s.Kind != goal.Question || !s.Has("environment variable, env var, env variable") || !s.Has("read, use, need") {
+		return nil
+	}
+	for _, m := range v.search(files.Query{Text: `[Gg]etenv|LookupEnv|os\.environ|process\.env`, Regex: true}).Matches {
+		parts = append(parts, fmt.Sprintf("%s: %s", m.Path, shorten(strings.TrimSpace(m.Text), longLine)))
+	}
+	return parts
+}
+
+// Unknown are the names that a question about this project spells out, and that neither its files nor its history has.
+func (v *View) Unknown(s goal.Step) []string {
+	if s.Kind != goal.Question || !s.Has("here, this, our, my, config, setting, code, commit, branch, project") || s.Has("install, mean, how do, how to, how can, running, machine, computer") || len(v.Subjects(s)) > 0 {
+		return nil
+	}
+	r := v.Repository()
+	return Keep(Unique(s.Proper, Keep(s.Names, func(name string) bool { return goal.IsIdentifier(name) || strings.Contains(s.Text, name+" branch") })), func(name string) bool {
+		history := slices.ContainsFunc(r.Branches, func(b string) bool { return strings.Contains(b, name) }) || slices.Contains(goal.Months, strings.ToLower(name)) ||
+			r.Found && (!r.Known || len(v.commits("-1", "--all", "-F", "--author="+name))+len(v.commits("-1", "--all", "-F", "-i", "--grep="+name))+len(v.commits("-1", "-S"+name, "--")) > 0)
+		return !history && !strings.Contains(common+" python node javascript git linux windows", strings.ToLower(name)) && v.lacks(name)
+	})
+}
+
+// rotated are the lines of gzipped logs that hold a name which no other file has.
+func (v *View) rotated(s goal.Step) (parts []string) {
+	for _, word := range First(Keep(Unique(s.Quoted, s.Names), func(w string) bool { return !goal.IsAcronym(w) && s.Has("log") && v.Occurrences(w, "").Total == 0 }), 1) {
+		for _, name := range First(Keep(v.Files(), func(name string) bool { return strings.Contains(name, ".log") && ending(name, ".gz") }), maxHits) {
+			for _, line := range Keep(strings.Split(v.gunzipped(name), "\n"), func(line string) bool { return strings.Contains(line, word) }) {
+				parts = append(parts, name+": "+shorten(line, longLine))
+			}
+		}
+	}
+	return First(parts, maxHits)
+}
+
+func (v *View) gunzipped(name string) string {
+	place := v.Root.Locate(name)
+	if place.Outside || !v.MayRead(place.Real) {
+		return ""
+	}
+	f, err := os.Open(place.Real)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	r, err := gzip.NewReader(f)
+	if err != nil {
+		return ""
+	}
+	text, _ := io.ReadAll(io.LimitReader(r, 16*maxSample)) // a damaged end leaves the rest
+	return string(text)
 }
 
 // Mentioning are the files that hold what a step spells out, or else most of its words.
@@ -47,27 +131,9 @@ func (v *View) Mentioning(s goal.Step) (names []string) {
 		}
 	}
 	if len(names) == 0 {
-		for _, line := range v.likeliest(s) {
-			name, _, _ := strings.Cut(line, ":")
-			names = append(names, name)
+		for _, p := range First(v.Passages(s, v.Texts()), 1) {
+			names = append(names, p.File)
 		}
 	}
 	return First(Unique(names), maxShown)
-}
-
-// likeliest are the lines with most of a step's words, each after its file and number.
-func (v *View) likeliest(s goal.Step) []string {
-	var lines []string
-	for _, name := range First(Keep(v.Files(), func(name string) bool { return !IsData(name) && name[0] != '.' }), maxScanned) {
-		for i, line := range First(strings.Split(v.Text(name), "\n"), 2000) {
-			lines = append(lines, fmt.Sprintf("%s:%d: %s", name, i+1, shorten(strings.TrimSpace(line), longLine)))
-		}
-	}
-	topics := s.Topics()
-	return First(Best(First(lines, 50_000), func(line string) int {
-		if _, text, _ := strings.Cut(line, ": "); overlap(goal.Parts(text), topics) > 0 {
-			return overlap(goal.Parts(line), topics)
-		}
-		return 0
-	}), maxHits-2)
 }

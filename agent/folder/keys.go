@@ -19,6 +19,9 @@ type Key struct {
 	Start, End int    // of Value in the file's text
 }
 
+// Own is the key's name without its sections'.
+func (k Key) Own() string { return k.Name[strings.LastIndexByte(k.Name, '.')+1:] }
+
 var (
 	section = regexp.MustCompile(`^\s*\[+([^\]]+)\]+\s*(?:[#;].*)?$`)
 	setting = regexp.MustCompile(`^(\s*(?:- )?)(?:(?:export|const|let|var|static|final|ENV|ARG|int|long|double|float) +)*["']?([\w.-]+)["']?(?:(?:: *| +)\w+ *=| *(?::=|\?=|=|:))[ \t]*`)
@@ -49,7 +52,8 @@ func Keys(file, text string) (keys []Key) {
 		if m == nil && (ending(file, ".conf") || path.Base(file) == "Dockerfile" || strings.HasPrefix(line, "#define")) {
 			m = spaced.FindStringSubmatch(line)
 		}
-		if m == nil {
+		// A make rule is no setting, nor is "8080:80".
+		if m == nil || path.Base(file) == "Makefile" && !strings.Contains(m[0], "=") || ending(file, ".yaml .yml") && strings.HasSuffix(m[0], ":") && len(m[0]) < len(line) {
 			continue
 		}
 		nest = slices.DeleteFunc(nest, func(l level) bool {
@@ -112,13 +116,13 @@ func (v *View) Settings(s goal.Step) []Key {
 	}
 	var keys []Key
 	for _, name := range First(names, maxScanned) {
-		if !IsData(name) {
+		if kept := s.Kept(); !IsData(name) && (s.Kind < goal.Change || len(names) == 1 || Likeness(kept, strings.TrimSuffix(path.Base(name), path.Ext(name))) == 0) {
 			keys = append(keys, Keys(name, v.Text(name))...)
 		}
 	}
 	topics := s.Topics()
 	score := func(k Key) int {
-		own := k.Name[strings.LastIndexByte(k.Name, '.')+1:]
+		own := k.Own()
 		score := 4 * overlap(goal.Parts(own), topics)
 		if slices.Contains(s.Tokens, own) {
 			score += 2
@@ -143,6 +147,6 @@ func (v *View) Settings(s goal.Step) []Key {
 
 // Spelt reports whether a step has every word of a key's own name, so that no other can be meant.
 func Spelt(s goal.Step, k Key) bool {
-	own := goal.Parts(k.Name[strings.LastIndexByte(k.Name, '.')+1:])
+	own := goal.Parts(k.Own())
 	return overlap(own, s.Topics()) >= len(own) && (slices.ContainsFunc(s.Tokens, func(t string) bool { return strings.EqualFold(t, k.Name) }) || len(own) > 1 || len(s.Numbers)+len(s.Names) > 0)
 }

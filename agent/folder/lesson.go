@@ -56,5 +56,11 @@ var noise = regexp.MustCompile(`(?m)^(?:\s*at .*\(?node:.*|node:\S+|\s*throw (?:
 
 // Terse is a check's output without its noise, each line of which takes a CPU a second to read.
 func (v *View) Terse(output string) string {
+	// Node tells of each failure twice.
+	if before, failures, found := strings.Cut(output, "✖ failing tests:"); found {
+		output = strings.Join(Keep(strings.SplitAfter(before, "\n"), func(line string) bool {
+			return strings.HasPrefix(line, "ℹ") || strings.Contains(line, "Error: ") && !strings.Contains(failures, line)
+		}), "") + failures
+	}
 	return strings.TrimSpace(noise.ReplaceAllString(strings.ReplaceAll(output, v.Root.Dir+"/", "")+"\n", ""))
 }

@@ -36,7 +36,7 @@ func (v *View) Misnamed(s goal.Step, output string) (swaps []Swap) {
 	var stems, names []string
 	for _, name := range code {
 		stems = append(stems, strings.TrimSuffix(path.Base(name), path.Ext(name)))
-		names = append(names, v.definitions(name)...)
+		names = append(names, v.Definitions(name)...)
 	}
 	for _, e := range suspects {
 		swap := Swap{File: e.File}
@@ -60,7 +60,7 @@ func (v *View) unbuilt(function string, code []string) []Swap {
 	makefile := v.Text("Makefile")
 	listed := linked.FindStringSubmatch(makefile)
 	for _, name := range code {
-		if listed != nil && ending(name, ".c") && slices.Contains(v.definitions(name), function) {
+		if listed != nil && ending(name, ".c") && slices.Contains(v.Definitions(name), function) {
 			return []Swap{{"Makefile", listed[1], listed[1] + " " + strings.TrimSuffix(name, ".c") + path.Ext(listed[1])}}
 		}
 	}

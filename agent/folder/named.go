@@ -88,7 +88,7 @@ func overlap(parts, topics []string) (n int) {
 	for _, topic := range topics {
 		if slices.ContainsFunc(parts, func(part string) bool {
 			// "config" is in "configuration", and "temp" in "temperature".
-			return part == topic || min(len(part), len(topic)) >= 4 && (strings.HasPrefix(part, topic) || strings.HasPrefix(topic, part))
+			return part == topic || min(len(part), len(topic)) >= 4 && (strings.HasPrefix(part, topic) || strings.HasPrefix(topic, part)) || goal.SoundsLike(topic, part)
 		}) {
 			n++
 		}
@@ -136,8 +136,8 @@ func rank[T any](items []T, score func(T) int) (ranked []T, ties int) {
 // Defining are the source files that define what a step names.
 func (v *View) Defining(s goal.Step) []string {
 	return Keep(First(Keep(v.Files(), IsCode), maxScanned), func(name string) bool {
-		return !IsTest(name) && slices.ContainsFunc(v.definitions(name), func(defined string) bool {
-			return slices.Contains(slices.Concat(s.Names, s.Proper, s.Quoted), defined)
+		return !IsTest(name) && slices.ContainsFunc(v.Definitions(name), func(defined string) bool {
+			return slices.Contains(slices.Concat(s.Names, s.Proper, s.Quoted), defined) || defined != "" && strings.Contains(s.Text, defined+"(")
 		})
 	})
 }

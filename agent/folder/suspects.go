@@ -52,12 +52,13 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 	code := First(Keep(v.Files(), func(name string) bool { return IsCode(name) || path.Base(name) == "Makefile" || IsSettings(name) }), maxScanned)
 	var defined []string
 	for _, name := range Keep(code, func(name string) bool { return IsCode(name) && !IsTest(name) }) {
-		defined = append(defined, v.definitions(name)...)
+		defined = append(defined, v.Definitions(name)...)
 	}
 	calls := func(line string) bool {
 		return slices.ContainsFunc(identifier.FindAllString(line, -1), func(word string) bool { return slices.Contains(defined, word) })
 	}
 	clues := output + " " + s.Text
+	var tested []string // what the failed tests call
 	for _, name := range Keep(code, IsTest) {
 		lines := strings.Split(v.Text(name), "\n")
 		for _, n := range pointedAt(output, name) {
@@ -70,6 +71,7 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 				from--
 			}
 			clues += " " + strings.Join(lines[from:n], " ")
+			tested = append(tested, identifier.FindAllString(strings.Join(lines[from:n], " "), -1)...)
 			// Its other assertions keep a mend from merely giving this one what it wants.
 			for _, b := range Keep(Blocks(lines)[1:], func(b Block) bool { return b.Start < n && n <= b.End && b.End-b.Start <= shortTest }) {
 				from, n = b.Start+1, b.End
@@ -79,7 +81,7 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 	}
 	names := identifier.FindAllString(strings.NewReplacer("test_", "test_ ", "Test", "Test ").Replace(clues)+" "+clues, -1)
 	clued := func(name string) bool {
-		return name != "main" && slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
+		return name != "main" && slices.ContainsFunc(names, func(n string) bool { return goal.Stem(n) == goal.Stem(name) })
 	}
 	named := v.NamedFiles(s)
 	code = Keep(code, func(name string) bool {
@@ -96,8 +98,13 @@ func (v *View) Suspects(s goal.Step, output string) (suspects []Excerpt, notes [
 		if m := noModule.FindStringSubmatch(output); m != nil && regexp.MustCompile(regexp.QuoteMeta(m[1])+`["']`).MatchString(text) {
 			n += 4
 		}
-		if IsCode(name) && !ending(name, ".h .hpp") && slices.ContainsFunc(v.definitions(name), clued) {
+		if IsCode(name) && !ending(name, ".h .hpp") && slices.ContainsFunc(v.Definitions(name), clued) {
 			n += 3
+		}
+		if slices.ContainsFunc(v.Definitions(name), func(defined string) bool {
+			return slices.Contains(tested, defined) && strings.Contains(text, defined+"(")
+		}) {
+			n += 2
 		}
 		if base := path.Base(name); strings.Contains(output, base) && base != "Makefile" || IsCode(name) && clued(strings.TrimSuffix(base, path.Ext(base))) {
 			n++

@@ -119,12 +119,15 @@ func (v *View) Table(name string) *table.Table {
 
 // Occurrences counts the lines that hold a text, in a file, a folder or everywhere.
 func (v *View) Occurrences(text, in string) files.Found {
-	if v.Cut && in == "" || v.Root.Locate(in).Outside {
+	return v.search(files.Query{Text: text, Path: in})
+}
+
+func (v *View) search(q files.Query) files.Found {
+	if v.Cut && q.Path == "" || v.Root.Locate(q.Path).Outside {
 		return files.Found{}
 	}
-	found, _ := v.Root.Search(v.ctx, files.Query{Text: text, Path: in, Limit: maxHits, Skip: func(name string) bool {
-		return !v.MayRead(v.Root.Locate(name).Real)
-	}})
+	q.Limit, q.Skip = maxHits, func(name string) bool { return !v.MayRead(v.Root.Locate(name).Real) }
+	found, _ := v.Root.Search(v.ctx, q)
 	return found
 }
 

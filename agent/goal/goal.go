@@ -42,7 +42,9 @@ type Step struct {
 	Kind     Kind
 	Original string // the user's words, if Text is a model's
 	Mentions
-	stems string // of its words in English, with a space around each
+	Proviso string // a condition that follows the request
+	// stems are those of its words in English, with a space around each. Order has those that ask for something, without the story around them.
+	stems, order string
 }
 
 // Parse never fails: what it cannot read is Unclear.
@@ -57,7 +59,11 @@ func Parse(text string) Goal {
 	all := clauses(text)
 	g.Asks = slices.ContainsFunc(all, func(c clause) bool { return c.kind <= Run && c.kind != Unclear })
 	for _, c := range join(all) {
-		g.Steps = append(g.Steps, newStep(c.text, c.kind))
+		s := newStep(c.text, c.kind)
+		if s.Proviso = strings.Trim(c.proviso, " ,"); c.order != "" {
+			s.order = stems(forbidden.ReplaceAllString(c.order, " "))
+		}
+		g.Steps = append(g.Steps, s)
 		g.Kind = max(g.Kind, c.kind)
 	}
 	if len(g.Steps) == 0 || len(g.Steps) > maxSteps {
@@ -69,7 +75,7 @@ func Parse(text string) Goal {
 
 func newStep(text string, kind Kind) Step {
 	s := Step{Text: strings.Trim(text, " ,;\r\n\t"), Kind: kind, Mentions: mentions(text), stems: stems(text)}
-	if kind == Question {
+	if s.order = s.stems; kind == Question {
 		s.Targets = nil
 	}
 	return s
@@ -99,9 +105,25 @@ func (s Step) About(file string) Step {
 	return s
 }
 
+// Kept is what the step wants left alone, as a step of its own.
+func (s Step) Kept() Step {
+	kept := newStep(strings.Join(s.Spared, " "), Unclear)
+	kept.Spared, kept.Targets = nil, nil
+	return kept
+}
+
 // Has reports whether the step has one of some words or phrases, which commas
 // part, in any inflection or in Korean.
 func (s Step) Has(cues string) bool { return s.Count(cues) > 0 }
+
+// Orders is Has for the words that ask for something: "I deleted it, bring it back" orders no deleting.
+func (s Step) Orders(cues string) bool { return s.Order().Has(cues) }
+
+// Order is the step with only the words that ask for something.
+func (s Step) Order() Step {
+	s.stems, s.Spared = s.order, nil
+	return s
+}
 
 // Count is how many words of the cues the step has.
 func (s Step) Count(cues string) (n int) {
@@ -136,9 +158,15 @@ do does did done has have had can could will would should shall may might must n
 what which who whom whose when where why how many much please just also now all any some every each one only too very about up out over again currently right
 yes ok okay actually really still yet anymore hey pls thank tell show give get let know want need like make set change use used using file folder directory project repo line value thing find check see look say`)
 
+// Months are the names of the months, whose stems are their short names.
+var Months = strings.Fields("january february march april may june july august september october november december")
+
 // Stem cuts an English word's inflection off, roughly but alike for all its forms.
 func Stem(word string) string {
 	word = strings.ToLower(word)
+	if slices.Contains(Months, word) {
+		return word[:3]
+	}
 	if base, ok := strings.CutSuffix(word, "ies"); ok && len(base) > 2 {
 		return base + "y"
 	}
@@ -146,7 +174,7 @@ func Stem(word string) string {
 		word = strings.TrimSuffix(word, "s")
 	}
 	for _, ending := range []string{"ing", "ed", "e"} {
-		if base, ok := strings.CutSuffix(word, ending); ok && len(base) > 2 {
+		if base, ok := strings.CutSuffix(word, ending); ok && len(base) > 2 && !Among(base, "them not her") {
 			word = base
 			break
 		}
@@ -160,6 +188,8 @@ func Stem(word string) string {
 var (
 	letters     = regexp.MustCompile(`[A-Za-z0-9]+|\p{Hangul}+`)
 	superlative = regexp.MustCompile(`^(?:heavi|tall|rich|deep|wid|pric|dear|hott|warm|strong|great)(?:i?est)$`)
+	forbidden   = regexp.MustCompile(`(?i)\b(?:don.?t|do not|never|, no) \w+(?: commits)?|\S+지는? ?(?:말|마)\S*`)
+	assigning   = regexp.MustCompile(`(?:\bto|->|=>|→|=) ?\d[\d.]*[a-z]{0,2}(?:[.,]? |\.?$)`)
 	hump        = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 )
 
@@ -174,7 +204,7 @@ func Parts(name string) []string {
 
 // stems leaves out what is quoted and the names of files: "fix typo" as a message asks for no fix.
 func stems(text string) string {
-	text = blankQuotes(text)
+	text = strings.ReplaceAll(blankQuotes(text), "at least once", "")
 	text = token.ReplaceAllStringFunc(text, func(word string) string {
 		if isPath(strings.TrimRight(word, ".")) {
 			return " "
@@ -184,6 +214,9 @@ func stems(text string) string {
 	var words []string
 	if renaming.MatchString(text) {
 		words = append(words, "renam")
+	}
+	if assigning.MatchString(text) {
+		words = append(words, "set")
 	}
 	for _, word := range letters.FindAllString(english(text), -1) {
 		if particle.MatchString(word) {

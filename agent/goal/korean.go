@@ -12,7 +12,7 @@ import (
 // cues are written once, and a Korean goal finds English names in files. Korean is matched
 // inside words, since particles and endings follow without a space.
 const glossary = `
-몇 개,몇개,개수,갯수,몇 건,몇 번,몇번,몇 명,몇 가지,건수,횟수,몇=how many; 몇 줄,줄 수,라인 수=how many lines; 몇 시=when time; 몇 번 포트,몇번 포트=which port; 세어,세 줘,세줘,세고=count
+몇 개,몇개,개수,갯수,몇 건,몇 번,몇번,몇 명,몇 가지,건수,횟수,몇=how many; 몇 줄,줄 수,라인 수=how many lines; 몇 시=when time; 몇 번째=which; 임포트=import; 브라우저=browser; 몇 번 포트,몇번 포트=which port; 세어,세 줘,세줘,세고=count
 합계,총합,합산,합을,합이,합은,다 더,총=total sum; 평균=average; 중앙값=median; 얼마=how much; 최대,최댓값,최고=max highest; 최소,최솟값,최저=min lowest
 가장 큰,제일 큰=largest; 가장 작은,제일 작은=smallest; 가장 많,제일 많=most; 가장 적,제일 적=fewest; 가장 높,제일 높,가장 비싼,제일 비싼=highest; 가장 낮,제일 낮,가장 싼,제일 싼=lowest
 가장 긴,제일 긴=longest; 가장 느린,제일 느린=slowest; 가장 오래된,제일 오래된=oldest; 자주=most often; 가장,제일=most; 최근,최신=latest; 마지막,방금,직전=last; 처음,첫,최초=first
@@ -29,12 +29,12 @@ const glossary = `
 떠 있,돌고 있,실행 중,쓰고 있,사용 중=running listening; 서버=server; 포트=port; 프로세스=process; 요청=request; 응답=response; 상태=status; 주소=address; 아이피=ip; 경로=path; 접속=request connection; 호스트=host; 버전=version; 타임아웃,제한 시간,시간 제한=timeout; 재시도=retry retries; 디버그=debug; 레벨,수준=level
 데이터베이스,디비=database db; 사용자,유저=user; 비밀번호=password; 워커=workers; 연결=connection; 언어=language; 테마=theme; 의존성,패키지=dependency package; 라이선스=license; 운영,프로덕션=production prod; 개발=development dev
 금액=amount; 가격,단가=price; 수량=quantity qty; 매출,판매=sales revenue; 주문=order; 고객=customer; 상품,제품,품목=product item; 지역=region; 도시=city; 부서=department; 직원=employee; 급여,연봉,월급=salary; 점수,성적=score; 학생=student
-나이=age; 날짜=date; 시간=time; 재고=stock inventory; 분류,카테고리=category; 지출,비용=expense cost; 이메일,메일=email; 결제=payment; 보고서=report; 메모=notes; 할 일=todo; 제목=title; 섹션,문단=section; 기능=feature; 메서드,메소드=method; 예시,예제=example`
+나이=age; 날짜=date; 시간=time; 재고=stock inventory; 분류,카테고리=category; 지출,비용=expense cost; 이메일,메일=email; 결제=payment; 보고서=report; 메모=notes; 할 일=todo; 제목=title; 섹션,문단=section; 기능=feature; 메서드,메소드=method; 예시,예제=example; 샘플=sample; 템플릿=template; 반환,리턴=return; 링크=link; 다시 시작,다시 띄=restart`
 
 var (
 	// particle is what is left of a word once its known part is in English.
 	particle = regexp.MustCompile(`^(?:\p{Hangul}|으로|에서|들[을이은]|해줘|하고|해서|에게|부터|까지)$`)
-	renaming = regexp.MustCompile(`(?:이름|함수명|변수명|파일명)[을은도]? .*(?:바[꿔꾸]|변경)`)
+	renaming = regexp.MustCompile(`(?:이름|함수명|변수명|파일명)[을은도]? .*(?:바[꿔꾸]|변경)|[A-Za-z]\w* ?(?:->|=>|→) ?[A-Za-z]|\b(?:[Cc]all|[Nn]ame) it [\w"']`)
 )
 
 // english puts the English of each known Korean word in its place. The longest match wins.

@@ -32,12 +32,13 @@ var (
 		png jpg jpeg gif svg webp ico pdf doc docx xls xlsx ppt pptx hwp mp3 mp4 wav mov bin dat out pid properties example sample pem key crt patch diff`)
 	bareNames = []string{"Makefile", "Dockerfile", "README", "readme", "LICENSE", "CHANGELOG"}
 
-	beforeTarget = regexp.MustCompile(`(?i)\b(to|into|as|called|named|call it|name it|under|inside|(?:go|goes|them|it|files) in|own file,?|new file,?)\s+((a|an|the|my|new|own|single|separate|called|named|folder|directory|dir|subfolder|file|branch|archive)\s+)*["'` + "`" + `]?$`)
-	keepsCopy    = regexp.MustCompile(`(?i)keep(?:ing)? (?:a (?:copy|backup)|only)|leav(?:e|ing) it (?:running|up)`)
+	beforeTarget = regexp.MustCompile(`(?i)(?:\b(to|into|as|called|named|call it|name it|under|inside|(?:go|goes|them|it|files) in|own file,?|new file,?)\s+|(?:->|=>|→)\s*)((a|an|the|my|new|own|single|separate|other|called|named|folder|directory|dir|subfolder|file|branch|archive)\s+)*["'` + "`" + `]?$`)
+	purpose      = regexp.MustCompile(`(?i)^to (?:save|free|keep|avoid|reduce|speed|match|fix|stop|prevent|share|send) \w`)
+	keepsCopy    = regexp.MustCompile(`(?i)keep(?:ing)? (?:a (?:copy|backup)|only)|leav(?:e|ing) it (?:running|up)|\b(?:the|a|my|our) (?:leave|keep|skip)\b|\b(?:don.t|do not|without) (?:leav|break)\w* (?:any |the )?(?:broken|links|imports)`)
 	afterTarget  = regexp.MustCompile(`^["'` + "`" + `]?\s?((폴더|파일|디렉터리|디렉토리|브랜치)\s?)?(으로|로|에\s[^있]|안에\s[^있]|안으로|아래에|이?라는|[을를]? ?(하나 |새로 )?만들)`)
-	sparing      = regexp.MustCompile(`(?i)\b(?:except(?: for)?|but not|other than|apart from|excluding|leaving out|keep(?:ing)?(?: only)?|leav(?:e|ing)|skip(?:ping)?|without|(?:do not|don.t|never) \w+|, not)\s+((?:[^,;.]|\.\S)+)` +
-		`|(?:[^,;.]|\.\S)+ (?:(?:has|have|needs?) to|should|must|can) (?:stay|remain|survive|be kept|be left)|(?:[^,;.]|\.\S)+ (?:stays|is fine)\b` +
-		`|((?:\S+(?:[랑와과]|하고|,) )*\S+(?: 폴더| 파일)?\S*)\s(?:빼고|말고|제외|남기|남겨|그대로|놔두|건드리지|지우지)`)
+	sparing      = regexp.MustCompile(`(?i)\b(?:except(?: for)?|minus|but not|other than|apart from|excluding|leaving out|keep(?:ing)?(?: only)?|leav(?:e|ing)|skip(?:ping)?|without|(?:do not|don.t|never) \w+|, not)\s+((?:[^,;.]|\.\S)+)` +
+		`|(?:[^,;.]|\.\S)+ (?:(?:has|have|needs?) to|should|must|can) (?:stay|remain|survive|be kept|be left)|(?:[^,;.]|\.\S)+ (?:stays|(?:is|are) fine|(?:is|are)(?:n.?t| not) (?:ready|done|finished))\b` +
+		`|((?:\S+(?:[랑와과]|하고|,) )*\S+(?: 폴더| 파일| \S+[던는] [건것거])?\S*)\s(?:빼고|말고|제외|남기|남겨|그대로|놔두|건드리지|지우지)`)
 )
 
 // IsExtension reports whether a word is a common ending of files' names.
@@ -108,7 +109,7 @@ func mentions(text string) (m Mentions) {
 		add(&m.Tokens, word)
 		if slices.ContainsFunc(spared, func(s []int) bool { return s[0] <= at[0] && at[0] < s[1] }) {
 			add(&m.Spared, word)
-		} else if !IsFiller(word) && !Among(strings.ToLower(word), "new called named subfolder dir branch archive own single separate") && (beforeTarget.MatchString(text[:at[0]]) || afterTarget.MatchString(text[at[1]:])) {
+		} else if !IsFiller(word) && !Among(strings.ToLower(word), "new called named subfolder dir branch archive own single separate other") && !purpose.MatchString(text[max(at[0]-3, 0):]) && (beforeTarget.MatchString(text[:at[0]]) || afterTarget.MatchString(text[at[1]:])) {
 			add(&m.Targets, word)
 		}
 	}
@@ -119,7 +120,7 @@ func mentions(text string) (m Mentions) {
 	}
 	// A quoted name may have spaces in it.
 	for _, phrase := range m.Quoted {
-		if strings.Contains(phrase, " ") && IsExtension(path.Ext(phrase)) && strings.Count(phrase, " ") < 3 {
+		if strings.Contains(phrase, " ") && IsExtension(path.Ext(phrase)) && strings.Count(phrase, " ") < 3 && !Among(strings.Fields(phrase)[0], "node python python3 bash sh go") {
 			add(&m.Paths, phrase)
 		}
 	}
@@ -132,9 +133,11 @@ func IsFiller(word string) bool { return strings.Contains(filler, " "+Stem(word)
 // Literals are what a step that was really done must have made use of.
 func (m Mentions) Literals() []string {
 	return slices.DeleteFunc(slices.Concat(m.Quoted, m.Paths, m.Names, m.Numbers), func(word string) bool {
-		return slices.Contains(m.Spared, word) || IsAcronym(word)
+		return slices.Contains(m.Spared, word) || IsAcronym(word) || initials.MatchString(word) && !slices.Contains(m.Targets, word)
 	})
 }
+
+var initials = regexp.MustCompile(`^[A-Z]{2,4}$`)
 
 // IsAcronym reports whether a word is only a way of writing a plain one, as CSV, IPs and 3rd are.
 func IsAcronym(word string) bool {
@@ -146,8 +149,3 @@ func IsAcronym(word string) bool {
 func IsIdentifier(word string) bool { return identifier.MatchString(word) }
 
 var identifier = regexp.MustCompile(`^[A-Za-z]+(?:_\w+|[a-z][A-Z]\w*)$`)
-
-var restricting = regexp.MustCompile(`(?i)\w (?:where|whose|without|only|still|never|not|yet|over|under|between|before|after|during|since|(?:that|who|which) (?:are|were|have|has|had|got|did|is|was))\b|n't\b`)
-
-// Restricts reports whether a step's words set a condition on what it is about.
-func (s Step) Restricts() bool { return restricting.MatchString(blankQuotes(s.Text)) }

@@ -13,6 +13,9 @@ import (
 // from, a model would do the step to another file.
 func (r *round) absent() []string {
 	s := r.Step
+	if unknown := r.Unknown(s); len(unknown) > 0 && len(r.Ledger.Deeds) == 0 {
+		return unknown
+	}
 	missing := folder.Keep(r.Absent(s), func(name string) bool {
 		_, member := r.Archived(name)
 		return !slices.Contains(s.Targets, name) && !slices.Contains(s.Spared, name) && member == ""
@@ -26,7 +29,7 @@ func (r *round) absent() []string {
 		return folder.Keep(missing, func(name string) bool {
 			return r.Occurrences(name, "").Total == 0 || !s.Has("replace, mention, reference, link, where, which, point")
 		})
-	case s.Kind != goal.Change || r.Cut || !r.MayRead(r.Root.Dir) || s.Has("add, create, set, write, branch, tag, commit, name it, call it") || len(r.Named(s)) > len(r.NamedFiles(s)):
+	case s.Kind != goal.Change || r.Cut || !r.MayRead(r.Root.Dir) || s.Has("add, create, write, branch, tag, commit, name it, call it") || strings.Contains(strings.ToLower(s.Text), "set ") || len(r.Named(s)) > len(r.NamedFiles(s)):
 		return nil
 	}
 	// So is a name in code, if it is the first that the step gives.

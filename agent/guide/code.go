@@ -106,6 +106,20 @@ const (
 // tally is what a test run says of its tests as a whole, and of where they are.
 var tally = regexp.MustCompile(`(?m)^(?:[.FE]+|Ran \d+ tests?.*|FAILED \(.*|(?:--- )?FAIL\b.*|ok\s.*|Added: .*|\s*File "[^"]*test[^"]*", line.*|\s*at .*test.*|\s*\}|(?:gcc|cc|g\+\+) .* -o .*|collect2: .*)(?:\n|$)`)
 
+// edit has the model write a passage again, with the step's change in it.
+func (r *round) edit(p folder.Passage) {
+	if p.Name != "" && len(p.Lines) > 1 {
+		r.write(p.File)
+		return
+	}
+	step := r.Step
+	r.Compose = &prompt.Composition{
+		Text: fmt.Sprintf("%s\nThe user asks: %s\n\nGive this text again in a code block, with that change and no other.", fenced(p.Excerpt), r.request()),
+		Call: func(text string) tools.Call { return recipe.Reworded(step, p, text) },
+	}
+	r.Vary = r.Missed
+}
+
 // write has the model write what a step asks for in a source file.
 func (r *round) write(name string) {
 	excerpt := folder.Excerpt{File: name, Lines: []string{strings.TrimPrefix(r.Show(name, r.Step), name+":\n")}}

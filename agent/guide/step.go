@@ -38,12 +38,21 @@ func (r *round) step() {
 		return
 	}
 	fitting := r.offerRecipes()
+	if r.query(fitting) {
+		return
+	}
 	if i := r.choice(recipe.WriteCode); i >= 0 {
 		name := r.Choices[i].Forms[0][0].Values[0]
 		if r.Choices = slices.Delete(r.Choices, i, i+1); !r.altered() && (i == 0 || s.Has("function, method, return")) {
 			r.write(name)
 			return
 		}
+	}
+	// A command that has failed is not made good by editing a file.
+	ran := slices.ContainsFunc(r.failed, func(d ledger.Deed) bool { return d.Command != "" || d.Values()["files"] != nil })
+	if passage, found := recipe.Edited(r.Facts); found && !r.altered() && !fitting && !ran {
+		r.edit(passage)
+		return
 	}
 	makes := s.Has("create, write, new, make, containing, saying") && !slices.ContainsFunc(r.Absent(s), folder.IsArchive)
 	if (s.Kind >= goal.Change || s.Kind == goal.Unclear) && (!fitting || makes) {
@@ -64,6 +73,9 @@ func (r *round) step() {
 	}
 	if call, sure := r.lookUp(); sure && r.calls() == 0 {
 		r.Proposal = []tools.Call{call}
+	}
+	if program := r.unrun(); program != "" {
+		r.Proposal = []tools.Call{tools.NewCall(tools.TermSend, tools.Args{Text: program})}
 	}
 	switch {
 	case !r.mayBeDone(fitting):
@@ -97,13 +109,22 @@ func (r *round) offerRecipes() (fitting bool) {
 	for _, fit := range recipe.Fitting(r.Facts) {
 		spent := slices.ContainsFunc(r.tried, func(d ledger.Deed) bool {
 			once := !fit.Writes || d.Command != "" || d.Name == recipe.RenameFile
-			return d.Name == fit.Name && (once || !d.OK() && fit.Name != recipe.ReplaceLine && fit.Name != recipe.WriteCode)
+			return d.Name == fit.Name && (once || !d.OK() && fit.Name != recipe.WriteCode)
 		})
-		if !spent && r.Step.Kind != goal.Mend {
+		// Once the change is made, another is only for what the step spells out and has yet to be used.
+		needless := r.altered() && fit.Writes && r.Found.Left == "" && !r.Ledger.Listing() && !slices.ContainsFunc(r.Ledger.Unused(), func(word string) bool { return uses(fit, word) })
+		if !spent && !needless && r.Step.Kind != goal.Mend {
 			r.Choices = append(r.Choices, prompt.Choice{Tool: fit.Tool, Forms: fit.Forms})
 		}
 	}
 	return len(r.Choices) > 0
+}
+
+// uses reports whether a recipe could make use of a word that a step spells out, or of a thing that it demands, such as "the commit".
+func uses(fit recipe.Fit, word string) bool {
+	return strings.HasPrefix(word, "the ") || slices.ContainsFunc(slices.Concat(fit.Forms...), func(slot tools.Slot) bool {
+		return slot.Free || slices.ContainsFunc(slot.Values, func(value string) bool { return strings.Contains(value, strings.Trim(word, "./*")) })
+	})
 }
 
 // vague reports whether rules have made nothing of the step's words, so that the model may try.
@@ -113,12 +134,12 @@ func (r *round) vague() bool {
 		return false
 	}
 	switch s.Kind {
+	case goal.Question: // in Korean, of which nothing was found
+		return s.Korean() && len(r.Choices) == 0 && !r.AboutGit(s) && len(r.Ledger.Deeds) == 0 && len(r.Contents(s)) == 0 && len(r.Files()) > 0 && len(s.Topics()) > 1
 	case goal.Mend:
 		return r.Check(s) == ""
 	case goal.Change:
-		return !r.AboutGit(s) && !slices.ContainsFunc(r.Choices, func(c prompt.Choice) bool {
-			return c.Writes && (c.Name != recipe.ReplaceLine || len(r.NamedFiles(s)) > 0)
-		})
+		return !r.AboutGit(s) && !slices.ContainsFunc(r.Choices, func(c prompt.Choice) bool { return c.Writes })
 	case goal.Unclear:
 		return !r.AboutGit(s) && !slices.ContainsFunc(r.Choices, func(c prompt.Choice) bool { return c.Writes && len(c.Cues) > 0 && c.Cues[0] != "" })
 	}
@@ -176,4 +197,17 @@ func (r *round) lookUp() (call tools.Call, sure bool) {
 
 func (r *round) onlyQuestionsLeft() bool {
 	return !slices.ContainsFunc(r.Goal.Steps[r.Ledger.At+1:], func(s goal.Step) bool { return s.Kind > goal.Question || s.Has(folder.Counting) })
+}
+
+// unrun is the project's program, where it has just been built and the step asks what it prints. The model would tell that from its source.
+func (r *round) unrun() string {
+	check, current := r.Ledger.LastCheck()
+	if r.Step.Kind != goal.Question || !r.Step.Has("print, output") || len(r.Step.Literals()) > 0 || !current || check.Failed || !r.Goal.Has("build, rebuild, compile") {
+		return ""
+	}
+	program := r.Program()
+	if slices.ContainsFunc(r.Servers(), func(name string) bool { return strings.HasSuffix(program, name) }) || slices.ContainsFunc(r.tried, func(d ledger.Deed) bool { return !d.Check }) {
+		return ""
+	}
+	return program
 }

@@ -74,13 +74,8 @@ func (l Ledger) Doubt(a Answer) phrase.Phrase {
 	if !a.Stepwise || len(ran) == 0 || l.Step().Kind != goal.Question {
 		return phrase.Phrase{}
 	}
-	switch step, last := l.Step(), ran[len(ran)-1]; {
-	case last.Gist == "":
-	case !holds(text, last.Gist):
+	if last := ran[len(ran)-1]; last.Gist != "" && !holds(text, last.Gist) {
 		return phrase.New("doubt.result_unsaid", "The result is %s, which it does not say.", last.Gist)
-	// A condition that no slot could hold has been left out of the figure.
-	case step.Restricts() && !admitted && last.Values()["in"] != nil && !strings.Contains(last.Output, " where ") && !step.Has("over all, not count"):
-		return phrase.New("doubt.condition_ignored", "The question sets a condition, but the figure is of every row.")
 	}
 	return phrase.Phrase{}
 }

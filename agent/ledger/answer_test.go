@@ -86,24 +86,6 @@ func TestWhatCountsAsAClaimOfWork(t *testing.T) {
 	}
 }
 
-func TestAFigureOfEveryRowDoesNotAnswerAQuestionWithACondition(t *testing.T) {
-	count := func(rows string) Deed {
-		d := Deed{Call: tools.Call{Name: "count_rows", JSON: []byte(`{"in":"orders.csv"}`)}, Output: "12 rows in " + rows}
-		d.Gist = "12"
-		return d
-	}
-	const narrow = "how many orders in orders.csv are still unpaid?"
-	if got := doubt(narrow, "There are 12.", true, count("orders.csv")); !strings.Contains(got, "every row") {
-		t.Errorf("the condition was dropped, and the doubt is %q", got)
-	}
-	if got := doubt(narrow, "There are 12.", true, count("orders.csv where paid is false")); got != "" {
-		t.Errorf("the condition was kept, and the doubt is %q", got)
-	}
-	if got := doubt("how many orders are in orders.csv?", "There are 12.", true, count("orders.csv")); got != "" {
-		t.Errorf("there is no condition, and the doubt is %q", got)
-	}
-}
-
 func TestAnEditThatIsTakenBackKeepsWhatTheCompilerSaid(t *testing.T) {
 	l := New("fix the failing test")
 	for _, d := range []Deed{ran("go test", 1, "FAIL"), wrote("a.go"), ran("go test", 1, "# a\n./a.go:5:9: undefined: x\nFAIL"), {Call: tools.Call{Name: tools.PutBack}}} {

@@ -129,13 +129,13 @@ func (l Ledger) settles(d Deed) bool {
 	}
 	switch step.Kind {
 	case goal.Question:
-		computed := d.Name.Tool().Cues != nil && d.Data != "" && d.Data != "0\n"
+		computed := d.Name.Tool().Cues != nil && d.Data != "" && (d.Data != "0\n" || d.Name == tools.QueryTables) && !l.Partial(d)
 		return d.IsCheck() && !last || d.OK() && (computed && !l.Listing() || !last && l.Goal.Steps[l.At+1].Kind != goal.Question)
 	case goal.Run:
 		ran := d.Command != "" && (d.Status == nil || *d.Status != 126 && *d.Status != 127)
 		return ran && len(l.unused(step.Paths)) == 0 && (d.OK() || d.IsCheck() && (last || l.Goal.Steps[l.At+1].Kind == goal.Question))
-	case goal.Change:
-		return d.OK() && d.Altered() && len(l.Unused()) == 0 && !l.Listing() && d.Left == ""
+	case goal.Change, goal.Unclear:
+		return d.OK() && d.Altered() && (step.Kind == goal.Change || d.Name.Tool().Writes) && len(l.Unused()) == 0 && !l.Listing() && d.Left == ""
 	case goal.Mend:
 		return d.IsCheck() && d.OK() && slices.ContainsFunc(l.Deeds, Deed.Altered)
 	}
@@ -157,7 +157,7 @@ func (l Ledger) Unused() []string {
 	unused := l.unused(step.Literals())
 	for _, demand := range demands {
 		met := func(d Deed) bool { return d.OK() && demand.met.MatchString(string(d.Name)+" "+d.Command) }
-		if step.Has(demand.words) && !step.Has(demand.unless) && !slices.ContainsFunc(l.Tried(), met) && slices.ContainsFunc(l.Tried(), func(d Deed) bool { return d.Name.Tool().Cues != nil }) {
+		if step.Orders(demand.words) && !step.Has(demand.unless) && !slices.ContainsFunc(l.Tried(), met) && slices.ContainsFunc(l.Tried(), func(d Deed) bool { return d.Name.Tool().Cues != nil }) {
 			unused = append(unused, demand.what)
 		}
 	}
@@ -169,7 +169,7 @@ var demands = []struct {
 	what, words, unless string
 	met                 *regexp.Regexp
 }{
-	{"the commit", "commit", "last commit, latest commit, that commit, the commit, a commit, t commit, not commit, before commit, was committed, got committed, commit undo, my commit, recent commit, previous commit, next commit, without commit", regexp.MustCompile(`git (?:commit|revert|cherry-pick|merge|reset)`)},
+	{"the commit", "commit", "last commit, latest commit, current commit, that commit, the commit, a commit, t commit, not commit, before commit, was committed, got committed, commit undo, my commit, recent commit, previous commit, next commit, without commit", regexp.MustCompile(`git (?:commit|revert|cherry-pick|merge|reset)`)},
 	{"the new branch", "new branch", "", regexp.MustCompile(`git (?:switch|checkout|branch)`)},
 	{"the deleting", "and delete, and remove, and drop, then delete, then remove, and get rid", "", regexp.MustCompile(`delete|\brm |branch -[dD]|sort_lines|replace_`)},
 }

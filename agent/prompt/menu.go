@@ -146,7 +146,7 @@ func (m Menu) words(offer tools.Offer) string {
 	return strings.Join(lines, "\n")
 }
 
-var blanks = map[string]string{"term_send text": "command", "set_value to": "value", "replace_line with": "text"}
+var blanks = map[string]string{"term_send text": "command", "set_value to": "value"}
 
 // template is a call with the values of each slot that has few, and a blank for each other.
 func (c Choice) template() string {

@@ -11,6 +11,8 @@ import (
 	"agentzero/bridge/phrase"
 )
 
+const rejected = "Your answer was not accepted. "
+
 // givesUp matches an answer whose first sentence says that it could not be done. Only under the grammar does a model mark that itself.
 var givesUp = regexp.MustCompile(`(?i)^\W*(?:(?:sorry|unfortunately|I(?:['’]m| am) sorry|I apologi[sz]e)\W+(?:but )?)?` +
 	`(?:(?:I|we)(?: (?:could|can|was|were|am|have)(?:n['’]t| ?not)(?: been)?(?: able)?\b| can['’]t| (?:was|were|am) unable|['’]m (?:unable|not able)| failed to)|(?:could not|couldn['’]t|cannot|unable to) )` +
@@ -29,7 +31,7 @@ func (m *Machine) conclude(reply Reply) {
 		// It stays out of the history: a small model that reads its own invented answer gives it again.
 		m.nudged = true
 		m.guard("claim", phrase.New("run.model_asked_again", "%v The model was asked again.", doubt))
-		m.pending = append(m.pending, news{text: "Your answer was not accepted. " + doubt.Text + " Do what is missing with a tool, or say only what the results show, or that you could not."})
+		m.pending = append(m.pending, news{text: rejected + doubt.Text + " Do what is missing with a tool, or say only what the results show, or that you could not."})
 	} else {
 		m.history = append(m.history, prompt.Turn{Kind: prompt.Reply, Text: text})
 	}
@@ -37,6 +39,9 @@ func (m *Machine) conclude(reply Reply) {
 		m.emit(event.Event{Type: event.Thinking, Text: text})
 		m.advance()
 		return
+	}
+	if doubt.Text == "" && reply.Led && !reply.Cannot && !m.interrupted {
+		doubt = m.ledger.Caveat()
 	}
 	answer := event.Event{Type: event.Answer, Text: text, Files: m.ledger.Files}.With(event.Phrases{Unverified: doubt})
 	if doubt.Text != "" {
@@ -72,7 +77,7 @@ func (m *Machine) answer(reply Reply) ledger.Answer {
 			start = i
 		}
 		evidence.WriteString(t.Body + "\n")
-		if t.Kind != prompt.Reply {
+		if t.Kind != prompt.Reply && !strings.Contains(t.Text, rejected) { // which quotes what the model made up
 			evidence.WriteString(t.Text + "\n")
 		}
 		for _, c := range t.Calls {

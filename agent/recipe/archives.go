@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ var _ = tools.Define(writes("pack", "packs files or folders into an archive", fu
 		ending := or(when(f.Step.Has("tar, tarball, tgz") || strings.Contains(f.Step.Text, "tar"), ".tar.gz"), when(f.Step.Has("gzip"), ".gz"), []string{".zip"})[0]
 		names = []string{strings.Trim(or(f.Step.Targets, []string{path.Base(slots[0].Values[0])})[0], "*./") + ending}
 	}
-	return tools.If(!f.Step.Has("unpack, extract, unzip") && (f.Step.Has(packing) || len(folder.Keep(f.Absent(f.Step), folder.IsArchive)) > 0),
+	return tools.If(!f.Step.Has("unpack, extract, unzip, one by one, individually, separately") && (f.Step.Has(packing) || len(folder.Keep(f.Absent(f.Step), folder.IsArchive)) > 0),
 		tools.One(append(slots, tools.Pick("to", names...))...))
 }, packing+", backup, back up, put, make, create, save, collect, want, need, send, one file"), func(w *world, a transfer) (intent, error) {
 	return a.change(w, a.Except != nil || a.Only != "" || slices.Contains(a.Files, "*"), func(paths []string) (*files.Change, error) { return w.Root.Pack(paths, a.To) })
@@ -34,7 +35,7 @@ const packing = "zip, pack, tar, tarball, compress, gzip, archive, bundle, packa
 
 var _ = tools.Define(writes("unpack", "unpacks an archive into a folder", func(f facts) forms {
 	archives := back(f, func(s goal.Step) []string { return f.Meant(s, folder.IsArchive) })
-	return tools.If(len(members(f)) == 0 && len(outputs(f)) == 0, tools.One(tools.Pick("archive", archives...), tools.Pick("to", or(destinations(f), []string{"."})...)))
+	return tools.If(len(members(f)) == 0 && len(outputs(f)) == 0 && !oneMember.MatchString(f.Step.Text), tools.One(tools.Pick("archive", archives...), tools.Pick("to", or(destinations(f), []string{"."})...)))
 }, "unpack, unzip, extract, untar, decompress, uncompress, expand, open, restore"), func(w *world, a struct {
 	Archive string `json:"archive"`
 	To      string `json:"to"`
@@ -52,7 +53,17 @@ type member struct {
 	In   string `json:"in"`
 }
 
+// oneMember holds the words for a single file that is to come out of an archive.
+var oneMember = regexp.MustCompile(`(?i)\b(?:extract|pull|take|get|unzip) (?:out )?(?:just |only )?the (\w+(?: \w+)?[a-rt-z]) (?:from|out of) `)
+
 func archived(f facts) forms {
+	if m := oneMember.FindStringSubmatch(f.Step.Text); m != nil && len(members(f)) == 0 {
+		return each(f.Meant(f.Step, folder.IsArchive), func(archive string) forms {
+			entries, _ := f.Root.Contents(archive) // a damaged one offers nothing
+			meant := folder.Best(pathsOf(entries), func(name string) int { return folder.Likeness(goal.Parse(m[1]).Step, path.Base(name)) })
+			return tools.One(tools.Pick("file", or(meant, m[1:])...), tools.Pick("in", archive))
+		})
+	}
 	if len(members(f)) == 0 && f.Step.Kind == goal.Question && f.Step.Has(folder.Packed) && !f.Step.Has("what files, which files, list, how many files, inside, contents, what s in, what is in, is there") {
 		return each(f.Meant(f.Step, folder.IsArchive), func(archive string) forms {
 			entries, _ := f.Root.Contents(archive) // a damaged one offers nothing

@@ -85,8 +85,12 @@ var _ = tools.Define(writes("git_switch", "switches to a branch that exists", in
 var _ = tools.Define(writes("git_merge", "merges a branch into another", inRepository(func(f facts, r *folder.Repository) forms {
 	s := f.Step
 	into := or(folder.Keep(r.Branches, func(b string) bool { return slices.Contains(s.Targets, b) }), []string{r.Branch})
-	from := or(without(branches(f, r), into), when(!slices.Contains(into, r.Branch), r.Branch))
-	return tools.If(!s.Has("delete, remove, clean, cherry") && (s.Has("merge") && len(s.Paths) == 0 || slices.ContainsFunc(from, func(b string) bool { return slices.Contains(r.Branches, b) })),
+	trunk := folder.Keep(r.Branches, func(b string) bool { return b == "main" || b == "master" })
+	if s.Has("behind, up to date, catch up") {
+		into = or(without(branches(f, r), trunk), into)
+	}
+	from := or(without(branches(f, r), into), when(!slices.Contains(into, r.Branch), r.Branch), without(trunk, into))
+	return tools.If(!s.Has("delete, remove, clean, cherry, rebase, on top of, no merge") && (s.Has("merge") && len(s.Paths) == 0 || slices.ContainsFunc(from, func(b string) bool { return slices.Contains(r.Branches, b) })),
 		tools.One(tools.Pick("branch", from...), tools.Pick("into", into...)))
 }), "merge, bring, pull in, integrate, fold, land, into"), func(w *world, a struct {
 	branch
@@ -173,7 +177,11 @@ const unchanged = "unchanged"
 func onCommit(spec func(tools.Name, string, func(facts) forms, ...string) tools.Spec, name tools.Name, about string, command []string, cues ...string) tools.Name {
 	return tools.Define(spec(name, about, inRepository(func(f facts, r *folder.Repository) forms {
 		meant := f.CommitsMeant(f.Step)
-		if len(meant) == 0 || f.Step.Has(lastCommit) && !f.Step.Has("cherry, pick") {
+		if name == "git_cherry_pick" {
+			meant = folder.Keep(meant, func(c folder.Commit) bool {
+				return !slices.ContainsFunc(r.Commits, func(own folder.Commit) bool { return own.ID == c.ID })
+			})
+		} else if len(meant) == 0 || f.Step.Has(lastCommit) {
 			meant = folder.First(r.Commits, 1)
 		}
 		var labels []string
@@ -194,6 +202,6 @@ func onCommit(spec func(tools.Name, string, func(facts) forms, ...string) tools.
 
 var (
 	_ = onCommit(writes, "git_revert", "reverses a commit with a new commit", []string{"revert", "--no-edit"}, "revert, reverse, back out, roll back, undo", "commit")
-	_ = onCommit(writes, "git_cherry_pick", "copies one commit from another branch", []string{"cherry-pick"}, "cherry, just the commit, only the commit, only that commit, just that commit, one commit, commit from")
+	_ = onCommit(writes, "git_cherry_pick", "copies one commit from another branch", []string{"cherry-pick"}, "cherry, that commit on, just the commit, only the commit, only that commit, just that commit, one commit, commit from")
 	_ = onCommit(reads, "git_show", "shows the lines that a commit changed", []string{"show", "-U1", "--format=%s"}, "which line, what line, diff, how many lines, what did, value", "commit")
 )

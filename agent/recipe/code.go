@@ -23,23 +23,31 @@ type Code struct {
 }
 
 // WriteCode takes whole definitions, which a small model writes better than it picks the line that is wrong.
-var WriteCode = tools.Define(writes("write_code", "replaces or adds whole functions", func(f facts) forms {
+var WriteCode = tools.Define(composed(writes("write_code", "replaces or adds whole functions", func(f facts) forms {
 	s := f.Step
 	names := back(f, func(s goal.Step) []string {
-		return or(folder.Keep(f.NamedFiles(s), folder.IsCode), f.Defining(s), folder.Keep(f.Described(s), folder.IsCode))
+		return or(folder.Keep(f.NamedFiles(s), folder.IsCode), f.Defining(s), folder.Keep(folder.Unique(f.Mentioning(s), f.Described(s)), func(name string) bool {
+			return folder.IsCode(name) && (!folder.IsTest(name) || s.Has("a test, new test, test case"))
+		}))
 	})
 	asked := s.Has("function, method, helper, return, func, a test, handle, raise an, throw") || len(f.Defining(s)) > 0 || s.Original != ""
 	return tools.If(asked && s.Kind != goal.Mend && !s.Has("rename, call it, delete, remove, comment, move, copy"), tools.One(tools.Pick("file", names...), tools.Free("code")))
-}, always), func(w *world, a Code) (intent, error) {
+}, always)), func(w *world, a Code) (intent, error) {
 	return rewrite(w, phrase.New("recipe.write_code", "Write code in %s", a.File), a.File, a.Code, func(text string) (string, error) { return withImports(a.File, merged(text, a.Code), a.Code), nil })
 })
 
-// Placed is the call that puts code into whichever of some files it changes with the fewest new lines.
+// Placed is the call that puts code into whichever of some files defines it, or else gains the fewest lines by it.
 func Placed(view *folder.View, names []string, code string) tools.Call {
 	best := folder.Best(names, func(name string) int {
 		text := view.Text(name)
 		after := merged(text, code)
-		if after == ended(text) {
+		defines := slices.ContainsFunc(folder.Blocks(strings.Split(code, "\n")), func(b folder.Block) bool { return b.Name != "" && slices.Contains(view.Definitions(name), b.Name) })
+		switch changes := after != ended(text); {
+		case defines && changes:
+			return 2001
+		case defines: // it is not to be copied into another file
+			return 2000
+		case !changes:
 			return 0
 		}
 		return max(1000-(strings.Count(after, "\n")-strings.Count(text, "\n")), 1)
@@ -62,11 +70,11 @@ func Mechanical(f facts) (edits []tools.Call) {
 	if m := unusedImport.FindStringSubmatch(f.Failure); m != nil {
 		for line := range strings.Lines(f.Text(m[1])) {
 			if line = strings.TrimSpace(line); strings.TrimPrefix(line, "import ") == m[2] {
-				edits = append(edits, tools.NewCall(ReplaceLine, lineEdit{m[1], line, ""}))
+				edits = append(edits, tools.NewCall(replaceLine, lineEdit{m[1], line, ""}))
 			}
 		}
 	}
-	edits = append(edits, missingImports(f)...)
+	edits = slices.Concat(edits, missingImports(f), missingHeader(f))
 	if broken := repairable(f); len(broken) == 1 && (f.Failure == "" || strings.Contains(strings.ToLower(f.Failure), "json")) {
 		edits = append(edits, tools.NewCall(repairJSON, map[string]string{"file": broken[0]}))
 	}
@@ -101,7 +109,7 @@ var _ = tools.Define(tools.Spec{Name: tools.PutBack, About: "takes back an edit 
 
 var repairJSON = tools.Define(writes("repair_json", "puts the commas of a JSON file right", func(f facts) forms {
 	return tools.One(tools.Pick("file", repairable(f)...))
-}, "fix, repair, invalid, broken, parse, valid"), func(w *world, a struct {
+}, "fix, repair, correct, mend, syntax, invalid, broken, parse, valid"), func(w *world, a struct {
 	File string `json:"file"`
 }) (intent, error) {
 	return rewrite(w, phrase.New("recipe.repair_json", "Put the commas of %s right", a.File), a.File, "", func(text string) (string, error) {

@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"errors"
 	"path"
 	"regexp"
 	"slices"
@@ -126,26 +125,8 @@ var _ = tools.Define(writes("sort_into_folders", "moves each file into a folder 
 	})
 })
 
-var _ = tools.Define(writes("delete_files", "deletes files or folders", func(f facts) forms {
-	slots := selecting(f, true)
-	slots[0].All = !slices.ContainsFunc(slots[0].Values, func(name string) bool { return !strings.Contains(name, "*") })
-	// "Remove it from the README" is about what the file holds.
-	inside := slices.ContainsFunc(f.Step.Tokens, func(word string) bool {
-		there := f.Resolve(word)
-		return len(there) == 1 && !f.IsDir(there[0]) && regexp.MustCompile(`\b(?:from|in|of) (?:the |my |our )?`+regexp.QuoteMeta(word)+`|`+regexp.QuoteMeta(word)+` ?(?:에서|의 |안)`).MatchString(f.Step.Text)
-	})
-	// A condition that no slot can hold would be dropped, and too much deleted.
-	inside = inside || slots[0].All && len(slots[1].Values)+len(slots[2].Values) == 0 && f.Step.Has("only where, only if, only those, only the ones, unless, that have, that are not, which have, whose, that aren t")
-	return tools.If(!inside && !f.Step.Has(inFiles+", changes, edits"), tools.One(slots...))
-}, "delete, remove, erase, clean, clear, wipe, purge, get rid, throw away, trash, drop, empty the, empty out"), func(w *world, a selection) (intent, error) {
-	if slices.Contains(a.Files, "*") && a.Only == "" && a.Except == nil {
-		return intent{}, errors.New("that would delete everything here: name the files")
-	}
-	return a.change(w, false, w.Root.Delete)
-})
-
 var _ = tools.Define(writes("make_folder", "makes a folder", func(f facts) forms {
-	return tools.If(!f.Step.Has("move, copy, unpack, extract, branch") && len(outputs(f)) == 0,
+	return tools.If(!f.Step.Has("move, copy, unpack, extract, branch, executable") && len(outputs(f)) == 0,
 		tools.One(tools.Prefer("path", folder.Unique([]string{namedFolder(f.Step)}, f.Step.Targets, folder.Keep(f.Step.Tokens, func(t string) bool { return strings.Contains(t, "/") }))...)))
 }, "create, make, add, new, set up", "folder, directory, dir, subfolder"), func(w *world, a struct {
 	Path string `json:"path"`
@@ -159,6 +140,6 @@ var _ = tools.Define(writes("make_folder", "makes a folder", func(f facts) forms
 })
 
 var _ = tools.Define(writes("make_executable", "lets files be run", func(f facts) forms { return tools.One(selecting(f, true)...) },
-	"executable, runnable, permission denied, execute permission, exec bit"), func(w *world, a selection) (intent, error) {
+	"executable, runnable, denied, execute permission, exec bit"), func(w *world, a selection) (intent, error) {
 	return a.change(w, true, w.Root.MakeExecutable)
 })

@@ -48,7 +48,7 @@ func changed(f facts, r *folder.Repository, which func(folder.Change) bool) tool
 	spared := among(s.Spared)
 	named := or(among(without(slices.Concat(s.Paths, f.Named(s)), s.Spared)), without(f.NamedFiles(s), s.Spared, spared))
 	s.Quoted = nil // a message names no file
-	kept := goal.Parse(strings.Join(s.Spared, " ")).Step
+	kept := s.Kept()
 	spared = append(spared, folder.Best(all, func(name string) int { return folder.Likeness(kept, strings.TrimSuffix(name, path.Ext(name))) })...)
 	if named = without(named, spared); len(named) == 0 && !s.Has("everything, all, message") {
 		named = folder.Best(without(all, spared), func(name string) int { return folder.Likeness(s, strings.TrimSuffix(name, path.Ext(name))) })
@@ -114,7 +114,7 @@ var _ = tools.Define(writes("git_commit", "commits changes", inRepository(func(f
 	if s.Has("new branch") && !slices.ContainsFunc(refNames(f, s), func(name string) bool { return name == r.Branch }) && len(refNames(f, s)) > 0 {
 		return nil // the branch comes first
 	}
-	return tools.If(!s.Has("undo, revert, amend, reword, uncommit, take back, cherry, commit from, tag, stash, discard, throw, "+lastCommit) || s.Has("commit message") && !s.Has("last, change, fix, typo, amend"), tools.One(message(s), which))
+	return tools.If(!s.Orders("undo, revert, amend, reword, uncommit, take back, cherry, commit from, tag, stash, discard, throw, "+lastCommit) || s.Has("commit message") && !s.Has("last, change, fix, typo, amend"), tools.One(message(s), which))
 }), "commit, check in, in git, with the message"), func(w *world, a struct {
 	Message string `json:"message"`
 	fileList
@@ -213,7 +213,7 @@ var _ = tools.Define(writes("git_ignore", "makes git ignore files", func(f facts
 	}
 	slot := tools.Prefer("patterns", patterns...)
 	slot.All = !slot.Free
-	return tools.If(s.Has("ignore, show up, out of git, as untracked") || strings.Contains(s.Text, "gitignore"), tools.One(slot))
+	return tools.If(s.Has("ignore, out of git, as untracked") || s.Has("show up") && s.Has("git, status, untracked") || strings.Contains(s.Text, "gitignore"), tools.One(slot))
 }, "ignore, add, put, keep, stop, make, create, gitignore, show up"), func(w *world, a struct {
 	Patterns []string `json:"patterns"`
 }) (intent, error) {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"agentzero/agent/goal"
 	"agentzero/agent/tools"
 	"agentzero/bridge/phrase"
 )
@@ -58,6 +59,36 @@ var (
 		return rewrite(w, phrase.New("recipe.add_import", "Import %s in %s", a.Code, a.File), a.File, a.Code, func(text string) (string, error) { return withImports(a.File, text, a.Code+".x"), nil })
 	})
 )
+
+// undeclared matches a C compiler's word for a name that lacks its header.
+var undeclared = regexp.MustCompile(`(?m)^(\S+\.c):\d+:\d+: \w+: (?:implicit declaration of function|call to undeclared function|unknown type name) \W+(\w+)`)
+
+// cHeaders are the standard headers of the functions and types that are most often used without them.
+var cHeaders = [][2]string{
+	{"stdio.h", "printf fprintf snprintf puts fgets fopen FILE"}, {"stdlib.h", "malloc calloc realloc free exit atoi atof strtol qsort abs"},
+	{"string.h", "strlen strcmp strncmp strcpy strncpy strcat strchr strstr memcpy memset"}, {"ctype.h", "isalpha isdigit isspace toupper tolower"},
+	{"math.h", "sqrt pow fabs floor ceil round"}, {"stdbool.h", "bool"}, {"stddef.h", "size_t"}, {"stdint.h", "uint8_t uint16_t uint32_t uint64_t int32_t int64_t"},
+}
+
+// missingHeader is the edit that includes the header, the project's own or a standard one, which declares what a failure calls unknown.
+func missingHeader(f facts) []tools.Call {
+	m := undeclared.FindStringSubmatch(f.Failure)
+	if m == nil {
+		return nil
+	}
+	var headers []string
+	for _, name := range f.Files() {
+		declares := path.Ext(name) == ".h" && regexp.MustCompile(`\b`+m[2]+`\b`).MatchString(f.Text(name))
+		headers = append(headers, when(declares, `"`+path.Base(name)+`"`)...)
+	}
+	for _, h := range cHeaders {
+		headers = append(when(goal.Among(m[2], h[1]), "<"+h[0]+">"), headers...)
+	}
+	if len(headers) == 0 || strings.Contains(f.Text(m[1]), headers[0]) {
+		return nil
+	}
+	return []tools.Call{tools.NewCall(addLines, addition{m[1], "top", "#include " + headers[0]})}
+}
 
 // missingImports are the edits for a failure that says a standard module is unknown.
 func missingImports(f facts) (edits []tools.Call) {

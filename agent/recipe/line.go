@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"agentzero/agent/folder"
-	"agentzero/agent/goal"
 	"agentzero/agent/tools"
 	"agentzero/bridge/phrase"
 )
@@ -21,25 +20,8 @@ type lineEdit struct {
 	With string `json:"with"`
 }
 
-// ReplaceLine has the model pick a line that is really there, and write only what takes its place.
-var ReplaceLine = tools.Define(blank(writes("replace_line", "replaces one line of a file", func(f facts) forms {
-	s := f.Step
-	if !s.Has(setting+", "+replacing+", comment, uncomment, remove, delete, take out") && s.Original == "" || s.Has("everywhere, rename, every, all") || s.Kind == goal.Mend {
-		return nil
-	}
-	return each(or(back(f, func(s goal.Step) []string { return sources(f, s) }), f.Mentioning(s)), func(name string) forms {
-		var lines []string
-		all := folder.First(strings.Split(f.Text(name), "\n"), 150)
-		for n, line := range all {
-			text := strings.TrimSpace(line)
-			if len(folder.Keep(all, func(other string) bool { return strings.TrimSpace(other) == text })) > 1 {
-				text += fmt.Sprintf(" (line %d)", n+1)
-			}
-			lines = append(lines, when(len(strings.TrimSpace(line)) > 2 && len(line) < 200, text)...)
-		}
-		return tools.If(!folder.IsData(name) || f.Small(name), tools.One(tools.Pick("file", name), tools.Pick("line", lines...), tools.Slot{Name: "with", Free: true, Most: 600}))
-	})
-}, always), "with"), func(w *world, a lineEdit) (intent, error) {
+// replaceLine is the edit of a mend by rule.
+var replaceLine = tools.Define(tools.Spec{Name: "replace_line", About: "replaces one line of a file", Cues: []string{}, Writes: true, Blank: []string{"with"}}, func(w *world, a lineEdit) (intent, error) {
 	return rewrite(w, phrase.New("recipe.replace_line", "Change a line of %s", a.File), a.File, a.With, func(text string) (string, error) {
 		lines := strings.Split(text, "\n")
 		i := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) == a.Line })

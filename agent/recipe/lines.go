@@ -19,21 +19,28 @@ import (
 
 var preamble = regexp.MustCompile(`^(?:#!|#include|import [^(]|from \S+ import|package |'use strict'|const .*require\()`)
 
-var _ = tools.Define(writes("add_lines", "adds text at the end or the top of a file", func(f facts) forms {
+type addition struct {
+	File string `json:"file"`
+	At   string `json:"at"`
+	Text string `json:"text"`
+}
+
+var addLines = tools.Define(writes("add_lines", "adds text at the end or the top of a file", func(f facts) forms {
 	s := f.Step
 	names := back(f, func(s goal.Step) []string {
 		return or(folder.Keep(f.NamedFiles(s), func(n string) bool { return slices.Contains(s.Targets, n) }), f.NamedFiles(s))
 	})
 	at := or(when(s.Has("top, beginning, start of, prepend, first line, import, include, header"), "top"), []string{"end"})
-	if s.Kind == goal.Mend || !s.Has("add, append, prepend, insert, put, write, note") || s.Has("ignore, gitignore, function, method") || strings.Contains(s.Text, ".gitignore") {
+	// Where the file has a shape, the place and the form of the text matter.
+	shaped := slices.ContainsFunc(names, func(name string) bool {
+		return folder.IsSettings(name) && !strings.Contains(name, ".env") || folder.IsCode(name)
+	}) && !s.Has("top, beginning, start of, prepend, first line, import, include, header, end, bottom, append") ||
+		slices.ContainsFunc(names, func(name string) bool { return strings.Contains(f.Text(name), "\n## ") }) && !s.Has("end, bottom, append, first line")
+	if s.Kind == goal.Mend || shaped || !s.Has("add, append, prepend, insert, put, write, note") || s.Has("ignore, gitignore, function, method") || strings.Contains(s.Text, ".gitignore") {
 		return nil
 	}
-	return tools.One(tools.Pick("file", names...), tools.Pick("at", at...), tools.Free("text"))
-}, always), func(w *world, a struct {
-	File string `json:"file"`
-	At   string `json:"at"`
-	Text string `json:"text"`
-}) (intent, error) {
+	return tools.One(tools.Pick("file", folder.Keep(names, func(string) bool { return !slices.ContainsFunc(names, folder.IsArchive) })...), tools.Pick("at", at...), tools.Free("text"))
+}, always), func(w *world, a addition) (intent, error) {
 	added := strings.Trim(a.Text, "\n") + "\n"
 	return rewrite(w, phrase.New("recipe.add_lines", "Add text to %s", a.File), a.File, added, func(text string) (string, error) {
 		if a.At != "top" {
@@ -60,13 +67,18 @@ func ended(text string) string {
 
 // save is the intent of writing what was made from some files to another, or back to the one.
 func save(w *world, summary phrase.Phrase, from []string, to string, text func() (string, error)) (intent, error) {
-	return changing(w, append(from, to), summary, func() (*files.Change, error) {
+	counts := ""
+	step, err := changing(w, append(from, to), summary, func() (*files.Change, error) {
 		made, err := text()
 		if err != nil {
 			return nil, err
 		}
+		if old, _ := w.Root.Text(to); len(made) < len(old) { // a new file has none
+			counts = fmt.Sprintf("\nThat took %s out.", files.Count(strings.Count(ended(old), "\n")-strings.Count(made, "\n"), "row"))
+		}
 		return w.Root.Write(to, made)
 	})
+	return noting(step, func(r *tools.Result) { r.Body += counts }), err
 }
 
 func withHeader(t *table.Table, kept []table.Row) string {
@@ -88,7 +100,7 @@ func (f filtering) saved(summary phrase.Phrase) phrase.Phrase {
 
 var _ = tools.Define(writes("save_rows", "copies the matching rows or lines to a file", func(f facts) forms {
 	return perTable(f, func(_ *table.Table, in, where tools.Slot) forms {
-		return tools.If(len(where.Values) > 0 && !f.Step.Has(folder.Counting), tools.One(in, where, tools.Pick("to", outputs(f)...)))
+		return tools.If(len(where.Values) > 0 && !f.Step.Has(folder.Counting+", combine, merge, concatenate"), tools.One(in, where, tools.Pick("to", outputs(f)...)))
 	})
 }, "save, write, put, extract, export, copy, pull, filter, collect, make, create, dump, only, need, want, file, split"), func(w *world, a filtering) (intent, error) {
 	return save(w, a.saved(phrase.New("recipe.take_rows", "Take the rows %s", a.scope())), strings.Split(a.In, ", "), a.To, func() (string, error) {
@@ -110,7 +122,7 @@ var _ = tools.Define(writes("delete_rows", "takes the matching rows or lines out
 		}
 		return tools.If(len(where.Values) > 0 && !s.Has("duplicate") && !strings.Contains(in.Values[0], "*"), tools.One(in, where, tools.Given("to", outputs(f)...)))
 	})
-}, "delete, remove, strip, drop, take out, get rid, filter out, without"), func(w *world, a filtering) (intent, error) {
+}, removing), func(w *world, a filtering) (intent, error) {
 	return save(w, a.saved(phrase.New("recipe.delete_rows", "Drop the rows %s", a.scope())), []string{a.In}, cmp.Or(a.To, a.In), func() (string, error) {
 		t, gone, err := a.load(w)
 		if err != nil || len(gone) == 0 || a.Where == "" || path.Ext(a.In) == ".json" {
@@ -179,6 +191,14 @@ var _ = tools.Define(writes("sort_lines", "sorts a file's lines or drops repeate
 var _ = tools.Define(writes("join_files", "joins files into one", func(f facts) forms {
 	slots := selecting(f, true)
 	slots[0].All = true
+	// They are joined in the order in which the step speaks of them.
+	topics := f.Step.Topics()
+	place := func(name string) int {
+		return slices.IndexFunc(topics, func(topic string) bool {
+			return slices.Contains(goal.Parts(name), topic) && len(folder.Keep(slots[0].Values, func(other string) bool { return slices.Contains(goal.Parts(other), topic) })) == 1
+		})
+	}
+	slots[0].Values = slices.SortedStableFunc(slices.Values(slots[0].Values), func(a, b string) int { return place(a) - place(b) })
 	return tools.If(!f.Step.Has("branch"), tools.One(append(slots, tools.Pick("to", folder.Keep(outputs(f), func(name string) bool { return !folder.IsArchive(name) })...))...))
 }, "merge, combine, join, stitch, concatenate, together, into one, single file"), func(w *world, a transfer) (intent, error) {
 	return save(w, phrase.New("recipe.join", "Join %s into %s", a.selection, a.To), a.Files, a.To, func() (string, error) {
@@ -205,7 +225,7 @@ var _ = tools.Define(writes("save_columns", "writes a table's columns to a text,
 		return tools.If(!s.Has(howMany+", total, sum, average, most"), tools.One(tools.Slot{Name: "columns", Values: named, All: true}, in, where,
 			tools.Given("repeats", when(s.Has(distinct+", duplicate"), "drop")...), tools.Pick("to", to...)))
 	})
-}, "convert, column, json, export, list, save, write, extract, turn, put, pull"), func(w *world, a struct {
+}, "convert, column, json, array, export, list, save, write, extract, turn, put, pull"), func(w *world, a struct {
 	Columns []string `json:"columns"`
 	filtering
 	Repeats string `json:"repeats,omitempty"`

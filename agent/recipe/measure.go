@@ -23,7 +23,7 @@ import (
 
 // measures are what can be asked of many files, with the words that ask for each. The first that fits is taken.
 var measures = [][2]string{
-	{"duplicates", "duplicate, identical, same content, copies"},
+	{"duplicates", "duplicate, identical, same content, copies, byte for byte"},
 	{"most lines", "most lines, longest"},
 	{"total lines", "lines, line count"},
 	{"largest folder", "largest folder, biggest folder, largest directory, biggest directory, which folder, which directory, which subfolder, what folder, size most folder"},
@@ -59,16 +59,18 @@ func measuring(find string, s selection) phrase.Phrase {
 var _ = tools.Define(reads("measure_files", "finds files by name, and counts or compares them", func(f facts) forms {
 	s := f.Step
 	i := slices.IndexFunc(measures, func(m [2]string) bool { return s.Has(m[1]) })
-	if i < 0 && slices.Contains(restriction(s), changedToday) {
+	if i >= 0 && measures[i][0] == "largest" && s.Orders("folder is, directory is, folder take, folder use") && !s.Has("file") {
+		i--
+	} else if i < 0 && slices.Contains(restriction(s), changedToday) {
 		i = len(measures) - 1
 	}
 	slots := selecting(f, true)
 	patterned := strings.Contains(strings.Join(selectors(f, s, true), ""), "*") || restriction(s) != nil
-	aboutFiles := s.Has("file, folder, directory, subfolder, space, disk, lines of code") || s.Has("how big, how large") && len(f.Named(s)) > 0 || patterned && len(f.Subjects(s)) == 0
+	aboutFiles := s.Has("file, folder, directory, subfolder, space, disk, lines of code, byte") || s.Has("how big, how large") && len(f.Named(s)) > 0 || patterned && len(f.Subjects(s)) == 0
 	switch {
-	case i < 0, f.AboutGit(s), s.Has("contain, mention, use, import, define, call, say, have the word"):
+	case i < 0, f.AboutGit(s), s.Kind >= goal.Change && (i == 0 || len(f.NamedFiles(s))+len(f.Subjects(s)) > 0 && !patterned), s.Has("contain, mention, use, import, define, call, say, have the word"):
 		return nil
-	case measures[i][0] == "list" && !patterned:
+	case measures[i][0] == "list" && (!patterned || len(f.NamedFiles(s)) > 0):
 		return nil
 	case !aboutFiles && (measures[i][0] != "total lines" || slices.ContainsFunc(f.NamedFiles(s), folder.IsData) || len(f.Subjects(s)) > 0):
 		return nil
@@ -201,6 +203,9 @@ func checksum(name string) (string, error) {
 
 var _ = tools.Define(reads("compare_files", "shows how two files differ", func(f facts) forms {
 	named := back(f, f.NamedFiles)
+	if best := folder.Best(without(f.Files(), named), func(name string) int { return folder.Likeness(f.Step, name) }); len(named) < 2 && len(named)+len(best) == 2 {
+		named = append(named, best...)
+	}
 	return tools.If(len(named) > 1, tools.One(tools.Pick("file", folder.First(named, 1)...), tools.Pick("other", named[min(len(named), 1):]...)))
 }, "difference, differ, different, compare, same, identical, missing, but not, diff"), func(w *world, a struct {
 	File  string `json:"file"`
@@ -212,7 +217,11 @@ var _ = tools.Define(reads("compare_files", "shows how two files differ", func(f
 		if err := cmp.Or(err, otherErr); err != nil || one == other {
 			return tools.Result{Text: "They are the same."}, err
 		}
-		var lines []string
+		lines := slices.Concat(differing(a.File, one, a.Other, other, true), differing(a.Other, other, a.File, one, false))
+		if folder.IsSettings(a.File) && folder.IsSettings(a.Other) && lines != nil {
+			return tools.Result{Text: "They differ:", Body: listed(lines, 30)}, nil
+		}
+		lines = nil
 		for line := range strings.Lines(udiff.Unified("", "", one, other)) {
 			if name := map[byte]string{'-': a.File, '+': a.Other}[line[0]]; name != "" && !strings.HasPrefix(line, "--- ") && !strings.HasPrefix(line, "+++ ") {
 				lines = append(lines, fmt.Sprintf("Only in %s: %s", name, strings.TrimSpace(line[1:])))
@@ -222,14 +231,28 @@ var _ = tools.Define(reads("compare_files", "shows how two files differ", func(f
 	})
 })
 
+// differing tells of the settings of one file that another lacks, and with values, of those that it gives another value.
+func differing(name, text, otherName, otherText string, values bool) (lines []string) {
+	others := folder.Keys(otherName, otherText)
+	for _, k := range folder.Keys(name, text) {
+		if i := slices.IndexFunc(others, func(o folder.Key) bool { return o.Name == k.Name }); i < 0 {
+			lines = append(lines, fmt.Sprintf("%s is missing from %s", k.Name, otherName))
+		} else if values && others[i].Value != k.Value && k.Value != "" && others[i].Value != "" {
+			lines = append(lines, fmt.Sprintf("Both have it, as %s = %s in %s, and %s = %s in %s", k.Name, k.Value, name, k.Name, others[i].Value, otherName))
+		}
+	}
+	return lines
+}
+
 var _ = tools.Define(reads("find_text", "finds and counts the files and lines that hold a text", func(f facts) forms {
 	s := f.Step
-	words := folder.Keep(or(s.Quoted, s.Names, folder.Keep(s.Tokens, func(t string) bool {
+	called := folder.Keep(s.Tokens, func(t string) bool { return strings.Contains(s.Text, t+"(") })
+	words := folder.Keep(or(s.Quoted, s.Names, called, folder.Keep(s.Tokens, func(t string) bool {
 		return len(t) > 3 && !goal.IsFiller(t) && !goal.Parse(t).Has(searching+", times, word, code, source")
 	})), func(word string) bool { return f.Resolve(word) == nil })
 	return tools.If(!f.AboutGit(s) && len(f.Subjects(s)) == 0 && !slices.ContainsFunc(f.NamedFiles(s), folder.IsData),
 		tools.One(tools.Pick("text", words...), tools.Pick("in", or(without(f.Named(s), s.Targets), []string{"."})...)))
-}, "how many, count, which files, what files, list, every, all the", searching), func(w *world, a struct {
+}, "how many, count, which files, which modules, what files, list, every, all the", searching), func(w *world, a struct {
 	Text string `json:"text"`
 	In   string `json:"in"`
 }) (intent, error) {

@@ -46,22 +46,14 @@ var elided = regexp.MustCompile(`(?m)^\s*(?://|#|/\*)? ?(?:\.\.\.|` + folder.Gap
 
 func withLine(lines []string, line string, given []string) []string {
 	text := strings.TrimSpace(line)
-	among := func(all []string, text string) bool {
-		return slices.ContainsFunc(all, func(other string) bool { return strings.TrimSpace(other) == strings.TrimSpace(text) })
-	}
 	if len(text) < 3 || among(lines, text) || elided.MatchString(text) || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "# ") {
 		return lines
 	}
-	best, likeness := -1, 0.5
+	likeness := 0.5
 	if importing.MatchString(line) {
 		likeness = 0.8 // any two imports are much alike
 	}
-	for i, own := range lines {
-		if l := levenshtein.Similarity(strings.TrimSpace(own), text, nil); l > likeness && !among(given, own) {
-			best, likeness = i, l
-		}
-	}
-	switch {
+	switch best := likest(lines, line, given, likeness); {
 	case best >= 0:
 		lines[best] = folder.Margin(lines[best]) + text
 	case importing.MatchString(line) && !among(lines, strings.TrimPrefix(text, "import ")):
@@ -70,6 +62,21 @@ func withLine(lines []string, line string, given []string) []string {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+func among(lines []string, line string) bool {
+	return slices.ContainsFunc(lines, func(other string) bool { return strings.TrimSpace(other) == strings.TrimSpace(line) })
+}
+
+// likest finds the line that a new one is most like, among those that the model did not give as they are, or else -1.
+func likest(lines []string, line string, given []string, least float64) int {
+	best := -1
+	for i, own := range lines {
+		if l := levenshtein.Similarity(strings.TrimSpace(own), strings.TrimSpace(line), nil); l > least && !among(given, own) {
+			best, least = i, l
+		}
+	}
+	return best
 }
 
 // added puts a method at the end of the file's last class, and a function at the end of the file, but before what runs or exports it.

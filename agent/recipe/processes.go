@@ -3,6 +3,7 @@ package recipe
 import (
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
 	"runtime"
 	"slices"
@@ -29,23 +30,31 @@ func ports(f facts) []string {
 	for _, k := range f.Settings(goal.Parse("port").Step) {
 		set = append(set, when(len(k.Value) <= 7, strings.Trim(k.Value, `"'`))...)
 	}
-	return or(back(f, func(s goal.Step) []string { return portsIn(s.Text) }), portsIn(f.Found.Data), folder.Keep(set, func(p string) bool { _, err := strconv.Atoi(p); return err == nil }))
+	written := ""
+	for _, name := range slices.Concat(f.Servers(), f.Resolve("readme")) {
+		written += f.Text(name)
+	}
+	return or(back(f, func(s goal.Step) []string { return portsIn(s.Text) }), portsIn(f.Found.Data), folder.Keep(set, func(p string) bool { _, err := strconv.Atoi(p); return err == nil }), portsIn(written))
 }
+
+// live are the words for a server that runs, or is to.
+var live = regexp.MustCompile(`(?i)\b(?:running|serves|(?:spin|fire|bring) (?:\w+ )?up|start|launch)\b|떠 있|띄[워우]|실행 중`)
 
 var _ = tools.Define(reads("http_get", "requests a page from a running server", func(f facts) forms {
 	s := f.Step
 	urls := folder.Keep(s.Tokens, func(t string) bool {
-		return strings.Contains(t, "://") || strings.HasPrefix(t, "localhost:") || strings.HasPrefix(t, "127.0.0.1:")
+		return strings.Contains(t, "://") || (strings.HasPrefix(t, "localhost:") || strings.HasPrefix(t, "127.0.0.1:")) && strings.Contains(t, "/")
 	})
 	pages := or(folder.Keep(s.Tokens, func(t string) bool { return t[0] == '/' }), when(s.Has("health, healthy"), "/health"), when(s.Has("status endpoint, status page"), "/status"),
 		when(s.Has("version endpoint"), "/version"), f.Absent(s), f.Pages(s), []string{"/"})
+	spelt := len(urls) > 0
 	for _, port := range folder.First(ports(f), 2) {
 		for _, page := range pages {
-			urls = append(urls, when(len(urls) == 0 || !strings.Contains(s.Text, ":"+port), "http://localhost:"+port+"/"+strings.TrimPrefix(page, "/"))...)
+			urls = append(urls, when(!spelt, "http://localhost:"+port+"/"+strings.TrimPrefix(page, "/"))...)
 		}
 	}
-	asks := s.Has("respond, response, reply, answer, return, say, endpoint, health, healthy, up, alive, fetch, request, hit, call, report, page, get") || len(earlier(f)) > 0 || slices.Contains(s.Tokens, pages[0])
-	return tools.If(asks && s.Kind <= goal.Run && (f.Goal.Has("server, service, api, port, endpoint, localhost, http, app, site") && len(f.Subjects(s)) == 0 && (len(earlier(f)) > 0 || !s.Has("config, setting, code")) || strings.Contains(s.Text, "://")) && !s.Has("start, launch, fire up, spin up, bring up, going"), tools.One(tools.Pick("url", urls...)))
+	asks := s.Has("respond, response, reply, answer, return, say, endpoint, health, healthy, ready, status, up, alive, fetch, request, hit, call, report, page, get") || len(earlier(f)) > 0 || slices.Contains(s.Tokens, pages[0])
+	return tools.If(asks && s.Kind <= goal.Run && ((f.Goal.Has("server, service, api, port, endpoint, localhost, http, app, site") || len(f.Servers()) > 0 && live.MatchString(f.Goal.Text)) && len(f.Subjects(s)) == 0 && (len(earlier(f)) > 0 || !s.Has("config, setting, code")) || strings.Contains(s.Text, "://")) && !s.Has("start, launch, fire up, spin up, bring up, going, post") && !strings.Contains(s.Text, "{"), tools.One(tools.Pick("url", urls...)))
 }, always), func(w *world, a struct {
 	URL string `json:"url"`
 }) (intent, error) {
@@ -74,7 +83,7 @@ func (p port) listeners(w *world) (tools.Line, error) {
 }
 
 var _ = tools.Define(reads("list_ports", "shows which programs listen on which ports", func(f facts) forms {
-	return tools.If(f.Step.Kind != goal.Run && !f.Step.Has("config, configured, setting, set to, default") && len(f.NamedFiles(f.Step)) == 0, tools.One())
+	return tools.If(f.Step.Kind != goal.Run && !f.Step.Has("config, configured, setting, set to, default") && len(without(f.NamedFiles(f.Step), f.Servers())) == 0, tools.One())
 }, "port", "started, going, listening, running, using, open, in use, busy, taken, free, process, occupy, hold, who, anything, hog"), func(w *world, _ struct{}) (intent, error) {
 	switch {
 	case runtime.GOOS == "windows":
@@ -127,8 +136,22 @@ var _ = tools.Define(writes("stop_process", "stops a program by its name", proce
 	if runtime.GOOS == "windows" {
 		return w.Run(tools.Words("Stop-Process", "-Name", strings.TrimSuffix(a.Name, ".exe")))
 	}
-	// An editor that has the script open is no run of it.
-	return w.Run(tools.Words("pkill", "-f", "--", `^(\S*(sh|python[0-9.]*|node|ruby|perl) (-\S+ )*)?(\S*/)?`+regexp.QuoteMeta(a.Name)+`( |$)`))
+	return w.Run(a.kill())
+})
+
+// kill passes over an editor that has the script open, which is no run of it.
+func (p process) kill() tools.Line {
+	return tools.Words("pkill", "-f", "--", `^(\S*(sh|python[0-9.]*|node|ruby|perl) (-\S+ )*)?(\S*/)?`+regexp.QuoteMeta(path.Base(p.Name))+`( |$)`)
+}
+
+var _ = tools.Define(writes("restart_server", "stops the project's server and starts it again", func(f facts) forms {
+	return tools.If(runtime.GOOS != "windows", tools.One(tools.Pick("name", or(folder.Keep(f.Servers(), func(name string) bool { return slices.Contains(f.NamedFiles(f.Goal.Step), name) }), f.Servers())...)))
+}, "restart, relaunch, bounce"), func(w *world, a process) (intent, error) {
+	start := strings.Fields(w.View().Invocation(a.Name))
+	if len(start) == 0 {
+		return intent{}, fmt.Errorf("%s is no script here", a.Name)
+	}
+	return w.Start(a.kill().Raw("; sleep 1;").Words(start...))
 })
 
 var _ = tools.Define(reads("serve_folder", "serves a folder's files, in the background", func(f facts) forms {

@@ -50,30 +50,32 @@ func Fitting(f facts) (fits []Fit) {
 		}
 		return score
 	})
+	var told []*tools.Tool
 	for _, t := range cued {
 		// A change needs facts only to save them, and a catch-all only where nothing else fits.
 		needless := !t.Writes && f.Step.Kind >= goal.Change && (len(outputs(f)) == 0 || !f.Step.Has(folder.Counting+", list")) ||
-			(t.Name == ReplaceLine || t.Name == WriteCode && !f.Step.Has("function, method, return")) && len(fits) > 0 && !f.Missed
+			t.Name == WriteCode && !f.Step.Has("function, method, return") && len(fits) > 0 && !f.Missed
 		if t.Writes && (f.Step.Kind == goal.Question || f.Step.Kind == goal.Run) || needless || len(fits) == most {
 			continue
 		}
-		if legal := t.Forms(f); len(legal) > 0 {
+		// The story around a request has verbs too.
+		if t.Writes && t.Cues[0] != always && !f.Step.Orders(strings.Join(t.Cues, ",")) {
+			told = append(told, t)
+		} else if legal := t.Forms(f); len(legal) > 0 {
 			fits = append(fits, Fit{t, legal})
 		}
 	}
-	// Of a table, a question in other words is still one of a few.
-	if len(fits) == 0 && f.Step.Kind == goal.Question && !f.Step.Has("why, reason, cause, explain, wrong, happen") && slices.ContainsFunc(f.Subjects(f.Step), func(name string) bool {
-		t := f.Table(name)
-		return t != nil && f.IsTable(name) && !f.Small(name) && (!t.Log || f.Step.Has(folder.Counting+", which"))
-	}) {
-		for _, name := range []tools.Name{"sum_column", "extreme_row", "count_by", "count_rows"} {
-			if legal := name.Tool().Forms(f); len(legal) > 0 {
-				legal[0][0].Guess = true
-				fits = append(fits, Fit{name.Tool(), legal})
-			}
+	for _, t := range told {
+		if legal := t.Forms(f); len(legal) > 0 && len(fits) == 0 && !destroys(t) && len(f.Step.Order().Topics()) < 2 {
+			fits = append(fits, Fit{t, legal})
 		}
 	}
 	return fits
+}
+
+// destroys reports whether a recipe takes something away, which only an order may ask for.
+func destroys(t *tools.Tool) bool {
+	return slices.ContainsFunc([]string{"delete", "discard", "kill"}, func(verb string) bool { return strings.Contains(t.Cues[0], verb) })
 }
 
 // always is the cue of a recipe whose slots alone decide whether it fits.
@@ -90,6 +92,12 @@ func writes(name tools.Name, about string, legal func(facts) forms, cues ...stri
 // blank lets some of a recipe's required slots be empty.
 func blank(spec tools.Spec, slots ...string) tools.Spec {
 	spec.Blank = slots
+	return spec
+}
+
+// composed marks a recipe whose change the model writes.
+func composed(spec tools.Spec) tools.Spec {
+	spec.Composes = true
 	return spec
 }
 

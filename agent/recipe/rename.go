@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"agentzero/agent/files"
@@ -44,7 +45,7 @@ func namings(f facts, fallback string) forms {
 // RenameFile gives one thing a new name, and says which files still use the old one.
 const RenameFile tools.Name = "rename_file"
 
-var _ = tools.Define(writes(RenameFile, "gives one file or folder a new name", func(f facts) forms { return namings(f, "") }, "rename, move, call, name, instead"),
+var _ = tools.Define(writes(RenameFile, "gives one file or folder a new name", func(f facts) forms { return namings(f, "") }, "rename, move, call, name, instead, make it"),
 	func(w *world, a naming) (intent, error) {
 		step, err := w.Changing([]string{a.File}, func() (*files.Change, error) { return w.Root.Move([]files.Move{{From: a.File, To: a.To}}) })
 		if _, users := a.references(w); len(users) > 0 {
@@ -67,12 +68,13 @@ func (n naming) references(w *world) (pattern *regexp.Regexp, users []string) {
 	case ".js", ".ts", ".mjs":
 		use = `(/)` + stem + `((?:\.\w+)?["'\s]|\.\w+$)`
 	}
-	if old == now || !folder.IsCode(old) || path.Ext(old) != path.Ext(now) {
+	if old == now || path.Ext(old) != path.Ext(now) || path.Ext(old) == "" {
 		return nil, nil
 	}
 	found, _ := w.Root.Search(w.Ctx, files.Query{Text: use, Regex: true, Limit: maxReplaced}) // what cannot be searched has none
 	for _, m := range found.Matches {
-		users = folder.Unique(users, when(m.Path != n.File, m.Path))
+		// Of a file that is no code, only a link breaks.
+		users = folder.Unique(users, when(m.Path != n.File && (folder.IsCode(old) || strings.Contains(m.Text, old+")") || strings.Contains(m.Text, old+"#") || strings.Contains(m.Text, old+`"`)), m.Path))
 	}
 	return regexp.MustCompile(use), users
 }
@@ -119,9 +121,13 @@ var _ = tools.Define(blank(writes("rename_files", "replaces a part of many files
 		slots[0].Values = []string{"*"}
 	}
 	switch old, with := tools.Free("old"), tools.Free("new"); {
-	case s.Has("function, variable, class, method, branch, same name"), f.Found.Left != "":
+	case s.Has("function, variable, class, method, branch, same name"), f.Found.Left != "", len(f.Defining(s)) > 0:
 		return nil
 	case len(endings) > 1:
+		// The ending that files have is the old one, whichever is said first.
+		if !matches(f, "*"+endings[0]) {
+			slices.Reverse(endings)
+		}
 		slots[0].Values = or(folder.Keep(slots[0].Values, func(v string) bool { return strings.HasSuffix(v, endings[0]) }), []string{"*" + endings[0]})
 		return tools.One(append(slots, tools.Pick("old", endings[0]), tools.Pick("new", endings[len(endings)-1]))...)
 	case s.Has("lowercase, lower case"):

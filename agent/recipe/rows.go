@@ -3,6 +3,7 @@ package recipe
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +29,7 @@ func perTable(f facts, build func(t *table.Table, in, where tools.Slot) forms) f
 		if named := folder.Keep(sources(f, s), func(name string) bool { return !folder.IsCode(name) && !folder.IsArchive(name) }); len(named) > 0 || len(sources(f, s)) > 0 {
 			return named
 		}
-		return folder.Keep(f.Subjects(s), f.IsTable)
+		return or(folder.Keep(f.Described(s), func(name string) bool { return path.Ext(name) == ".txt" && s.Has("list") }), folder.Keep(f.Subjects(s), f.IsTable))
 	})
 	if f.AboutGit(f.Step) && !slices.ContainsFunc(names, folder.IsData) {
 		return nil
@@ -139,7 +140,7 @@ func texts(rows []table.Row) (lines []string) {
 }
 
 func found(text, body, gist, data string) (tools.Result, error) {
-	return tools.Result{Text: text, Body: body, Finding: tools.Finding{Gist: gist, Data: data}}, nil
+	return tools.Result{Text: text, Body: body, Finding: tools.Finding{Gist: gist, Data: data, Tabular: true}}, nil
 }
 
 // The words of the kinds of question.
@@ -167,7 +168,7 @@ var _ = tools.Define(reads("show_rows", "shows the rows or lines", func(f facts)
 	s := f.Step
 	which := or(when(s.Has("last, latest, most recent, newest, end, final"), "last"), when(s.Has("first, earliest, start, begin"), "first"), []string{"all"})
 	return perTable(f, func(t *table.Table, in, where tools.Slot) forms {
-		asked := (!s.Has(folder.Counting) || s.Has("most recent")) && !s.Has("why, cause, reason") && !f.Small(in.Values[0]) && s.Kind == goal.Question
+		asked := (!s.Has(folder.Counting) || s.Has("most recent")) && !f.Goal.Has("why, cause, reason") && !f.Small(in.Values[0]) && s.Kind == goal.Question
 		return tools.If(asked && (which[0] != "all" || len(where.Values) > 0 || len(t.Rows) < 13) && (f.IsTable(in.Values[0]) || len(where.Values) > 0), tools.One(in, where, tools.Pick("which", which...)))
 	})
 }, always), func(w *world, a struct {

@@ -32,11 +32,7 @@ func (s selection) resolve(w *world, flat bool) (entries []files.Entry, err erro
 			patterns = append(patterns, path.Join(pattern, "**"))
 		}
 	}
-	var spared []files.Entry
-	for _, pattern := range s.Except {
-		found, _ := w.Root.Select(w.Ctx, pattern) // what is not there needs no sparing
-		spared = append(spared, found...)
-	}
+	spared := s.spared(w)
 	passes, err := s.test(w)
 	if err != nil {
 		return nil, err
@@ -61,6 +57,14 @@ func (s selection) resolve(w *world, flat bool) (entries []files.Entry, err erro
 		return nil, fmt.Errorf("no file matches %s", s)
 	}
 	return entries, nil
+}
+
+func (s selection) spared(w *world) (spared []files.Entry) {
+	for _, pattern := range s.Except {
+		found, _ := w.Root.Select(w.Ctx, pattern) // what is not there needs no sparing
+		spared = append(spared, found...)
+	}
+	return spared
 }
 
 const changedToday = "changed today"

@@ -26,6 +26,9 @@ var kinds = [][2]string{
 	{"shell scripts, scripts", "*.sh"}, {"header files, headers", "*.h"}, {"logs, log files", "*.log"},
 }
 
+// media are the endings that are no word of English, and so can only mean files.
+const media = "png jpg jpeg gif svg webp pdf docx xlsx pptx hwp mp3 mp4 wav mov"
+
 // selecting is the slots of a selection. Deep says that a pattern reaches into folders unless the step says otherwise.
 func selecting(f facts, deep bool) []tools.Slot {
 	picked := or(selectors(f, f.Step, deep), when(f.Step.Has("everything, all files, whole project, all the files, every file"), "*"), folder.Keep(f.Found.Paths, func(string) bool { return f.Found.Data != "" }),
@@ -33,14 +36,32 @@ func selecting(f facts, deep bool) []tools.Slot {
 	if len(picked) == 0 && (restriction(f.Step) != nil && (rankCut(f.Step) == nil || f.Step.Has("file")) || f.Step.Kind == goal.Question) {
 		picked = []string{"*"}
 	}
-	spared := goal.Parse(strings.Join(f.Step.Spared, " ")).Step
-	spared.Spared, spared.Targets = nil, nil
 	if len(picked) == 0 {
-		picked = folder.First(f.Described(f.Step), 4)
+		picked = described(f)
 	}
-	except := tools.Given("except", or(without(f.Named(spared), picked), selectors(f, spared, true))...)
+	return []tools.Slot{tools.Pick("files", picked...), tools.Given("only", restriction(f.Step)...), exceptSlot(f, picked)}
+}
+
+// described are the few files that a step's words fit best. Many are taken only if they are all of one kind in one folder.
+func described(f facts) []string {
+	const few = 4
+	all := f.Described(f.Step)
+	if len(all) <= few && (len(all) < 2 || restriction(f.Step) == nil) {
+		return all
+	}
+	glob := path.Join(path.Dir(all[0]), "*"+path.Ext(all[0]))
+	if !slices.Equal(all, folder.Keep(f.Files(), func(name string) bool { ok, _ := path.Match(glob, name); return ok })) {
+		return nil
+	}
+	return []string{strings.Replace("./"+glob, "./"+path.Dir(all[0])+"/", path.Dir(all[0])+"/", 1)}
+}
+
+// exceptSlot has what a step wants left alone, out of what is picked.
+func exceptSlot(f facts, picked []string) tools.Slot {
+	kept := f.Step.Kept()
+	except := tools.Given("except", or(without(f.Named(kept), picked), selectors(f, kept, true), folder.Keep(f.Files(), func(name string) bool { return kept.Has("test") && folder.IsTest(name) }))...)
 	except.All = true
-	return []tools.Slot{tools.Pick("files", picked...), tools.Given("only", restriction(f.Step)...), except}
+	return except
 }
 
 // selectors are the paths and globs that a step speaks of. One that matches nothing stays, so that the model hears so.
@@ -61,12 +82,16 @@ func selectors(f facts, s goal.Step, deep bool) []string {
 			dirs = append(dirs, there[0])
 		case len(there) == 1 && !goal.IsFiller(word):
 			names = append(names, there[0])
-		case goal.IsExtension(ending) && (word[0] == '.' || word != ending && matches(f, "*."+ending) && len(ending) > 2 || len(ending) > 1 && matches(f, "*."+ending) && !slices.Contains([]string{"old", "out", "sum", "so", "example", "sample", "zip", "tar"}, ending) ||
+		case goal.IsExtension(ending) && (word[0] == '.' || goal.Among(ending, media) || word != ending && matches(f, "*."+ending) && len(ending) > 2 || len(ending) > 1 && matches(f, "*."+ending) && !slices.Contains([]string{"old", "out", "sum", "so", "example", "sample", "zip", "tar"}, ending) ||
 			len(ending) > 1 && s.Has(ending+" files") && !s.Has("old files, out files, temp files") || s.Has(ending+" files, "+ending+" source") && matches(f, "*."+ending)):
 			globs = append(globs, "*."+ending)
 		}
 	}
 	names = folder.Unique(names, folder.Keep(without(f.NamedFiles(s), s.Targets, s.Spared), func(name string) bool { return strings.ContainsAny(name, " ") || name[0] > 127 }))
+	// "The 2023 reports" are reports/2023, and not all the reports.
+	dirs = folder.Keep(dirs, func(dir string) bool {
+		return !slices.ContainsFunc(dirs, func(in string) bool { return in != dir && within(dir, in) })
+	})
 	// A folder that is not there is not to be taken for files of a kind.
 	if name := namedFolder(s); name != "" && len(dirs) == 0 && !slices.Contains(s.Targets, name) && f.Resolve(name) == nil && !s.Has("cache, pycache") {
 		return []string{name + "/"}

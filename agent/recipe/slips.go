@@ -32,7 +32,7 @@ func Slips(f facts) (edits []tools.Call) {
 				text := strings.TrimSpace(line)
 				comment := strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "*")
 				if before, _, found := strings.Cut(text, slip[0]); found && !comment && strings.Count(before, `"`)%2 == 0 && e.Has(line) {
-					edits = append(edits, tools.NewCall(ReplaceLine, lineEdit{e.File, fmt.Sprintf("%s (line %d)", text, n+1), strings.Replace(text, slip[0], slip[1], 1)}))
+					edits = append(edits, tools.NewCall(replaceLine, lineEdit{e.File, fmt.Sprintf("%s (line %d)", text, n+1), strings.Replace(text, slip[0], slip[1], 1)}))
 				}
 			}
 		}

@@ -18,13 +18,17 @@ import (
 
 // rewrite is the intent of an edit to one file, which is refused if it breaks a file that could be parsed.
 func rewrite(w *world, summary phrase.Phrase, name, added string, edit func(text string) (string, error)) (intent, error) {
+	return rewriteEach(w, summary, []string{name}, added, func(_, text string) (string, error) { return edit(text) })
+}
+
+func rewriteEach(w *world, summary phrase.Phrase, names []string, added string, edit func(name, text string) (string, error)) (intent, error) {
 	var was, is string
-	step, err := changing(w, []string{name}, summary, func() (*files.Change, error) {
-		if err := w.Unaltered(name, added); err != nil {
+	step, err := changing(w, names, summary, func() (*files.Change, error) {
+		if err := w.Unaltered(names[0], added); err != nil {
 			return nil, err
 		}
-		return w.Root.Rewrite([]string{name}, func(_, before string) (string, error) {
-			after, err := edit(before)
+		return w.Root.Rewrite(names, func(name, before string) (string, error) {
+			after, err := edit(name, before)
 			if broken := folder.Syntax(name, after); err == nil && broken != nil && (folder.Syntax(name, before) == nil || path.Ext(name) == ".json") {
 				return "", fmt.Errorf("that would break the file, so it was not changed: %w", broken)
 			}
@@ -43,7 +47,7 @@ var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a ne
 	if named := back(f, f.NamedFiles); len(named) > 0 {
 		keys = folder.Keep(keys, func(k folder.Key) bool { return slices.Contains(named, k.File) })
 		// The step's words may be none of the file's.
-		if len(keys) == 0 && !folder.IsData(named[0]) && !s.Has("add, function, method") {
+		if len(keys) == 0 && !folder.IsData(named[0]) && !s.Has("add, function, method") && (!folder.IsCode(named[0]) || len(s.Numbers)+len(s.Quoted) > 0) {
 			keys = folder.First(folder.Keys(named[0], f.Text(named[0])), 30)
 		}
 	}
@@ -53,14 +57,35 @@ var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a ne
 	if s.Has("stop") && s.Has("process, listening, running, port") || s.Has("name, call") && len(folder.Keep(s.Names, goal.IsIdentifier)) > 1 {
 		return nil
 	}
+	// A function is changed by its code, and a file that cannot be parsed is repaired first.
+	if len(keys) > 0 && (!folder.Spelt(s, keys[0]) && len(f.Defining(s)) > 0 || folder.Syntax(keys[0].File, f.Text(keys[0].File)) != nil) {
+		return nil
+	}
 	// Unless the step spells a key out, its words only point at the file.
 	if len(keys) > 0 && !folder.Spelt(s, keys[0]) {
 		keys = slices.Concat(keys, folder.First(folder.Keys(keys[0].File, f.Text(keys[0].File)), 20))
 	}
 	keys = folder.Keep(keys, func(k folder.Key) bool { return !f.Used(k.File, k.Name) })
+	// One more value for a list is no new value for it.
+	if s.Has("as well, also, too, add") && len(keys) > 0 && strings.HasPrefix(keys[0].Value, "[") {
+		return nil
+	}
 	var names []string
 	for _, k := range folder.First(keys, 30) {
 		names = folder.Unique(names, []string{k.File})
+	}
+	if len(keys) > 0 && s.Has("every, each, all, both") {
+		var all []string
+		for _, k := range folder.Keep(keys, func(k folder.Key) bool { return k.Name == keys[0].Name }) {
+			all = folder.Unique(all, []string{k.File})
+		}
+		if len(all) > 1 {
+			return tools.One(tools.Pick("key", keys[0].Name), tools.Pick("in", strings.Join(all, ", ")), tools.Slot{Name: "to", Free: true, Most: 200})
+		} else if len(folder.Keep(keys, func(k folder.Key) bool {
+			return k.File == keys[0].File && k.Own() == keys[0].Own() && k.Name != keys[0].Name
+		})) > 0 && len(s.Spared) == 0 {
+			return tools.One(tools.Pick("key", every+keys[0].Own()), tools.Pick("in", keys[0].File), tools.Slot{Name: "to", Free: true, Most: 200})
+		}
 	}
 	return each(names, func(name string) forms {
 		var own []string
@@ -74,14 +99,21 @@ var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a ne
 	In  string `json:"in"`
 	To  string `json:"to"`
 }) (intent, error) {
-	return rewrite(w, phrase.New("recipe.set_value", "Set %s in %s", a.Key, a.In), a.In, a.To, func(text string) (string, error) {
-		keys := folder.Keep(folder.Keys(a.In, text), func(k folder.Key) bool { return k.Name == a.Key })
-		if len(keys) != 1 {
-			return "", fmt.Errorf("%s has %s named %s: change its line instead", a.In, files.Count(len(keys), "value"), a.Key)
+	names := or(when(w.Root.Locate(a.In).Exists, a.In), strings.Split(a.In, ", "))
+	return rewriteEach(w, phrase.New("recipe.set_value", "Set %s in %s", a.Key, a.In), names, a.To, func(name, text string) (string, error) {
+		keys := folder.Keep(folder.Keys(name, text), func(k folder.Key) bool { return k.Name == a.Key || every+k.Own() == a.Key })
+		if len(keys) == 0 || len(keys) > 1 && !strings.HasPrefix(a.Key, every) {
+			return "", fmt.Errorf("%s has %s named %s: change its line instead", name, files.Count(len(keys), "value"), a.Key)
 		}
-		return text[:keys[0].Start] + written(a.In, keys[0].Value, a.To) + text[keys[0].End:], nil
+		for _, k := range slices.Backward(keys) {
+			text = text[:k.Start] + written(name, k.Value, a.To) + text[k.End:]
+		}
+		return text, nil
 	})
 })
+
+// every starts a key that stands for its namesakes in all sections.
+const every = "every "
 
 // written spells a new value as the old one was: with its quotes, and with True or true.
 func written(file, old, value string) string {
@@ -104,7 +136,9 @@ func written(file, old, value string) string {
 }
 
 var _ = tools.Define(writes("add_setting", "adds a setting that is not there yet", func(f facts) forms {
-	if named := f.NamedFiles(f.Step); !slices.ContainsFunc(named, folder.IsSettings) && (len(named) > 0 && !f.Step.Has("package") || !f.Step.Has("setting, config, key, option, dependency, script")) {
+	if f.Step.Has("new section, list, deps") {
+		return nil // only a passage written anew has the shape of those
+	} else if named := f.NamedFiles(f.Step); !slices.ContainsFunc(named, folder.IsSettings) && (len(named) > 0 && !f.Step.Has("package") || !f.Step.Has("setting, config, key, option, dependency, script")) {
 		return nil
 	}
 	return each(f.Meant(f.Step, folder.IsSettings), func(name string) forms {
@@ -169,11 +203,12 @@ var _ = tools.Define(blank(writes("replace_text", "replaces a name or text where
 	if len(s.Quoted) > 0 && !with.Free {
 		with = tools.Pick("new", or(without(s.Quoted, folder.First(old, 1)), with.Values)...)
 	}
-	return tools.If(s.Kind != goal.Mend && !s.Has("branch, file names, filenames, extension, commit, end in, invalid") && (!with.Free || s.Has("typo, spell, replace")) && (len(f.Absent(s)) == 0 || s.Has("replace, link, reference")), tools.One(tools.Pick("old", old...), with, tools.Pick("in", in...)))
+	return tools.If(s.Kind != goal.Mend && !s.Has("branch, file names, filenames, extension, commit, end in, invalid") && (!with.Free || s.Has("typo, spell, replace")) && (len(f.Absent(s)) == 0 || s.Has("replace, link, reference")), tools.One(tools.Pick("old", old...), with, tools.Pick("in", in...), exceptSlot(f, in)))
 }, replacing), "new"), func(w *world, a struct {
-	Old string `json:"old"`
-	New string `json:"new"`
-	In  string `json:"in"`
+	Old    string   `json:"old"`
+	New    string   `json:"new"`
+	In     string   `json:"in"`
+	Except []string `json:"except,omitempty"`
 }) (intent, error) {
 	return w.Changing([]string{a.In}, func() (*files.Change, error) {
 		if err := w.Unaltered(a.In, a.New); err != nil {
@@ -187,24 +222,34 @@ var _ = tools.Define(blank(writes("replace_text", "replaces a name or text where
 		if wordEdge.MatchString(a.Old[len(a.Old)-1:]) {
 			pattern += `\b`
 		}
-		hits, err := w.Root.Search(w.Ctx, files.Query{Text: pattern, Regex: true, Path: a.In, Limit: maxReplaced})
+		names, err := holding(w, a.Old, files.Query{Text: pattern, Regex: true, Path: a.In}, a.Except)
 		if err != nil {
 			return nil, err
-		} else if hits.Total == 0 || hits.Total > maxReplaced {
-			return nil, fmt.Errorf("%q is on %s in %s, so nothing was changed", a.Old, files.Count(hits.Total, "line"), a.In)
-		}
-		var names []string
-		for _, m := range hits.Matches {
-			names = append(names, m.Path)
 		}
 		re := regexp.MustCompile(pattern)
-		change, err := w.Root.Rewrite(slices.Compact(names), func(_, text string) (string, error) { return re.ReplaceAllLiteralString(text, a.New), nil })
+		change, err := w.Root.Rewrite(names, func(_, text string) (string, error) { return re.ReplaceAllLiteralString(text, a.New), nil })
 		if err == nil {
 			change.Summary = phrase.New("recipe.replace", "Replace %q by %q in %s", tools.Brief(a.Old), tools.Brief(a.New), change.Subject())
 		}
 		return change, err
 	})
 })
+
+// holding are the files in which a search finds a text, but for some.
+func holding(w *world, text string, q files.Query, except []string) (names []string, err error) {
+	spared := selection{Except: except}.spared(w)
+	q.Limit, q.Skip = maxReplaced, func(name string) bool {
+		return slices.ContainsFunc(spared, func(e files.Entry) bool { return within(e.Path, name) })
+	}
+	hits, err := w.Root.Search(w.Ctx, q)
+	if err == nil && (hits.Total == 0 || hits.Total > maxReplaced) {
+		err = fmt.Errorf("%q is on %s in %s, so nothing was changed", text, files.Count(hits.Total, "line"), q.Path)
+	}
+	for _, m := range hits.Matches {
+		names = append(names, m.Path)
+	}
+	return slices.Compact(names), err
+}
 
 const (
 	replacing   = "call, name, rather than, rename, replace, swap, change, update, switch, everywhere, instead, correct, fix, should be, call it, spell"

@@ -58,10 +58,15 @@ func Parse(name, text string) (*Table, error) {
 	return logged(text), nil
 }
 
+// Separator is what parts the cells of a table with this first line.
+func Separator(header string) rune {
+	return slices.MaxFunc([]rune(",\t;|"), func(a, b rune) int { return strings.Count(header, string(a)) - strings.Count(header, string(b)) })
+}
+
 func delimited(name, text string) (*Table, error) {
 	first, _, _ := strings.Cut(strings.TrimLeft(text, "\n"), "\n")
 	r := csv.NewReader(strings.NewReader(text))
-	r.Comma = slices.MaxFunc([]rune(",\t;|"), func(a, b rune) int { return strings.Count(first, string(a)) - strings.Count(first, string(b)) })
+	r.Comma = Separator(first)
 	r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = -1, true, r.Comma != '\t'
 	t := &Table{}
 	for start := int64(0); ; start = r.InputOffset() {

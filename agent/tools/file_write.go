@@ -14,7 +14,11 @@ var FileWrite = Define(Spec{
 		}
 		// Asked to change a file, a small model would write it anew from memory.
 		if f.Step.Has("overwrite, empty, truncate, clear, replace the contents, blank") {
-			return One(Pick("path", append(f.Absent(f.Step), f.NamedFiles(f.Step)...)...), Free("text"))
+			paths := append(f.Absent(f.Step), f.NamedFiles(f.Step)...)
+			if len(paths) == 0 {
+				paths = folder.First(f.NamedFiles(f.Goal.Step), 1)
+			}
+			return One(Pick("path", paths...), Free("text"))
 		}
 		return One(Pick("path", folder.Keep(f.Absent(f.Step), func(path string) bool { return !folder.IsArchive(path) })...), Free("text"))
 	},

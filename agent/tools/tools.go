@@ -29,11 +29,12 @@ type Spec struct {
 	// Cues makes it a recipe, which is offered only for a step that has a word from each of these lists.
 	Cues []string
 
-	Writes  bool // it is meant to change something
-	Peers   bool // it is offered once the conversation has a peer
-	Sends   bool // it gives work to a tab
-	InTurn  bool // it waits for the earlier work of its reply in its tab
-	OnFiles bool // it waits for every earlier command of its reply
+	Writes   bool // it is meant to change something
+	Composes bool // the model writes the change, and picks nothing
+	Peers    bool // it is offered once the conversation has a peer
+	Sends    bool // it gives work to a tab
+	InTurn   bool // it waits for the earlier work of its reply in its tab
+	OnFiles  bool // it waits for every earlier command of its reply
 }
 
 // Tool is an entry of the registry.

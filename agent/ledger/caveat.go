@@ -1,0 +1,106 @@
+package ledger
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agentzero/agent/folder"
+	"agentzero/agent/goal"
+	"agentzero/agent/tools"
+	"agentzero/bridge/phrase"
+)
+
+// qualifying matches a condition on files.
+var qualifying = regexp.MustCompile(`(?i)\b(?:(?:files?|ones?|those) (?:that|which|whose|with|containing)|minus|except|unless|only if)\b.*`)
+
+// computing matches a command that filters or counts, so that a slip in it gives a plausible result.
+var computing = regexp.MustCompile(`\||^(?:grep|rg|awk|sed|find|wc|jq|cut|python3? -c|node -e) `)
+
+// Caveat says which part of a led run rests on the model's word alone, or nothing. No fact
+// contradicts it, so the model is not asked again, but a small one is often wrong there.
+func (l Ledger) Caveat() phrase.Phrase {
+	if check, current := l.LastCheck(); l.Goal.Kind == goal.Mend && check != nil && current && !check.Failed && !slices.ContainsFunc(l.Goal.Steps, func(s goal.Step) bool { return s.Kind == goal.Change }) {
+		return phrase.Phrase{}
+	}
+	for i, d := range slices.Backward(l.Deeds) {
+		step := l.Goal.Steps[min(d.step, len(l.Goal.Steps)-1)]
+		lastOfStep := !slices.ContainsFunc(l.Deeds[i+1:], func(later Deed) bool { return later.step == d.step && later.OK() && later.Name != tools.NextStep })
+		composed := d.Name == tools.TermSend && !d.IsCheck() && step.Kind != goal.Run && !l.spelt(d.Command)
+		switch tool := d.Name.Tool(); {
+		case !d.OK():
+		case composed && (step.Kind >= goal.Change && d.Altered() || lastOfStep && computing.MatchString(d.Command)):
+			return phrase.New("doubt.composed", "It rests on a command that the model made up, which nothing has checked: %s", tools.Brief(d.Command))
+		case tool.Writes && step.Original != "" && !l.passedAfter(i):
+			return phrase.New("doubt.restated", "The model took the request to mean: %s", tools.Brief(step.Text))
+		case tool.Writes && d.Values()["files"] != nil && d.Values()["only"] == nil && d.Values()["except"] == nil && qualifying.MatchString(step.Text):
+			return phrase.New("doubt.proviso", "Nothing has checked this part of the request: %s", tools.Brief(qualifying.FindString(step.Text)))
+		case tool.Composes && (len(step.Literals()) == len(step.Paths) || d.Values()["sql"] != nil) && (step.Kind != goal.Mend || !l.passedAfter(i)):
+			return phrase.New("doubt.unread", "The model wrote this change, and nothing has checked it: read the diff.")
+		case tool.Writes && step.Proviso != "" && step.Kind == goal.Change && !honours(d, step):
+			return phrase.New("doubt.proviso", "Nothing has checked this part of the request: %s", tools.Brief(step.Proviso))
+		case tool.Writes && d.Values()["key"] != nil && !step.Korean() && folder.Likeness(step, keyEnd.FindString(string(d.Values()["key"]))) == 0:
+			return phrase.New("doubt.setting", "The model guessed which setting is meant: %s", strings.Trim(string(d.Values()["key"]), `"`))
+		case d.Name == tools.QueryTables && !slices.ContainsFunc(l.Deeds[:i], func(other Deed) bool { return other.step == d.step && other.Tabular && agree(other, d) }):
+			return phrase.New("doubt.query", "It rests on a query that the model wrote, which no other count bears out.")
+		case lastOfStep && l.Partial(d):
+			return phrase.New("doubt.partial", "The figure may leave out a part of the question.")
+		}
+	}
+	return phrase.Phrase{}
+}
+
+// keyEnd is a setting's own name, with that of its section.
+var keyEnd = regexp.MustCompile(`(?:[^.]+\.)?[^.]+$`)
+
+// honours reports whether a deed has minded a step's proviso: it names something to leave alone, which the deed
+// has excepted or has no word of, or all that it spells out is in the call.
+func honours(d Deed, s goal.Step) bool {
+	done := string(d.JSON) + " " + strings.Join(d.Files, " ")
+	if len(s.Spared) > 0 {
+		return d.Values()["except"] != nil || d.Values()["only"] != nil || !slices.ContainsFunc(s.Kept().Topics(), func(topic string) bool {
+			return !slices.Contains(s.Order().Topics(), topic) && slices.Contains(goal.Parts(done), topic)
+		})
+	}
+	literals := goal.Parse(s.Proviso).Literals()
+	return len(literals) > 0 && !slices.ContainsFunc(literals, func(word string) bool { return !strings.Contains(done, word) })
+}
+
+// spelt reports whether the goal itself gives a command, or the script that it runs.
+func (l Ledger) spelt(command string) bool {
+	return strings.Contains(l.Goal.Text, command) || slices.ContainsFunc(l.Goal.Paths, func(name string) bool {
+		words := strings.Fields(command)
+		return len(words) > 0 && strings.TrimPrefix(words[0], "./") == strings.TrimPrefix(name, "./")
+	})
+}
+
+// passedAfter reports whether a deed mended a check that had failed.
+func (l Ledger) passedAfter(i int) bool {
+	before, _ := Ledger{Deeds: l.Deeds[:i]}.LastCheck()
+	after, _ := l.LastCheck()
+	return before != nil && before.Failed && !after.Failed
+}
+
+// incidental are the words of a question about a table that set no condition.
+const incidental = "row record entry item request time total number exactly altogether overall got had made go went come came occur happen appear contain listed log logged " +
+	"table sheet spreadsheet csv data column according amount figure decimal place two one were being been whole currently long often most"
+
+// Partial reports whether a deed is a recipe's figure from a table, for a question that has words which neither the call nor its result accounts for.
+func (l Ledger) Partial(d Deed) bool {
+	step := l.Goal.Steps[min(d.step, len(l.Goal.Steps)-1)]
+	if !d.OK() || !d.Tabular || step.Kind != goal.Question || d.Name == tools.QueryTables {
+		return false
+	}
+	known := string(d.JSON) + " " + d.Output + " " + strings.Join(d.Name.Tool().Cues, " ") + " " + incidental
+	asked := step.Order()
+	return folder.Likeness(asked, known) < len(asked.Topics()) || slices.ContainsFunc(step.Paths, func(name string) bool { return !strings.Contains(known, name) })
+}
+
+// agree reports whether two results have the same figure, or the same first name.
+func agree(a, b Deed) bool {
+	first := func(d Deed) string {
+		return cmp.Or(d.Gist, strings.FieldsFunc(d.Data+"0", func(r rune) bool { return r == ',' || r == '\n' || r == ':' })[0])
+	}
+	return a.Data == b.Data || holds(a.Output, first(b)) && (b.Gist == "" || a.Gist == "" || holds(a.Gist, b.Gist) || holds(b.Gist, a.Gist))
+}

@@ -1,0 +1,43 @@
+package ledger
+
+import (
+	"testing"
+
+	"agentzero/agent/tools"
+)
+
+func figured(name tools.Name, args, output, gist string) Deed {
+	return Deed{Call: tools.Call{Name: name, JSON: []byte(args)}, Output: output, Finding: tools.Finding{Gist: gist, Data: gist + "\n", Tabular: true}}
+}
+
+func TestCaveats(t *testing.T) {
+	const narrow = "how many orders in orders.csv are unpaid?"
+	all, unpaid := figured("count_rows", `{"in":"orders.csv"}`, "12 rows", "12"), figured("count_rows", `{"in":"orders.csv","where":"state is unpaid"}`, "5 rows", "5")
+	query := func(gist string) Deed { return figured(tools.QueryTables, `{"sql":"SELECT 1"}`, "n is "+gist, gist) }
+	moved := ran("mv a.txt b.txt", 0, "")
+	moved.Files = []string{"b.txt"}
+	for _, c := range []struct {
+		goal, want string
+		deeds      []Deed
+	}{
+		{"how many orders are in orders.csv?", "", []Deed{all}},
+		{narrow, "", []Deed{unpaid}},
+		{narrow, "doubt.partial", []Deed{all}},
+		{narrow, "", []Deed{all, query("12")}},
+		{narrow, "doubt.query", []Deed{all, query("5")}},
+		{narrow, "doubt.query", []Deed{query("5")}},
+		{"which kernel is this?", "", []Deed{ran("uname -r", 0, "6.1")}},
+		{"how many users are there?", "doubt.composed", []Deed{ran("who | wc -l", 0, "3")}},
+		{"rename a.txt to b.txt", "doubt.composed", []Deed{moved}},
+		{"write a.txt. Nobody else should be able to read it.", "doubt.proviso", []Deed{wrote("a.txt")}},
+		{"write a.txt. Leave b.txt alone.", "", []Deed{wrote("a.txt")}},
+	} {
+		l := New(c.goal)
+		for _, d := range c.deeds {
+			l.Add(d)
+		}
+		if got := l.Caveat(); got.Code != c.want {
+			t.Errorf("%s after %d deeds: %+v", c.goal, len(c.deeds), got)
+		}
+	}
+}
