@@ -146,6 +146,24 @@ func TestALedModelReachesEverydayGoals(t *testing.T) {
 		{goal: "rename get_tide to tide everywhere", setup: `printf 'def get_tide(): pass\nget_tide()\nget_tides()\n' > a.py`, check: `[ "$(grep -c get_tide a.py)" = 1 ]`},
 		{goal: "rename sea.js to ocean.js", setup: `touch sea.js; echo "require('./sea'); // sea" > m.js`, check: `grep -qF "require('./ocean'); // sea" m.js`},
 		{goal: "change the port in nginx.conf to 81", setup: `echo 'port = 80' > app.conf`, check: `grep -q 80 app.conf`, says: "I could not"},
+		{goal: "seats to 12 in every file but the old one", setup: `for f in bus van old; do echo 'seats: 10' > $f.yaml; done`, texts: []string{"12"}, check: `[ "$(cat bus.yaml van.yaml | xargs)" = "seats: 12 seats: 12" ]`},
+		{goal: "페리 플래그 켜줘", setup: `printf 'bus_flag: false\nferry_flag: false\n' > app.yaml`, texts: []string{"true"}, check: `[ "$(xargs < app.yaml)" = "bus_flag: false ferry_flag: true" ]`},
+		{goal: "Add Wick to the ports in route.yaml", setup: `printf 'ports:\n  - Oban\n\nboat: Gull\n' > route.yaml`, texts: []string{"ports:\n  - Oban\n  - Wick"}, check: `printf 'ports:\n  - Oban\n  - Wick\n\nboat: Gull\n' | cmp - route.yaml`},
+		{goal: "Replace oban.lan by wick.lan everywhere, but leave the docs alone", setup: `mkdir docs; echo oban.lan | tee a.conf > docs/a.md`, check: `grep -q wick a.conf && grep -q oban docs/a.md`},
+		{goal: "get rid of the TRACE prints", setup: `printf 'print("TRACE 1")\nx = 1\n' > a.py`, check: `[ "$(cat a.py)" = "x = 1" ]`},
+		{goal: "rename tides.md to sea.md", setup: `touch tides.md; echo '[a](tides.md)' > index.md`, check: `grep -qF '(sea.md)' index.md`},
+		{goal: "my last commit message has a typo: ferry should be ferries", setup: repository, check: `[ "$(git log -1 --format=%s)" = "Drop the ferries" ]`},
+		{goal: "What did Orla commit here?", setup: repository, says: "I could not"},
+		{goal: "Puffin now sails from Leith, please update its port in cargo.csv", setup: sheet, texts: []string{"UPDATE cargo SET port = 'Leith' WHERE boat = 'Puffin';"}, check: `grep -q 'Puffin;Leith;450.$' cargo.csv && grep -qF '"1,200"' cargo.csv`},
+		{goal: "total tons of the boats that sailed twice in cargo.csv?", setup: sheet, texts: []string{"SELECT SUM(tons) FROM cargo WHERE boat = 'Tern'"}, says: "is 600"},
+
+		// None of these orders a file deleted or moved.
+		{goal: "The bus is slow. Drop the wait there to 5", setup: `echo 'wait: 10' > bus.yaml`, texts: []string{"5"}, check: `grep -q 'wait: 5' bus.yaml`},
+		{goal: "Remove the duplicates from the crew list", setup: `printf 'a\nb\na\n' > crew.txt`, check: `[ "$(xargs < crew.txt)" = "a b" ]`, says: "took 1 row out"},
+		{goal: "vault 좀 정리해줘", setup: clutter, texts: []string{"true", "true", "true", "true"}, check: `[ -e vault/three.tmp ]`},
+		{goal: "I deleted route.txt from the a folder by mistake. Bring it back", setup: repository + "mkdir a; touch a/keep; rm route.txt", check: `[ -e route.txt ] && [ -e a/keep ]`},
+		{goal: "empty the file deck.log without deleting it", setup: log, texts: []string{""}, check: `[ -e deck.log ]`},
+
 		{goal: "ten is too few, honestly", setup: `echo 'seats: 10' > bus.yaml`, texts: []string{"Set seats to 12", "12"}, check: `grep -q 'seats: 12' bus.yaml`},
 	} {
 		t.Run(c.goal, func(t *testing.T) {
@@ -191,6 +209,31 @@ func TestTheUsualSlipsAreTriedOnceTheModelHasMissed(t *testing.T) {
 	r, _ := led(t, "all", faulty, wrongMend)
 	r.run("the tests fail, fix it")
 	r.holds("fares.py", "def fare(age):\n    if age >= 65:\n        return 0\n    return 3\n")
+}
+
+func TestAMissingHeaderIsIncludedByRule(t *testing.T) {
+	testkit.Program(t, "cc")
+	r, p := led(t, "all", `printf 'all:\n\tcc -Werror=implicit-function-declaration -c main.c\n' > Makefile
+		echo 'int tide(void);' > tide.h; echo 'int main(void) { return tide(); }' > main.c`)
+	r.run("the build is broken, fix it")
+	if r.shell(`grep -q '#include "tide.h"' main.c`); p.calls > 0 {
+		t.Errorf("the model was asked %d times", p.calls)
+	}
+}
+
+func TestAMadeUpFigureIsNotBorneOutByItsOwnRejection(t *testing.T) {
+	r, _ := led(t, "all", `echo 'seats: 10' > bus.yaml`)
+	r.bot.host = &answerer{picker{rig: r}}
+	r.run("how old is the driver in bus.yaml?")
+	r.contains(r.count(event.Answer, 1)[0].Unverified, "57")
+}
+
+// answerer gives one answer, whatever it is told.
+type answerer struct{ picker }
+
+func (a *answerer) Provider(context.Context) (llm.Provider, error) { return a, nil }
+func (*answerer) Chat(context.Context, llm.Request, func(llm.Delta)) (llm.Reply, error) {
+	return llm.Reply{Text: `{"answer": "57 years"}`}, nil
 }
 
 func TestNoFaultIsInventedWhenTheTestsPass(t *testing.T) {

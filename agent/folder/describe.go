@@ -158,7 +158,7 @@ func (v *View) Subjects(s goal.Step) []string {
 	if data = Unique(v.Meant(s, IsData), data); len(v.NamedFiles(s)) > 0 {
 		data = Keep(v.NamedFiles(s), v.IsTable)
 	}
-	if s.Has("files") && s.Has("largest, biggest, smallest, newest, oldest, size, how many files") {
+	if s.Has("files") && !s.Has("row, column, header") && s.Has("largest, biggest, smallest, newest, oldest, size, how many files") {
 		return nil
 	}
 	return First(Best(data, func(name string) int {

@@ -45,7 +45,7 @@ func (v *View) hits(s goal.Step, shown []string) (parts []string) {
 	}
 	// Told nothing of a thing, a small model answers with its neighbour.
 	missing := Keep(v.unmentioned(s), func(word string) bool {
-		return s.Orders(word) && (len(parts) == 0 || strings.Contains(s.Text, " of "+word))
+		return s.Orders(word) && len(parts) == 0
 	})
 	if s.Kind == goal.Question && len(missing) > 0 && !s.Has(Counting+", "+Checking+", compile") {
 		parts = append(parts, fmt.Sprintf("No file here has the word %s.", strings.Join(missing, " or ")))
@@ -86,7 +86,10 @@ func (v *View) Unknown(s goal.Step) []string {
 		return nil
 	}
 	r := v.Repository()
-	return Keep(Unique(s.Proper, Keep(s.Names, func(name string) bool { return goal.IsIdentifier(name) || strings.Contains(s.Text, name+" branch") })), func(name string) bool {
+	owners := Keep(s.Tokens, func(word string) bool {
+		return len(word) > 3 && !goal.IsFiller(word) && strings.Contains(s.Text, "version of "+word)
+	})
+	return Keep(Unique(s.Proper, owners, Keep(s.Names, func(name string) bool { return goal.IsIdentifier(name) || strings.Contains(s.Text, name+" branch") })), func(name string) bool {
 		history := slices.ContainsFunc(r.Branches, func(b string) bool { return strings.Contains(b, name) }) || slices.Contains(goal.Months, strings.ToLower(name)) ||
 			r.Found && (!r.Known || len(v.commits("-1", "--all", "-F", "--author="+name))+len(v.commits("-1", "--all", "-F", "-i", "--grep="+name))+len(v.commits("-1", "-S"+name, "--")) > 0)
 		return !history && !strings.Contains(common+" python node javascript git linux windows", strings.ToLower(name)) && v.lacks(name)

@@ -124,5 +124,13 @@ func (r *round) edit(p folder.Passage) {
 func (r *round) write(name string) {
 	excerpt := folder.Excerpt{File: name, Lines: []string{strings.TrimPrefix(r.Show(name, r.Step), name+":\n")}}
 	r.compose(fmt.Sprintf("%s\nThe user asks: %s\n\nGive only the new or changed function, in a code block.", fenced(excerpt), r.request()), []string{name})
+	if place := r.Compose.Call; r.Step.Has("export") && strings.Contains(r.Text(name), "module.exports = {") {
+		r.Compose.Call = func(code string) tools.Call {
+			for _, b := range folder.First(folder.Blocks(strings.Split(code, "\n"))[1:], 1) {
+				code += "\nmodule.exports = { " + b.Name + " };"
+			}
+			return place(code)
+		}
+	}
 	r.Vary = r.Missed
 }

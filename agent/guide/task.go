@@ -36,8 +36,14 @@ func (r *round) say(s goal.Step) {
 	r.Task += ".\nRequest: " + prompt.Clip(s.Text, requestTokens)
 }
 
-// request is the step in the user's own words.
-func (r *round) request() string { return cmp.Or(r.Step.Original, r.Step.Text) }
+// request is the step in the user's own words. A later step may lean on what the earlier ones say.
+func (r *round) request() string {
+	text := cmp.Or(r.Step.Original, r.Step.Text)
+	if before, _, found := strings.Cut(r.Goal.Text, text); found && r.Ledger.At > 0 {
+		return fmt.Sprintf("%s\nThat much is done. What is left: %s", prompt.Clip(before, requestTokens), strings.TrimPrefix(text, "and "))
+	}
+	return text
+}
 
 func (r *round) task() (task string) {
 	if unused := r.Ledger.Unused(); r.altered() && len(unused) > 0 && r.Step.Kind == goal.Change {

@@ -66,7 +66,7 @@ func (l Ledger) Doubt(a Answer) phrase.Phrase {
 	case a.Stepwise && !admitted && l.undone():
 		return phrase.New("doubt.not_done", "Nothing shows that this was done: %s", tools.Brief(l.Goal.Steps[l.lacking()].Text))
 	}
-	if len(ran) > 0 || len(l.Goal.Paths) > 0 || a.Stepwise && l.Goal.Has("how many, total, here, this, my, our") {
+	if len(ran) > 0 || len(l.Goal.Paths) > 0 || a.Stepwise && (l.Goal.Has("how many, how much, total, here, this, my, our, we") || l.Step().Original != "") {
 		if word := unfounded(text, a.Evidence); word != "" {
 			return phrase.New("doubt.unfounded", "It names %s, which no result holds.", word)
 		}

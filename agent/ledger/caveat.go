@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,11 +33,11 @@ func (l Ledger) Caveat() phrase.Phrase {
 		case !d.OK():
 		case composed && (step.Kind >= goal.Change && d.Altered() || lastOfStep && computing.MatchString(d.Command)):
 			return phrase.New("doubt.composed", "It rests on a command that the model made up, which nothing has checked: %s", tools.Brief(d.Command))
-		case tool.Writes && step.Original != "" && !l.passedAfter(i):
+		case tool.Writes && step.Original != "" && !l.passedAfter(i) && !faithful(step):
 			return phrase.New("doubt.restated", "The model took the request to mean: %s", tools.Brief(step.Text))
 		case tool.Writes && d.Values()["files"] != nil && d.Values()["only"] == nil && d.Values()["except"] == nil && qualifying.MatchString(step.Text):
 			return phrase.New("doubt.proviso", "Nothing has checked this part of the request: %s", tools.Brief(qualifying.FindString(step.Text)))
-		case tool.Composes && (len(step.Literals()) == len(step.Paths) || d.Values()["sql"] != nil) && (step.Kind != goal.Mend || !l.passedAfter(i)):
+		case tool.Composes && !l.dictated(d) && (len(step.Literals()) == len(step.Paths) || d.Values()["sql"] != nil) && (step.Kind != goal.Mend || !l.passedAfter(i)):
 			return phrase.New("doubt.unread", "The model wrote this change, and nothing has checked it: read the diff.")
 		case tool.Writes && step.Proviso != "" && step.Kind == goal.Change && !honours(d, step):
 			return phrase.New("doubt.proviso", "Nothing has checked this part of the request: %s", tools.Brief(step.Proviso))
@@ -51,6 +52,13 @@ func (l Ledger) Caveat() phrase.Phrase {
 	return phrase.Phrase{}
 }
 
+// faithful reports whether a restated step has nearly all the words that the user wrote, and few others.
+func faithful(s goal.Step) bool {
+	original := goal.Parse(s.Original).Step
+	shared := folder.Likeness(s, s.Original)
+	return 4*shared >= 3*max(len(s.Topics()), len(original.Topics()), 1)
+}
+
 // keyEnd is a setting's own name, with that of its section.
 var keyEnd = regexp.MustCompile(`(?:[^.]+\.)?[^.]+$`)
 
@@ -58,7 +66,9 @@ var keyEnd = regexp.MustCompile(`(?:[^.]+\.)?[^.]+$`)
 // has excepted or has no word of, or all that it spells out is in the call.
 func honours(d Deed, s goal.Step) bool {
 	done := string(d.JSON) + " " + strings.Join(d.Files, " ")
-	if len(s.Spared) > 0 {
+	if goal.Parse(s.Proviso).Has("other, rest, 다른, 나머지") && d.Values()["files"] != nil && !strings.Contains(done, `["all"]`) {
+		return true
+	} else if len(s.Spared) > 0 {
 		return d.Values()["except"] != nil || d.Values()["only"] != nil || !slices.ContainsFunc(s.Kept().Topics(), func(topic string) bool {
 			return !slices.Contains(s.Order().Topics(), topic) && slices.Contains(goal.Parts(done), topic)
 		})
@@ -75,6 +85,12 @@ func (l Ledger) spelt(command string) bool {
 	})
 }
 
+// dictated reports whether the goal has the whole text that a deed wrote.
+func (l Ledger) dictated(d Deed) bool {
+	var text string
+	return json.Unmarshal(d.Values()["text"], &text) == nil && strings.Contains(strings.ToLower(l.Goal.Text), strings.ToLower(strings.TrimSpace(text)))
+}
+
 // passedAfter reports whether a deed mended a check that had failed.
 func (l Ledger) passedAfter(i int) bool {
 	before, _ := Ledger{Deeds: l.Deeds[:i]}.LastCheck()
@@ -84,7 +100,10 @@ func (l Ledger) passedAfter(i int) bool {
 
 // incidental are the words of a question about a table that set no condition.
 const incidental = "row record entry item request time total number exactly altogether overall got had made go went come came occur happen appear contain listed log logged " +
-	"table sheet spreadsheet csv data column according amount figure decimal place two one were being been whole currently long often most"
+	"table sheet spreadsheet csv data column according amount figure decimal place two one were being been whole currently long often most hit client visitor response code"
+
+// koreanVerb matches the words that end a Korean sentence, or only ask.
+var koreanVerb = regexp.MustCompile(`(?:줘|야|지|요|어|까|니|알려|있는|나온)$`)
 
 // Partial reports whether a deed is a recipe's figure from a table, for a question that has words which neither the call nor its result accounts for.
 func (l Ledger) Partial(d Deed) bool {
@@ -93,8 +112,10 @@ func (l Ledger) Partial(d Deed) bool {
 		return false
 	}
 	known := string(d.JSON) + " " + d.Output + " " + strings.Join(d.Name.Tool().Cues, " ") + " " + incidental
-	asked := step.Order()
-	return folder.Likeness(asked, known) < len(asked.Topics()) || slices.ContainsFunc(step.Paths, func(name string) bool { return !strings.Contains(known, name) })
+	unused := folder.Keep(step.Order().Topics(), func(topic string) bool {
+		return !koreanVerb.MatchString(topic) && folder.Likeness(goal.Parse(topic).Step, known) == 0 && !strings.Contains(known, topic)
+	})
+	return len(unused) > 0 || slices.ContainsFunc(step.Paths, func(name string) bool { return !strings.Contains(known, name) })
 }
 
 // agree reports whether two results have the same figure, or the same first name.

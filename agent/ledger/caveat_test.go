@@ -14,6 +14,11 @@ func TestCaveats(t *testing.T) {
 	const narrow = "how many orders in orders.csv are unpaid?"
 	all, unpaid := figured("count_rows", `{"in":"orders.csv"}`, "12 rows", "12"), figured("count_rows", `{"in":"orders.csv","where":"state is unpaid"}`, "5 rows", "5")
 	query := func(gist string) Deed { return figured(tools.QueryTables, `{"sql":"SELECT 1"}`, "n is "+gist, gist) }
+	written := func(text string) Deed {
+		d := wrote("a.txt")
+		d.JSON = tools.JSON(tools.Values{"text": tools.JSON(text)})
+		return d
+	}
 	moved := ran("mv a.txt b.txt", 0, "")
 	moved.Files = []string{"b.txt"}
 	for _, c := range []struct {
@@ -29,8 +34,9 @@ func TestCaveats(t *testing.T) {
 		{"which kernel is this?", "", []Deed{ran("uname -r", 0, "6.1")}},
 		{"how many users are there?", "doubt.composed", []Deed{ran("who | wc -l", 0, "3")}},
 		{"rename a.txt to b.txt", "doubt.composed", []Deed{moved}},
-		{"write a.txt. Nobody else should be able to read it.", "doubt.proviso", []Deed{wrote("a.txt")}},
-		{"write a.txt. Leave b.txt alone.", "", []Deed{wrote("a.txt")}},
+		{"write hello in a.txt. Nobody else should be able to read it.", "doubt.proviso", []Deed{written("hello")}},
+		{"write hello in a.txt. Leave b.txt alone.", "", []Deed{written("Hello\n")}},
+		{"write the totals in a.txt", "doubt.unread", []Deed{written("1000\n")}},
 	} {
 		l := New(c.goal)
 		for _, d := range c.deeds {

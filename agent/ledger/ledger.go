@@ -147,7 +147,7 @@ var conjunction = regexp.MustCompile(`\band (?:\S+ )*?(?:to|the \w+ of) |(?:[로
 // Listing reports whether the step lists more things to do than it has had calls, as in "debug to false and colour to true".
 func (l Ledger) Listing() bool {
 	step := l.Step()
-	return strings.Count(step.Text, " to ")+strings.Count(step.Text, "로") > 1 && step.Kind == goal.Change &&
+	return max(strings.Count(step.Text, " to ")+strings.Count(step.Text, "로"), strings.Count(step.Text, "는 ")+strings.Count(step.Text, "은 ")) > 1 && step.Kind == goal.Change &&
 		len(conjunction.FindAllString(step.Text, -1)) >= len(folder.Keep(l.Tried(), Deed.OK))
 }
 

@@ -193,7 +193,15 @@ func (m *Machine) changed(run string, changes ledger.Changes) {
 	}
 }
 
+// stopSignals are SIGINT and SIGTERM. SIGKILL may be the system's, for want of memory.
+var stopSignals = []int{2, 15}
+
 func (m *Machine) result(j *tracked, s job.Signal, changes ledger.Changes) {
+	// A server that was told to stop has not failed. Hearing that it had, while the command that stopped it still ran, a model would start it again.
+	if j.role == serving && s.ExitCode != nil && slices.Contains(stopSignals, *s.ExitCode-128) {
+		m.tell(j, news{text: "It was stopped."})
+		return
+	}
 	if j.run == m.id {
 		m.note(ledger.Deed{Call: j.step.Call, Command: j.Text, Output: s.Summary, Status: s.ExitCode, Took: s.Duration, Failed: s.Failed, Changes: changes})
 	}

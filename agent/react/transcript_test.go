@@ -107,8 +107,8 @@ func (p *player) play(t *testing.T, input string) {
 		p.refuse(BarredError{errors.New(rest)})
 	case "changing":
 		p.changes = ledger.Changes{Files: strings.Fields(rest), Text: "Changed: " + rest + "."}
-	case "exit0", "exit1":
-		code := int(verb[4] - '0')
+	case "exit0", "exit1", "exit143":
+		code, _ := strconv.Atoi(verb[4:])
 		p.signal(job.Signal{Job: id, Source: job.SourceShell, ExitCode: &code, Failed: code != 0, Summary: text, Duration: time.Second})
 	case "done", "turn", "quiet", "exit":
 		p.signal(job.Signal{Job: id, Source: job.Source(verb), Summary: text, Failed: verb == "exit"})

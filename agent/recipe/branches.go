@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agext/levenshtein"
+
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 	"agentzero/agent/tools"
@@ -157,7 +159,10 @@ var _ = tools.Define(writes("git_amend", "changes the last commit's message, or 
 	if s.Has("message, reword, say, typo") {
 		slot := message(s)
 		slot.Values = folder.Keep(slot.Values, func(m string) bool { return len(r.Commits) == 0 || !strings.Contains(r.Commits[0].Subject, m) })
-		slot.Free = len(slot.Values) == 0 || !strings.Contains(slot.Values[0], " ")
+		if len(r.Commits) > 0 && (len(slot.Values) == 0 || !strings.Contains(slot.Values[0], " ")) {
+			slot.Values = respelt(r.Commits[0].Subject, slices.Concat(s.Tokens, s.Quoted))
+		}
+		slot.Free = len(slot.Values) == 0
 		return tools.One(slot)
 	}
 	return tools.One(tools.Pick("message", unchanged), changed(f, r, anyChange))
@@ -172,6 +177,17 @@ var _ = tools.Define(writes("git_amend", "changes the last commit's message, or 
 })
 
 const unchanged = "unchanged"
+
+// respelt is a message with one word put right, where a step gives both that word and another much like it.
+func respelt(message string, words []string) (messages []string) {
+	own := strings.Fields(message)
+	for _, wrong := range folder.Keep(words, func(word string) bool { return slices.Contains(own, word) }) {
+		for _, right := range without(words, own) {
+			messages = append(messages, when(levenshtein.Similarity(wrong, right, nil) > 0.5, strings.Replace(message, wrong, right, 1))...)
+		}
+	}
+	return folder.Unique(messages)
+}
 
 // onCommit is a recipe that runs one git command on a commit, which the model picks by its message.
 func onCommit(spec func(tools.Name, string, func(facts) forms, ...string) tools.Spec, name tools.Name, about string, command []string, cues ...string) tools.Name {

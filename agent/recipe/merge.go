@@ -42,11 +42,24 @@ func merged(text, code string) string {
 	return asFile(lines)
 }
 
+var exported = regexp.MustCompile(`^module\.exports = \{(.*\w.*)\};?$`)
+
 var elided = regexp.MustCompile(`(?m)^\s*(?://|#|/\*)? ?(?:\.\.\.|` + folder.Gap + `)`)
 
 func withLine(lines []string, line string, given []string) []string {
 	text := strings.TrimSpace(line)
 	if len(text) < 3 || among(lines, text) || elided.MatchString(text) || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "# ") {
+		return lines
+	}
+	// What a file exports is added to, and never replaced.
+	if at := slices.IndexFunc(lines, exported.MatchString); at >= 0 && exported.MatchString(text) {
+		names := func(line string) []string {
+			return folder.Keep(strings.Split(strings.ReplaceAll(exported.FindStringSubmatch(line)[1], " ", ""), ","), func(name string) bool { return !strings.Contains(name, ".") })
+		}
+		if more := without(folder.Unique(names(text)), names(lines[at])); len(more) > 0 {
+			end := len(strings.TrimRight(lines[at][:strings.LastIndexByte(lines[at], '}')], " ,"))
+			lines[at] = lines[at][:end] + ", " + strings.Join(more, ", ") + lines[at][end:]
+		}
 		return lines
 	}
 	likeness := 0.5

@@ -9,6 +9,7 @@ func TestMerged(t *testing.T) {
 		"a new method and import": {class, "import re\ndef g(self):\n    return re", "import os\nimport re\n\nclass A:\n    def f(self):\n        return 1\n\n    def g(self):\n        return re\n\nA().f()\n"},
 		"one line":                {"int f() {\n  return 1 + 2\n}\n", "return 1 + 2;", "int f() {\n  return 1 + 2;\n}\n"},
 		"a part of a function":    {"func f() {\n\ta := 1\n\tlonger(a, 1)\n}\n", "func f() {\n\t// ...\n\tlonger(a, 2)\n}", "func f() {\n\ta := 1\n\tlonger(a, 2)\n}\n"},
+		"one more export":         {"module.exports = { a, b };\n", "module.exports = { ...module.exports, c };", "module.exports = { a, b, c };\n"},
 		"before the exports":      {"function a() {\n}\n\nmodule.exports = { a };\n", "function b() {\n}\nmodule.exports = { a, b };", "function a() {\n}\n\nfunction b() {\n}\n\nmodule.exports = { a, b };\n"},
 	} {
 		if got := merged(c[0], c[1]); got != c[2] {

@@ -66,7 +66,7 @@ func Fitting(f facts) (fits []Fit) {
 		}
 	}
 	for _, t := range told {
-		if legal := t.Forms(f); len(legal) > 0 && len(fits) == 0 && !destroys(t) && len(f.Step.Order().Topics()) < 2 {
+		if legal := t.Forms(f); len(legal) > 0 && len(fits) == 0 && !destroys(t) && (len(f.Step.Order().Topics()) < 2 || f.Step.Orders("it, them, those")) {
 			fits = append(fits, Fit{t, legal})
 		}
 	}

@@ -136,7 +136,7 @@ func written(file, old, value string) string {
 }
 
 var _ = tools.Define(writes("add_setting", "adds a setting that is not there yet", func(f facts) forms {
-	if f.Step.Has("new section, list, deps") {
+	if f.Step.Has("new section, list, deps") || len(f.Step.Literals()) == len(f.Step.Paths) && !f.Step.Has("setting, key, option, script") {
 		return nil // only a passage written anew has the shape of those
 	} else if named := f.NamedFiles(f.Step); !slices.ContainsFunc(named, folder.IsSettings) && (len(named) > 0 && !f.Step.Has("package") || !f.Step.Has("setting, config, key, option, dependency, script")) {
 		return nil

@@ -7,7 +7,7 @@ import (
 
 // FileWrite makes or replaces a file.
 var FileWrite = Define(Spec{
-	Name: "file_write", OnFiles: true, Writes: true, Blank: []string{"text"}, About: "Make a file, or replace all its text.",
+	Name: "file_write", OnFiles: true, Writes: true, Composes: true, Blank: []string{"text"}, About: "Make a file, or replace all its text.",
 	Forms: func(f Facts) []Form {
 		if f.View == nil {
 			return One(Free("path"), Free("text"))
