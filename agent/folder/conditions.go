@@ -68,7 +68,7 @@ func Conditions(t *table.Table, s goal.Step) (found []string) {
 		if len(groups) > 0 && (groups[0].Value == "true" || groups[0].Value == "false") && (Likeness(s, name) > 0 || s.Has("in"+name+", un"+name)) {
 			found = append(found, fmt.Sprint(name, " is ", !s.Has("in"+name+", un"+name+", not "+name+", t "+name+", no longer "+name)))
 		}
-		if Likeness(s, name) > 0 && s.Has("missing, empty, blank, without, filled, no "+name) && !t.Log && !(s.Has("without") && s.Has("column")) {
+		if Likeness(s, name) > 0 && s.Has("missing, empty, blank, without, filled, no "+name) && !t.Log && (!s.Has("without") || !s.Has("column")) {
 			found = append(found, name+" is "+table.Empty)
 		}
 	}

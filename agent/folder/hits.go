@@ -92,7 +92,7 @@ func (v *View) Unknown(s goal.Step) []string {
 	return Keep(Unique(s.Proper, owners, Keep(s.Names, func(name string) bool { return goal.IsIdentifier(name) || strings.Contains(s.Text, name+" branch") })), func(name string) bool {
 		history := slices.ContainsFunc(r.Branches, func(b string) bool { return strings.Contains(b, name) }) || slices.Contains(goal.Months, strings.ToLower(name)) ||
 			r.Found && (!r.Known || len(v.commits("-1", "--all", "-F", "--author="+name))+len(v.commits("-1", "--all", "-F", "-i", "--grep="+name))+len(v.commits("-1", "-S"+name, "--")) > 0)
-		return !history && !strings.Contains(common+" python node javascript git linux windows", strings.ToLower(name)) && v.lacks(name)
+		return !history && !goal.Among(strings.ToLower(name), common+" python node javascript git linux windows") && v.lacks(name)
 	})
 }
 

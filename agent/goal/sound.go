@@ -58,5 +58,5 @@ func skeleton(sounds string) (consonants string) {
 // sameVowel allows for English's short a and u, which Korean hears as e and o.
 func sameVowel(vowel byte, english string) bool {
 	i := strings.IndexAny(english, "aeiou")
-	return i >= 0 && (vowel == english[i] || strings.Contains("ea ou", string([]byte{vowel, english[i]})))
+	return i >= 0 && (vowel == english[i] || Among(string([]byte{vowel, english[i]}), "ea ou"))
 }

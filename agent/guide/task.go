@@ -17,7 +17,7 @@ func (r *round) answerOnly() {
 	r.Answer, r.Task = true, "All is done. Tell the user in one sentence what was done"
 	if r.Goal.Asks || r.Goal.Kind == goal.Unclear {
 		r.Task = "Answer the user from the results above, with their exact names and figures"
-		if n := len(r.Ledger.Deeds); n > 0 && r.Ledger.Deeds[n-1].Name == tools.QueryTables && len(r.Goal.Steps) == 1 {
+		if n := len(r.Ledger.Deeds); n > 0 && r.Ledger.Deeds[n-1].Name == tools.QueryTables && r.Ledger.Deeds[n-1].OK() && len(r.Goal.Steps) == 1 {
 			r.Task = strings.Replace(r.Task, "results above, with their", "last result above, with its", 1)
 		}
 	}

@@ -57,6 +57,8 @@ func (l Ledger) Doubt(a Answer) phrase.Phrase {
 		return phrase.New("doubt.no_work", "It claims work, but no tool has run.")
 	case changed && !altered && (wanted || len(ran) > 0 && len(l.Files) == 0 && l.Goal.Kind != goal.Run && !a.Earlier):
 		return phrase.New("doubt.no_change", "It claims a change, but no file changed.")
+	case wanted && !admitted && len(l.Deeds) > 0 && l.Deeds[len(l.Deeds)-1].Denied && claimsWork.MatchString(text):
+		return phrase.New("doubt.denied", "It claims work, and does not say that its last step was denied.")
 	case check != nil && check.Failed && !admitted && (claimsPass.MatchString(text) || l.Goal.Kind == goal.Mend):
 		return phrase.New("doubt.check_failed", "The last check, %s, failed.", tools.Brief(check.Command))
 	case l.Goal.Kind == goal.Mend && claimsPass.MatchString(text) && !current && !admitted:

@@ -95,3 +95,12 @@ func TestAnEditThatIsTakenBackKeepsWhatTheCompilerSaid(t *testing.T) {
 		t.Errorf("%+v", l.Deeds)
 	}
 }
+
+func TestADeniedLastStepMustBeOwnedUpTo(t *testing.T) {
+	deeds := []Deed{wrote("a.txt"), {Call: tools.Call{Name: tools.TermSend}, Refused: true, Denied: true}}
+	for answer, doubted := range map[string]bool{"I wrote it and deleted the rest.": true, "I wrote it, but could not delete the rest.": false} {
+		if got := doubt("write a.txt and delete the rest", answer, false, deeds...); (got != "") != doubted {
+			t.Errorf("%s: %q", answer, got)
+		}
+	}
+}

@@ -100,7 +100,7 @@ func (l Ledger) passedAfter(i int) bool {
 
 // incidental are the words of a question about a table that set no condition.
 const incidental = "row record entry item request time total number exactly altogether overall got had made go went come came occur happen appear contain listed log logged " +
-	"table sheet spreadsheet csv data column according amount figure decimal place two one were being been whole currently long often most hit client visitor response code"
+	"table sheet spreadsheet csv data column according amount figure decimal place two one were being been whole currently long often most hit client visitor response code ask during"
 
 // koreanVerb matches the words that end a Korean sentence, or only ask.
 var koreanVerb = regexp.MustCompile(`(?:줘|야|지|요|어|까|니|알려|있는|나온)$`)
@@ -112,6 +112,9 @@ func (l Ledger) Partial(d Deed) bool {
 		return false
 	}
 	known := string(d.JSON) + " " + d.Output + " " + strings.Join(d.Name.Tool().Cues, " ") + " " + incidental
+	if strings.Contains(known, " starts with 20") {
+		known += " " + strings.Join(goal.Months, " ")
+	}
 	unused := folder.Keep(step.Order().Topics(), func(topic string) bool {
 		return !koreanVerb.MatchString(topic) && folder.Likeness(goal.Parse(topic).Step, known) == 0 && !strings.Contains(known, topic)
 	})

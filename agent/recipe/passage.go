@@ -47,15 +47,21 @@ func Reworded(s goal.Step, p folder.Passage, text string) tools.Call {
 			lines = append(lines, come...)
 			return
 		}
+		var fresh []string
 		gone = slices.Clone(gone)
 		for _, line := range come {
 			if i := likest(gone, line, given, 0.5); i >= 0 {
 				gone[i] = folder.Margin(gone[i]) + strings.TrimSpace(line)
 			} else {
-				gone = append(gone, line)
+				fresh = append(fresh, line)
 			}
 		}
-		lines = append(lines, gone...)
+		// A new line stays beside the old one that the model wrote it beside.
+		if len(lines) > 0 {
+			lines = slices.Concat(lines, fresh, gone)
+		} else {
+			lines = slices.Concat(gone, fresh)
+		}
 	}
 	from := 0
 	for i, line := range given {

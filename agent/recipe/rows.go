@@ -77,7 +77,9 @@ func (r rows) query(w *world, summary phrase.Phrase, answer func(t *table.Table,
 		if len(kept) == 0 {
 			return tools.Result{Text: fmt.Sprintf("There are none: 0 rows %s.", r), Finding: tools.Finding{Data: "0\n"}}, nil
 		}
-		return answer(t, kept)
+		result, err := answer(t, kept)
+		result.Filtered = r.Where != ""
+		return result, err
 	})
 }
 

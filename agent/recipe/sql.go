@@ -82,6 +82,9 @@ var _ = tools.Define(tools.Spec{Name: tools.QueryTables, About: "answers a quest
 		switch {
 		case err != nil:
 			return tools.Result{}, err
+		// A slip in SQL mostly gives nothing, and the recipe's conditions came from the table's own values.
+		case strings.Trim(data, ",\"\n0") == "" && w.Found.Filtered && w.Found.Gist != "":
+			return tools.Result{}, errors.New("it finds no rows, although there are some")
 		case strings.Trim(data, ",\"\n") == "":
 			return found("There are none: no row fits.", "", "", "0\n")
 		case len(r.Rows) == 1 && len(r.Columns) == 1:

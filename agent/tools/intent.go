@@ -47,10 +47,11 @@ type Result struct {
 
 // Finding is what a recipe has computed.
 type Finding struct {
-	Gist    string   // the one figure or name that an answer must hold; empty if nothing was found
-	Data    string   // the result as a file would hold it
-	Paths   []string // the files that it is about
-	Tabular bool     // it was computed from a table's rows
+	Gist     string   // the one figure or name that an answer must hold; empty if nothing was found
+	Data     string   // the result as a file would hold it
+	Paths    []string // the files that it is about
+	Tabular  bool     // it was computed from a table's rows
+	Filtered bool     // and from only those that met a condition
 	// Left is what must still be done for the step to be whole.
 	Left string
 	// Before and After are the text of the one file that an attempt at a mend has changed.
