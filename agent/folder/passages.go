@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"agentzero/agent/files"
 	"agentzero/agent/goal"
 )
 
@@ -123,15 +122,4 @@ func (v *View) explain(s goal.Step) (parts []string) {
 		}
 	}
 	return parts
-}
-
-// unmentioned are those of a step's English words that no file has, in its name or its text.
-func (v *View) unmentioned(s goal.Step) []string {
-	return Keep(First(Keep(s.Tokens, func(word string) bool { return len(word) > 3 && !goal.IsFiller(word) }), maxHits), func(word string) bool { return v.lacks(goal.Stem(word)) })
-}
-
-// lacks reports whether no file has a word, in any letter case.
-func (v *View) lacks(word string) bool {
-	return !v.Cut && v.MayRead(v.Root.Dir) && !strings.Contains(strings.ToLower(strings.Join(v.Files(), " ")), strings.ToLower(word)) &&
-		v.search(files.Query{Text: word, IgnoreCase: true}).Total == 0
 }

@@ -3,6 +3,7 @@ package goal
 import (
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Hangul syllable is 19 leads by 21 vowels by 28 tails. Each is given here by the class of
@@ -26,6 +27,12 @@ var (
 func SoundsLike(korean, english string) bool {
 	if len(korean) < 6 || korean[0] < 0xea || len(english) < 3 || english[0] > 'z' || english[0] < 'a' {
 		return false
+	}
+	// This is asked of every word of a project, and the first sound rules most out.
+	if first, _ := utf8.DecodeRuneInString(korean); first >= '가' && first <= '힣' {
+		if lead := leadSounds[(first-'가')/588]; lead != '-' && spelling.Replace(string(lead))[0] != spelling.Replace(english[:3])[0] {
+			return false
+		}
 	}
 	want := skeleton(spelling.Replace(silentR.ReplaceAllString(english, "$1$2")))
 	var sounds []byte

@@ -1,12 +1,10 @@
 package recipe
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"agentzero/agent/files"
 	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 	"agentzero/agent/tools"
@@ -39,12 +37,15 @@ func Reworded(s goal.Step, p folder.Passage, text string) tools.Call {
 		given = reindent(text, folder.Margin(p.Lines[0]))
 	}
 	var lines []string
-	old := p.Lines
+	// A reply of a line or two is only the part that changes, whatever the step says.
+	old, removes := p.Lines, s.Has(removing) && 3*len(given) >= len(p.Lines)
 	// Between two lines that stay, as many old lines go as new ones come.
 	settle := func(gone, come []string) {
 		come = folder.Keep(come, func(line string) bool { return !elided.MatchString(line) })
-		if s.Has(removing) || len(come) >= len(gone) {
-			lines = append(lines, come...)
+		if removes || len(come) >= len(gone) {
+			if lines = append(lines, come...); len(gone) > 0 && gone[len(gone)-1] == "" && len(come) > 0 && !slices.Contains(come, "") {
+				lines = append(lines, "")
+			}
 			return
 		}
 		var fresh []string
@@ -96,34 +97,3 @@ func Edited(f facts) (folder.Passage, bool) {
 	rivalled := slices.ContainsFunc(ranked, func(p folder.Passage) bool { return p.File != best.File && 4*p.Score > 3*best.Score })
 	return best, len(named) > 0 || !rivalled && (best.Words > 1 || folder.Likeness(s, best.Name) > 0)
 }
-
-var _ = tools.Define(writes("delete_lines", "takes each line that holds a text out of the code", func(f facts) forms {
-	s := f.Step
-	in := or(without(f.Named(s), s.Spared), []string{"."})
-	texts := folder.Keep(without(folder.Unique(s.Quoted, s.Names), s.Spared), func(text string) bool {
-		found := f.Occurrences(text, in[0])
-		return f.Resolve(text) == nil && len(found.Matches) > 0 && folder.IsCode(found.Matches[0].Path)
-	})
-	return tools.One(tools.Pick("text", texts...), tools.Pick("in", in...))
-}, removing+", clean", "line, logging, log, print, statement, comment, call, output"), func(w *world, a struct {
-	Text string `json:"text"`
-	In   string `json:"in"`
-}) (intent, error) {
-	return changing(w, []string{a.In}, phrase.New("recipe.delete_lines", "Drop the lines with %q in %s", a.Text, a.In), func() (*files.Change, error) {
-		names, err := holding(w, a.Text, files.Query{Text: a.Text, Path: a.In}, nil)
-		if err != nil {
-			return nil, err
-		}
-		return w.Root.Rewrite(folder.Keep(names, folder.IsCode), func(_, text string) (string, error) {
-			var kept strings.Builder
-			for line := range strings.Lines(text) {
-				if !strings.Contains(line, a.Text) {
-					kept.WriteString(line)
-				} else if strings.Count(line, "(") != strings.Count(line, ")") || strings.ContainsAny(strings.TrimSpace(line)[len(strings.TrimSpace(line))-1:], "{:") {
-					return "", errors.New("one of those lines is part of a longer statement, so nothing was changed")
-				}
-			}
-			return kept.String(), nil
-		})
-	})
-})
