@@ -105,10 +105,6 @@ type Event struct {
 	Time time.Time `json:"time"`
 	Run  string    `json:"run"`
 	Type Type      `json:"type"`
-	// Seq counts an engine's events from 1, across its workspaces. Workspace is the name that one had then.
-	Seq         int64              `json:"seq,omitempty"`
-	Workspace   string             `json:"workspace,omitempty"`
-	WorkspaceID roster.WorkspaceID `json:"-"`
 
 	Text string `json:"text,omitempty"`
 	Tab  string `json:"tab,omitempty"`
@@ -181,6 +177,11 @@ type Event struct {
 	Topic   string `json:"topic,omitempty"`
 
 	Phrases Phrases `json:"phrases,omitzero"`
+
+	// Seq counts an engine's events from 1, across its workspaces. Workspace is the name that one had then.
+	Seq         int64              `json:"seq,omitempty"`
+	Workspace   string             `json:"workspace,omitempty"`
+	WorkspaceID roster.WorkspaceID `json:"-"`
 }
 
 // MarshalJSON keeps the fields that the contract promises for a type, even
