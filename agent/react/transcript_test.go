@@ -5,8 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -20,43 +18,17 @@ import (
 	"agentzero/bridge/job"
 	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
+	"agentzero/bridge/testkit"
 )
 
 var rewrite = flag.Bool("rewrite", false, "write the transcripts' output anew, to be reviewed as a diff")
 
-// TestTranscripts replays each file in testdata. A line that starts with ">" is
-// an input, one with "#" a comment, and the rest are the machine's effects.
 func TestTranscripts(t *testing.T) {
-	files, _ := filepath.Glob("testdata/*.txt")
-	if len(files) == 0 {
-		t.Fatal("no transcripts")
-	}
-	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			want, err := os.ReadFile(file)
-			if err != nil {
-				t.Fatal(err)
-			}
-			p := &player{}
-			p.driver = newDriver(p.print)
-			for line := range strings.Lines(string(want)) {
-				if input, ok := strings.CutPrefix(line, "> "); ok {
-					p.out.WriteString(line)
-					p.play(t, strings.TrimSpace(input))
-				} else if !strings.HasPrefix(line, " ") {
-					p.out.WriteString(line)
-				}
-			}
-			if *rewrite {
-				err = os.WriteFile(file, []byte(p.out.String()), 0o644)
-			} else if p.out.String() != string(want) {
-				err = fmt.Errorf("run with -rewrite and read the diff; it now gives:\n%s", p.out.String())
-			}
-			if err != nil {
-				t.Error(err)
-			}
-		})
-	}
+	testkit.Transcripts(t, *rewrite, func(t *testing.T) (*strings.Builder, func(string)) {
+		p := &player{}
+		p.driver = newDriver(p.print)
+		return &p.out, func(input string) { p.play(t, input) }
+	})
 }
 
 type player struct {

@@ -3,8 +3,6 @@ package driver
 import (
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,42 +13,16 @@ import (
 	"agentzero/bridge/roster"
 	"agentzero/bridge/screen"
 	"agentzero/bridge/shell"
+	"agentzero/bridge/testkit"
 )
 
 var rewrite = flag.Bool("rewrite", false, "write the transcripts' output anew, to be reviewed as a diff")
 
-// TestTranscripts replays each file in testdata. A line that starts with ">" is an input, one
-// with "#" a comment, and the rest are the machine's effects and the tab's changes of state.
 func TestTranscripts(t *testing.T) {
-	files, _ := filepath.Glob("testdata/*.txt")
-	if len(files) == 0 {
-		t.Fatal("no transcripts")
-	}
-	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			want, err := os.ReadFile(file)
-			if err != nil {
-				t.Fatal(err)
-			}
-			p := &player{T: t}
-			for line := range strings.Lines(string(want)) {
-				if !strings.HasPrefix(line, " ") {
-					p.out.WriteString(line)
-				}
-				if input, ok := strings.CutPrefix(line, "> "); ok {
-					p.play(strings.TrimSpace(input))
-				}
-			}
-			if *rewrite {
-				err = os.WriteFile(file, []byte(p.out.String()), 0o644)
-			} else if p.out.String() != string(want) {
-				err = fmt.Errorf("run with -rewrite and read the diff; it now gives:\n%s", p.out.String())
-			}
-			if err != nil {
-				t.Error(err)
-			}
-		})
-	}
+	testkit.Transcripts(t, *rewrite, func(t *testing.T) (*strings.Builder, func(string)) {
+		p := &player{T: t}
+		return &p.out, p.play
+	})
 }
 
 // player is a real screen, and a kernel that says what the transcript last set.
