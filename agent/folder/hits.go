@@ -33,20 +33,21 @@ func (v *View) hits(s goal.Step, shown []string) (parts []string) {
 	if len(parts) > 0 && !strings.HasPrefix(parts[0], "No file") || len(shown) > 0 && s.Kind != goal.Change {
 		return parts
 	}
-	for _, k := range First(v.Settings(s), maxHits-2) {
+	keys := v.Settings(s)
+	for _, k := range First(keys, maxHits-2) {
 		parts = append(parts, fmt.Sprintf("In %s, %s is %s", k.File, k.Name, shorten(k.Value, longLine)))
 	}
 	if s.Has(Counting) && s.Has("file, folder, directory") && !s.Has("mention, say") || len(shown) > 0 {
 		return parts
 	}
-	if keys := v.Settings(s); len(keys) == 0 || s.Kind <= goal.Question && !Spelt(s, keys[0]) && IsCode(keys[0].File) {
+	if len(keys) == 0 || s.Kind <= goal.Question && !Spelt(s, keys[0]) && IsCode(keys[0].File) {
 		parts = append(parts, v.explain(s)...)
 	}
+	if len(parts) > 0 || s.Kind != goal.Question || s.Has(Counting+", "+Checking+", compile") {
+		return parts
+	}
 	// Told nothing of a thing, a small model answers with its neighbour.
-	missing := Keep(v.unmentioned(s), func(word string) bool {
-		return s.Orders(word) && len(parts) == 0
-	})
-	if s.Kind == goal.Question && len(missing) > 0 && !s.Has(Counting+", "+Checking+", compile") {
+	if missing := Keep(v.unmentioned(s), s.Orders); len(missing) > 0 {
 		parts = append(parts, fmt.Sprintf("No file here has the word %s.", strings.Join(missing, " or ")))
 	}
 	return parts

@@ -115,8 +115,9 @@ func (v *View) Settings(s goal.Step) []Key {
 		})
 	}
 	var keys []Key
+	kept := s.Kept()
 	for _, name := range First(names, maxScanned) {
-		if kept := s.Kept(); !IsData(name) && (s.Kind < goal.Change || len(names) == 1 || Likeness(kept, strings.TrimSuffix(path.Base(name), path.Ext(name))) == 0) {
+		if !IsData(name) && (s.Kind < goal.Change || len(names) == 1 || Likeness(kept, strings.TrimSuffix(path.Base(name), path.Ext(name))) == 0) {
 			keys = append(keys, Keys(name, v.Text(name))...)
 		}
 	}

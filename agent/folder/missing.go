@@ -12,10 +12,13 @@ import (
 
 // gaps tell which folders lack a file that their siblings have, for a step that asks so.
 func (v *View) gaps(s goal.Step) (parts []string) {
+	if s.Kind != goal.Question || !s.Has("miss, lack, without, not have, t have, has no, have no") {
+		return nil
+	}
 	having := Keep(v.Files(), func(name string) bool {
 		return Likeness(s, strings.TrimSuffix(path.Base(name), path.Ext(name))) > 0 && strings.Contains(name, "/")
 	})
-	if s.Kind != goal.Question || !s.Has("miss, lack, without, not have, t have, has no, have no") || len(having) < 2 || path.Base(having[0]) != path.Base(having[1]) {
+	if len(having) < 2 || path.Base(having[0]) != path.Base(having[1]) {
 		return nil
 	}
 	for _, e := range v.Entries {

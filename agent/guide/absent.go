@@ -13,8 +13,10 @@ import (
 // from, a model would do the step to another file.
 func (r *round) absent() []string {
 	s := r.Step
-	if unknown := r.Unknown(s); len(unknown) > 0 && len(r.Ledger.Deeds) == 0 {
-		return unknown
+	if len(r.Ledger.Deeds) == 0 {
+		if unknown := r.Unknown(s); len(unknown) > 0 {
+			return unknown
+		}
 	}
 	missing := folder.Keep(r.Absent(s), func(name string) bool {
 		_, member := r.Archived(name)

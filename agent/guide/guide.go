@@ -64,10 +64,12 @@ func Menu(m prompt.Memory, offer tools.Offer, f tools.Facts) prompt.Menu {
 		r.giveUp("A step was not allowed to run.") // and is not to be got round
 	case l.Futile():
 		r.Proposal = []tools.Call{tools.NewCall(tools.PutBack, struct{}{})}
-	case len(r.absent()) > 0:
-		r.giveUp(fmt.Sprintf("There is no %s here.", strings.Join(r.absent(), " or ")))
 	default:
-		r.step()
+		if absent := r.absent(); len(absent) > 0 {
+			r.giveUp(fmt.Sprintf("There is no %s here.", strings.Join(absent, " or ")))
+		} else {
+			r.step()
+		}
 	}
 	return r.Menu
 }

@@ -50,9 +50,11 @@ func (r *round) step() {
 	}
 	// A command that has failed is not made good by editing a file.
 	ran := slices.ContainsFunc(r.failed, func(d ledger.Deed) bool { return d.Command != "" || d.Values()["files"] != nil })
-	if passage, found := recipe.Edited(r.Facts); found && !r.altered() && !fitting && !ran {
-		r.edit(passage)
-		return
+	if !fitting && !ran && !r.altered() {
+		if passage, found := recipe.Edited(r.Facts); found {
+			r.edit(passage)
+			return
+		}
 	}
 	makes := s.Has("create, write, new, make, containing, saying") && !slices.ContainsFunc(r.Absent(s), folder.IsArchive)
 	if (s.Kind >= goal.Change || s.Kind == goal.Unclear) && (!fitting || makes) {
