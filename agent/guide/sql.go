@@ -41,7 +41,7 @@ func (r *round) query(fitting bool) bool {
 	}
 	var text strings.Builder
 	for _, source := range sources {
-		text.WriteString(source.Schema(r.Goal.Text) + "\n")
+		text.WriteString(source.Schema(r.Goal.Text, r.Mask) + "\n")
 	}
 	ask := fmt.Sprintf("```sql\n%s```\nThe user asks: %s\n", text.String(), r.asked())
 	for _, d := range queries {

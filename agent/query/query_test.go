@@ -61,7 +61,15 @@ func TestNoStatementReachesAFileOrRunsOn(t *testing.T) {
 
 func TestASchemaShowsTheValuesThatAreAskedAbout(t *testing.T) {
 	parsed, _ := table.Parse("crew.csv", "name,age\nAda,1\nBo,2\nCy,3\nDee,4\nEli,5\nFay,\n")
-	if got := (Source{"crew.csv", parsed}).Schema("How old is eli?"); !strings.Contains(got, "(name TEXT /* 'Eli', … */, age REAL)") {
+	if got := (Source{"crew.csv", parsed}).Schema("How old is eli?", strings.Clone); !strings.Contains(got, "(name TEXT /* 'Eli', … */, age REAL)") {
+		t.Error(got)
+	}
+}
+
+func TestASampleIsMaskedBeforeItIsCut(t *testing.T) {
+	key := strings.Repeat("k3y", 30)
+	parsed, _ := table.Parse("crew.csv", "token\n"+key+"\n")
+	if got := (Source{"crew.csv", parsed}).Schema("", strings.NewReplacer(key, "hidden").Replace); !strings.Contains(got, "'hidden'") || strings.Contains(got, "k3y") {
 		t.Error(got)
 	}
 }

@@ -63,7 +63,8 @@ func (s Source) columns() (all []column) {
 }
 
 // Schema tells a model of a table, with a few values of each column: first those that a text has.
-func (s Source) Schema(text string) string {
+// A value is masked before it is cut, since a part of a key does not look like one.
+func (s Source) Schema(text string, mask func(string) string) string {
 	const few, short = 4, 60
 	var lines []string
 	text = strings.ToLower(text)
@@ -71,15 +72,22 @@ func (s Source) Schema(text string) string {
 		groups := table.GroupBy(s.Rows, func(r table.Row) string { return r.Cell(c.index) })
 		var said, other []string
 		for _, g := range groups {
-			if value := "'" + strings.ToValidUTF8(g.Value[:min(len(g.Value), short)], "") + "'"; len(g.Value) > 2 && strings.Contains(text, strings.ToLower(g.Value)) {
-				said = append(said, value)
+			if len(g.Value) > 2 && strings.Contains(text, strings.ToLower(g.Value)) {
+				said = append(said, g.Value)
 			} else {
-				other = append(other, value)
+				other = append(other, g.Value)
 			}
 		}
 		samples := slices.Concat(said, other)
 		if len(samples) > few+1 {
-			samples = append(samples[:min(max(len(said), 1), few)], "…")
+			samples = samples[:min(max(len(said), 1), few)]
+		}
+		for i, value := range samples {
+			value = mask(value)
+			samples[i] = "'" + strings.ToValidUTF8(value[:min(len(value), short)], "") + "'"
+		}
+		if len(samples) < len(groups) {
+			samples = append(samples, "…")
 		}
 		if slices.ContainsFunc(s.Rows, func(r table.Row) bool { return r.Cell(c.index) == "" }) {
 			samples = append(samples, "NULL")
