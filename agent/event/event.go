@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"agentzero/bridge/job"
 	"agentzero/bridge/roster"
 )
 
@@ -172,6 +173,9 @@ type Event struct {
 	Detail     string   `json:"detail,omitempty"`
 	ExitCode   *int     `json:"exit_code,omitempty"`
 	Failed     bool     `json:"failed,omitempty"`
+
+	// Tints are the colours of a command's Summary.
+	Tints []job.Tint `json:"tints,omitempty"`
 
 	Meeting int    `json:"meeting,omitempty"`
 	Topic   string `json:"topic,omitempty"`

@@ -140,6 +140,7 @@ func (m *Machine) observe(s job.Signal, changes ledger.Changes) {
 	case job.Ended:
 		e := j.event(event.Ended)
 		e.Source, e.Summary, e.Detail = string(s.Source), s.Summary, s.Detail
+		e.Tints = s.Colors.Over(s.Summary)
 		e.ExitCode, e.Failed, e.MS = s.ExitCode, s.Failed, s.Duration.Milliseconds()
 		m.emit(e.With(event.Phrases{Summary: s.Why}))
 		if i >= 0 {

@@ -93,8 +93,9 @@ type Signal struct {
 	Workspace int
 
 	Source   Source
-	Summary  string // a command's output, a DONE's summary, or a turn's last message
-	Detail   string // the last message beside a DONE
+	Summary  string  // a command's output, a DONE's summary, or a turn's last message
+	Detail   string  // the last message beside a DONE
+	Colors   *Colors // of a command's output
 	ExitCode *int
 	Failed   bool // a non-zero exit, a failed turn, a tab that died, an unsent order
 	Duration time.Duration

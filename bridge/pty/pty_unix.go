@@ -3,6 +3,7 @@
 package pty
 
 import (
+	"math"
 	"os"
 	"os/exec"
 	"syscall"
@@ -17,6 +18,8 @@ import (
 // Terminal is our end of a pseudo-terminal, and the program on the other.
 // Read fails once the program has gone and its output has been read.
 type Terminal struct {
+	cellWidth, cellHeight int
+
 	*child.Process
 	master *os.File
 	name   string
@@ -76,9 +79,14 @@ func (t *Terminal) Close() {
 // Resize tells the program of a new size.
 func (t *Terminal) Resize(cols, rows int) {
 	t.control(func(fd int) {
-		_ = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Col: uint16(cols), Row: uint16(rows)})
+		_ = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{
+			Col: uint16(cols), Row: uint16(rows), Xpixel: uint16(min(cols*t.cellWidth, math.MaxUint16)), Ypixel: uint16(min(rows*t.cellHeight, math.MaxUint16)),
+		})
 	})
 }
+
+// SetCellSize gives the pixels of a cell, for the next Resize on this goroutine. Programs size their pictures by them.
+func (t *Terminal) SetCellSize(width, height int) { t.cellWidth, t.cellHeight = width, height }
 
 // Line returns how input is treated now.
 func (t *Terminal) Line() (line Line) {

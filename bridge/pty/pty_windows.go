@@ -124,6 +124,9 @@ func (t *Terminal) Resize(cols, rows int) {
 	}
 }
 
+// SetCellSize does nothing, since a pseudo-console knows no pixels.
+func (t *Terminal) SetCellSize(_, _ int) {}
+
 // Line is not something that a pseudo-console tells.
 func (t *Terminal) Line() Line { return Line{} }
 

@@ -59,7 +59,9 @@ type Tab struct {
 	// ForUser is set while it is blocked on what only the user may answer.
 	ForUser    bool
 	FullScreen bool
-	Bells      int
+	// Arrows is set while its program has taken the arrow keys, as a pager or an editor does.
+	Arrows bool
+	Bells  int
 	// Failure is the user's own last command, if that failed.
 	Failure Failure
 	// LastOutput changes without a notice from Stage.Watch.

@@ -12,6 +12,7 @@ import (
 // that leaves the screen, so it outlasts the scrollback and `clear`.
 type Capture struct {
 	screen *Screen
+	began  Pos
 	from   Pos // text before this is taken already, or is not ours
 	kept   excerpt
 	// undecoded is the screen's count at the start, and once finished what has been added to it.
@@ -23,7 +24,7 @@ type Capture struct {
 func (s *Screen) Capture(limit int) *Capture {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	c := &Capture{screen: s, from: s.mark(), kept: excerpt{half: max(limit/2, 1)}, undecoded: s.undecoded}
+	c := &Capture{screen: s, began: s.mark(), from: s.mark(), kept: excerpt{half: max(limit/2, 1)}, undecoded: s.undecoded}
 	s.captures = append(s.captures, c)
 	return c
 }

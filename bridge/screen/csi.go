@@ -131,6 +131,10 @@ func (s *Screen) query(cmd ansi.Cmd, which int) {
 // windowOp is XTWINOPS. The title is never reported: that would let a file type it.
 func (s *Screen) windowOp(op int) {
 	switch last := len(s.titles) - 1; {
+	case op == 14:
+		s.reply("\x1b[4;%d;%dt", s.rows*s.pictures.cellSize().Y, s.cols*s.pictures.cellSize().X)
+	case op == 16:
+		s.reply("\x1b[6;%d;%dt", s.pictures.cellSize().Y, s.pictures.cellSize().X)
 	case op == 18:
 		s.reply("\x1b[8;%d;%dt", s.rows, s.cols)
 	case op == 22 && len(s.titles) < maxTitles:

@@ -20,6 +20,9 @@ func (s *Screen) erase(row *Row, from, to int) {
 }
 
 func (s *Screen) eraseRows(rows []*Row) {
+	if len(rows) == s.rows && s.grid == &s.alt { // as when it is entered
+		s.pictures.remove(false, func(p placement) bool { return p.alt })
+	}
 	for _, row := range rows {
 		s.erase(row, 0, s.cols)
 	}
@@ -71,6 +74,7 @@ func (s *Screen) eraseBelow() {
 
 // eraseAll keeps the main screen's text in the scrollback.
 func (s *Screen) eraseAll() {
+	s.clearPictures()
 	if s.grid == &s.main {
 		used := s.lines[:s.used()]
 		for y, row := range used {
@@ -80,6 +84,7 @@ func (s *Screen) eraseAll() {
 		for _, c := range s.captures {
 			c.from = s.origin
 		}
+		s.commands.promptMovedBy(s.origin.Line - s.commands.prompt.Line) // after Ctrl+L, zsh marks nothing
 	}
 	s.eraseRows(s.lines)
 }
@@ -151,6 +156,9 @@ func (s *Screen) deleteRows(y, n int) {
 	n = min(n, len(rows))
 	s.eraseRows(rows[:n])
 	rotate(rows, n)
+	if s.modes.AltScreen {
+		s.scrollPictures(y, -n)
+	}
 }
 
 func (s *Screen) insertRows(y, n int) {
@@ -160,6 +168,9 @@ func (s *Screen) insertRows(y, n int) {
 	rows := s.lines[y:s.bottom]
 	n = min(n, len(rows))
 	rotate(rows, len(rows)-n)
+	if s.modes.AltScreen {
+		s.scrollPictures(y, n)
+	}
 	s.eraseRows(rows[:n])
 }
 

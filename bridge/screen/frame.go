@@ -18,6 +18,9 @@ type Frame struct {
 	Below  int  // rows between its end and the end of the screen
 	Fed    int  // bytes of output so far
 	Held   bool // it is from before an unfinished update: look again after SyncTimeout
+
+	Commands []Command // those with text in the frame
+	Pictures []Picture
 }
 
 // Cursor is the cursor's cell in a Frame. Y may lie below the frame.
@@ -101,6 +104,8 @@ func (s *Screen) fill(f *Frame, top Pos) {
 	for y := range f.Rows {
 		f.Rows[y].copyFrom(p.row(first + y))
 	}
+	f.Commands = s.commandsIn(nil, f.Rows[0].Start, f.Rows[s.rows-1].Start.Add(s.cols))
+	f.Pictures = s.picturesFrom(nil, p, first)
 }
 
 // RowStart returns where row i starts, counting from the top of the scrollback.

@@ -45,6 +45,7 @@ func (s *Screen) osc(code int, data []byte) {
 		}
 	case 133:
 		s.notePrompt(text)
+		s.noteCommand(text)
 		fallthrough
 	default:
 		s.event = Event{Kind: OSC, Code: code, Data: text}

@@ -29,6 +29,8 @@ type Screen struct {
 	origin    Pos // where the main grid's first row starts
 	captures  []*Capture
 	redraw    redraw
+	commands  commands
+	pictures  pictures
 
 	top, bottom int // the scroll region; bottom is exclusive
 	tabs        []bool
@@ -71,9 +73,9 @@ func New(cols, rows, scrollback int) *Screen {
 	s := &Screen{parser: ansi.NewParser(), palette: Dark}
 	s.cols, s.rows = clampSize(cols, rows)
 	s.history.limit = max(scrollback, 0)
-	s.parser.SetDataSize(maxString)
+	s.parser.SetDataSize(max(maxString, maxChunk) + 1<<10) // with room for a picture's keys
 	s.parser.SetHandler(ansi.Handler{
-		Execute: s.control, HandleEsc: s.escape, HandleCsi: s.csi, HandleOsc: s.osc, HandleDcs: s.dcs,
+		Execute: s.control, HandleEsc: s.escape, HandleCsi: s.csi, HandleOsc: s.osc, HandleDcs: s.dcs, HandleApc: s.apc,
 	})
 	s.reset()
 	return s

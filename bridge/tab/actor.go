@@ -185,7 +185,8 @@ func (t *Tab) publish() {
 	old := t.info.Load()
 	info := roster.Tab{Profile: t.spec.Profile, Dir: t.dir, Title: t.title, Bells: t.bells, State: roster.Exited, Peer: old.Peer}
 	if !t.exited {
-		info.Peer, info.FullScreen = false, t.screen.Modes().AltScreen
+		modes := t.screen.Modes()
+		info.Peer, info.FullScreen, info.Arrows = false, modes.AltScreen, modes.AppCursor
 		t.occupant.describe(&info)
 	}
 	if info != *old {

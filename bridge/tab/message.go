@@ -85,6 +85,7 @@ type resizeMsg struct{}
 
 func (resizeMsg) deliver(t *Tab) {
 	if !t.exited {
+		t.pty.Load().SetCellSize(t.screen.CellSize())
 		t.pty.Load().Resize(t.screen.Size())
 	}
 }

@@ -86,13 +86,16 @@ func (d *shellDriver) do(effect driver.Effect) {
 		d.begin(e)
 	case driver.Signal:
 		if e.Kind == job.Ended {
+			e.Colors = colorsOf(d.capture)
 			d.forgetJob()
 		}
 		d.emit(job.Signal(e))
 	case driver.ExpectFacts:
 		d.expectFacts()
 	case driver.Facts:
-		d.setFacts(e.Shell, e.Facts)
+		if d.setFacts(e.Shell, e.Facts); e.Shell != "" {
+			d.screen.NoteStatus(e.Status)
+		}
 	case driver.Restore:
 		d.screen.Restore(screen.Modes(e))
 	case driver.HandOver:
@@ -127,6 +130,9 @@ func (d *shellDriver) begin(b driver.Begin) {
 	d.markStart(b.Job)
 	if b.Command != "" && d.own.Echoes() {
 		d.showCommand(b.Command)
+	}
+	if b.Command != "" {
+		d.screen.NameCommand(b.Command)
 	}
 	d.capture = d.screen.Capture(job.MaxOutput)
 }

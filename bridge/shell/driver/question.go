@@ -28,7 +28,7 @@ func (m *Machine) look() shell.Look {
 	switch {
 	case tty.Secret:
 		look = shell.LikeSecret
-	case !ours && (modes.AltScreen || line == ""):
+	case !ours && (modes.AltScreen || line == "" || modes.AppCursor && shell.IsPager(line)):
 		return shell.LikeOutput
 	case look == shell.LikeSecret:
 	case modes.AltScreen && !tty.Cooked:
