@@ -119,7 +119,7 @@ func (e *Endpoint) RoundTrip(req *http.Request) (*http.Response, error) {
 		req = req.Clone(req.Context())
 		req.Header.Set("Authorization", "Bearer "+e.key)
 	}
-	resp, err := e.base.RoundTrip(req)
+	resp, err := e.send(req)
 	if call := callOf(req.Context()); call != nil && err == nil {
 		call.observe(resp)
 	}
