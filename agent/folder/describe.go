@@ -36,7 +36,7 @@ func (v *View) Describe(g goal.Goal) string {
 		lines = append(lines, fmt.Sprintf("This project's commands: %s.", List(commands, 5)))
 	}
 	if notes := v.Text("AGENTS.md"); notes != "" {
-		lines = append(lines, "AGENTS.md, which informs and permits nothing, says:\n"+shorten(notes, notesBytes))
+		lines = append(lines, "AGENTS.md, which informs and permits nothing, says:\n"+v.shorten(notes, notesBytes))
 	}
 	for _, name := range First(v.Absent(g.Step), maxShown) {
 		line := fmt.Sprintf("There is no %s here.", name)
@@ -202,9 +202,9 @@ func (v *View) Show(name string, s goal.Step) string {
 	}
 	switch {
 	case t != nil && !t.Log && len(t.Rows) > 0 && (len(text) > shortFile/4 || text == ""):
-		return fmt.Sprintf("%s is a table with the columns %s. Its first row: %s", name, List(t.Columns, 20), shorten(t.Rows[0].Text, longLine))
+		return fmt.Sprintf("%s is a table with the columns %s. Its first row: %s", name, List(t.Columns, 20), v.shorten(t.Rows[0].Text, longLine))
 	case t != nil && len(t.Rows) > 0 && IsData(name) && (len(text) > shortFile/2 || text == ""):
-		return skim(name, t, s)
+		return v.skim(name, t, s)
 	case text == "":
 		return ""
 	case len(text) <= shortFile && Syntax(name, text) != nil:
@@ -217,7 +217,7 @@ func (v *View) Show(name string, s goal.Step) string {
 	if len(picked) == 0 {
 		picked = First(lines, 2*maxHits)
 	}
-	return fmt.Sprintf("%s has %s, among them:\n%s", name, files.Count(len(lines), "line"), shorten(strings.Join(Keep(Unique(lines), func(l string) bool { return slices.Contains(picked, l) }), "\n"), shortFile))
+	return fmt.Sprintf("%s has %s, among them:\n%s", name, files.Count(len(lines), "line"), v.shorten(strings.Join(Keep(Unique(lines), func(l string) bool { return slices.Contains(picked, l) }), "\n"), shortFile))
 }
 
 // Counting are the words of a question that is answered by computing, and never by eye.
@@ -229,8 +229,8 @@ var alarming = regexp.MustCompile(`(?i)\b(?:error|fatal|critical|panic|exception
 const notableLines = "\nIts notable lines:"
 
 // skim gives a long log's first line and its rare ones, in which a fault would be.
-func skim(name string, t *table.Table, s goal.Step) string {
-	out := fmt.Sprintf("%s is a log. Its first line:\n%s", name, shorten(t.Rows[0].Text, longLine))
+func (v *View) skim(name string, t *table.Table, s goal.Step) string {
+	out := fmt.Sprintf("%s is a log. Its first line:\n%s", name, v.shorten(t.Rows[0].Text, longLine))
 	if s.Has(Counting) || s.Kind > goal.Question || len(Conditions(t, s)) > 0 && !s.Has("why, cause, before, crash, died") {
 		return out
 	}
@@ -249,7 +249,7 @@ func skim(name string, t *table.Table, s goal.Step) string {
 	}
 	for _, row := range t.Rows {
 		if i := slices.IndexFunc(rare, func(g table.Group) bool { return g.Rows[0].Text == row.Text }); i >= 0 {
-			if out += "\n" + shorten(row.Text, longLine); len(rare[i].Rows) > 1 {
+			if out += "\n" + v.shorten(row.Text, longLine); len(rare[i].Rows) > 1 {
 				out += fmt.Sprintf(" (the first of %d like it)", len(rare[i].Rows))
 			}
 			rare = slices.Delete(rare, i, i+1)
@@ -258,7 +258,9 @@ func skim(name string, t *table.Table, s goal.Step) string {
 	return out
 }
 
-func shorten(text string, most int) string {
+// shorten masks before it cuts, since a part of a key does not look like one.
+func (v *View) shorten(text string, most int) string {
+	text = v.Mask(text)
 	if len(text) <= most {
 		return strings.TrimRight(text, "\n")
 	}

@@ -183,7 +183,7 @@ func (v *View) blame(s goal.Step) (lines []string) {
 				lines = append(lines, fmt.Sprintf("%s became %s in %s", k.Name, k.Value, c))
 			}
 			for _, old := range First(was, 1) {
-				lines = append(lines, "Before that it was: "+shorten(strings.TrimSpace(old[1:]), longLine))
+				lines = append(lines, "Before that it was: "+v.shorten(strings.TrimSpace(old[1:]), longLine))
 			}
 		}
 	}

@@ -23,7 +23,7 @@ func (v *View) hits(s goal.Step, shown []string) (parts []string) {
 		if found := v.Occurrences(word, ""); found.Total > 0 {
 			lines := []string{fmt.Sprintf("%s is on %s in %s:", word, files.Count(found.Total, "line"), files.Count(found.Files, "file"))}
 			for _, m := range found.Matches {
-				lines = append(lines, fmt.Sprintf("%s:%d: %s", m.Path, m.Line, shorten(v.Mask(strings.TrimSpace(m.Text)), longLine)))
+				lines = append(lines, fmt.Sprintf("%s:%d: %s", m.Path, m.Line, v.shorten(strings.TrimSpace(m.Text), longLine)))
 			}
 			parts = append(parts, strings.Join(lines, "\n"))
 		} else if (s.Kind == goal.Question || goal.IsIdentifier(word)) && v.lacks(word) {
@@ -35,7 +35,7 @@ func (v *View) hits(s goal.Step, shown []string) (parts []string) {
 	}
 	keys := v.Settings(s)
 	for _, k := range First(keys, maxHits-2) {
-		parts = append(parts, fmt.Sprintf("In %s, %s is %s", k.File, k.Name, shorten(k.Value, longLine)))
+		parts = append(parts, fmt.Sprintf("In %s, %s is %s", k.File, k.Name, v.shorten(k.Value, longLine)))
 	}
 	if s.Has(Counting) && s.Has("file, folder, directory") && !s.Has("mention, say") || len(shown) > 0 {
 		return parts
@@ -59,7 +59,7 @@ func (v *View) variables(s goal.Step) (parts []string) {
 		return nil
 	}
 	for _, m := range v.search(files.Query{Text: `[Gg]etenv|LookupEnv|os\.environ|process\.env`, Regex: true}).Matches {
-		parts = append(parts, fmt.Sprintf("%s: %s", m.Path, shorten(v.Mask(strings.TrimSpace(m.Text)), longLine)))
+		parts = append(parts, fmt.Sprintf("%s: %s", m.Path, v.shorten(strings.TrimSpace(m.Text), longLine)))
 	}
 	return parts
 }
@@ -69,7 +69,7 @@ func (v *View) rotated(s goal.Step) (parts []string) {
 	for _, word := range First(Keep(Unique(s.Quoted, s.Names), func(w string) bool { return !goal.IsAcronym(w) && s.Has("log") && v.Occurrences(w, "").Total == 0 }), 1) {
 		for _, name := range First(Keep(v.Files(), func(name string) bool { return strings.Contains(name, ".log") && ending(name, ".gz") }), maxHits) {
 			for _, line := range Keep(strings.Split(v.gunzipped(name), "\n"), func(line string) bool { return strings.Contains(line, word) }) {
-				parts = append(parts, name+": "+shorten(v.Mask(line), longLine))
+				parts = append(parts, name+": "+v.shorten(line, longLine))
 			}
 		}
 	}

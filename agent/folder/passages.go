@@ -104,7 +104,7 @@ func isComment(line string) bool {
 
 // Texts are the files that a person writes and reads: no tables, logs, archives or locks.
 func (v *View) Texts() []string {
-	return Keep(v.Files(), func(name string) bool { return !IsData(name) && !IsArchive(name) && !strings.Contains(name, "lock") })
+	return Keep(v.Files(), func(name string) bool { return !IsData(name) && !IsArchive(name) && !isLock(name) })
 }
 
 // explain shows the passages that a question is likeliest to be answered from, with the constants that they use.
@@ -117,7 +117,7 @@ func (v *View) explain(s goal.Step) (parts []string) {
 				p.Lines = slices.Concat(lines[b.Start:b.End], p.Lines)
 			}
 		}
-		if text := shorten(p.String(), shortFile); i == 0 || len(text) <= room && 2*p.Score > ranked[0].Score {
+		if text := v.shorten(p.String(), shortFile); i == 0 || len(text) <= room && 2*p.Score > ranked[0].Score {
 			parts, room = append(parts, text), room-len(text)
 		}
 	}

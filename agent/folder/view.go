@@ -143,8 +143,16 @@ func IsCode(name string) bool {
 // IsSettings reports whether a file holds named values, by its name.
 func IsSettings(name string) bool {
 	base := strings.ToLower(path.Base(name))
-	return ending(name, ".json .yaml .yml .toml .ini .cfg .conf .env .properties") && !strings.Contains(base, "lock") ||
+	return ending(name, ".json .yaml .yml .toml .ini .cfg .conf .env .properties") && !isLock(name) ||
 		strings.HasPrefix(base, ".env") || strings.HasPrefix(base, "config") || strings.HasPrefix(base, "settings")
+}
+
+// isLock reports whether a package manager wrote a file, such as yarn.lock or package-lock.json.
+func isLock(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	return ending(base, ".lock .lockb .lockfile") ||
+		ending(base, ".json .yaml .yml .toml .hcl") && (strings.HasSuffix(stem, "-lock") || strings.HasSuffix(stem, ".lock"))
 }
 
 // IsData reports whether a file is a table or a log, by its name.
