@@ -80,10 +80,15 @@ type Delta struct {
 type Waiting struct {
 	Host string
 	For  time.Duration
+	// Queued is set if the request has yet to be sent, since the model is busy with another of ours.
+	Queued bool
 }
 
 // Phrase words it for the user.
 func (w Waiting) Phrase() phrase.Phrase {
+	if w.Queued {
+		return phrase.New("model.waiting_turn", "Waiting for a turn at the model, which is busy with an earlier request.")
+	}
 	return phrase.New("model.waiting_model", "Waiting for the model at %s, which has sent nothing for %s. It may be loading, or reading the prompt.", w.Host, w.For)
 }
 

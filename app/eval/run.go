@@ -16,7 +16,6 @@ import (
 	"agentzero/agent"
 	"agentzero/agent/event"
 	"agentzero/agent/llm"
-	"agentzero/agent/llm/ollama"
 	"agentzero/agent/undo"
 	"agentzero/bridge/mailbox"
 	"agentzero/bridge/peer"
@@ -69,8 +68,8 @@ func (h Harness) Warm(ctx context.Context) {
 	if err != nil {
 		return // a task will meet the same fault, and show it
 	}
-	if model, ok := provider.(*ollama.Model); ok {
-		_, _ = model.Chat(ctx, llm.Request{MaxTokens: 1, Messages: []llm.Message{{Role: llm.User, Text: "."}}}, func(llm.Delta) {})
+	if info, _ := provider.Describe(ctx); info.Family != "" { // only Ollama names it
+		_, _ = provider.Chat(ctx, llm.Request{MaxTokens: 1, Messages: []llm.Message{{Role: llm.User, Text: "."}}}, func(llm.Delta) {})
 	}
 }
 

@@ -29,6 +29,10 @@ type Service struct {
 	dirs  home.Dirs
 	local *ollama.Local
 
+	inUse  sync.RWMutex        // read-locked by all that talks to a server, so that Rest can tell
+	turn   chan struct{}       // held by the one call that a local model has; Go wakes senders in order
+	loaded map[string]unloader // by model; guarded by turn, or by inUse alone
+
 	mu        sync.Mutex
 	endpoints map[prefs.Provider]*wire.Endpoint // by a provider less its model
 	last      outcome
@@ -54,7 +58,7 @@ func New(store prefs.Store, dirs home.Dirs, log zerolog.Logger) *Service {
 		exe, _ := os.Executable()
 		return ollama.Find(exe)
 	}
-	return &Service{store: store, dirs: dirs, endpoints: map[prefs.Provider]*wire.Endpoint{},
+	return &Service{store: store, dirs: dirs, endpoints: map[prefs.Provider]*wire.Endpoint{}, turn: make(chan struct{}, 1), loaded: map[string]unloader{},
 		local: ollama.NewLocal(find, filepath.Join(dirs.Log, "ollama.log"), log)}
 }
 
@@ -99,6 +103,7 @@ func (s *Service) Provider(ctx context.Context) (llm.Provider, error) {
 	if last.choice == c && last.provider != nil {
 		return last.provider, nil
 	}
+	defer s.use()()
 	last = outcome{choice: c}
 	provider, err := s.open(ctx, c)
 	if err == nil {
@@ -152,10 +157,10 @@ func (s *Service) open(ctx context.Context, c choice) (llm.Provider, error) {
 	}
 	if c.Kind == kindOpenAI {
 		e, err := s.endpoint(c)
-		return &openai.Model{Server: e, Name: c.Model, Context: c.context, Offline: c.offline}, err
+		return queued{&openai.Model{Server: e, Name: c.Model, Context: c.context, Offline: c.offline}, s}, err
 	}
-	return &ollama.Model{Name: c.Model, Context: c.context, Offline: c.offline,
-		Server: func(ctx context.Context) (*ollama.Server, error) { return s.ollama(ctx, c) }}, nil
+	return queued{&ollama.Model{Name: c.Model, Context: c.context, Offline: c.offline,
+		Server: func(ctx context.Context) (*ollama.Server, error) { return s.ollama(ctx, c) }}, s}, nil
 }
 
 // ollama returns the server of c if that is an Ollama, and else the local one.

@@ -49,6 +49,7 @@ func fit(size, memory int64) llm.Fit {
 // Survey looks at the server of the provider in use, finding or starting Ollama.
 // Installed models come first.
 func (s *Service) Survey(ctx context.Context) (llm.Survey, error) {
+	defer s.use()()
 	c := s.choice()
 	survey, err := s.survey(ctx, c)
 	if c.Model == "" {

@@ -22,6 +22,7 @@ import (
 // suggestions, and returns the name that it is installed under. After a cancel
 // the same call goes on from where it stopped.
 func (s *Service) Pull(ctx context.Context, name string, report func(llm.Progress)) (string, error) {
+	defer s.use()()
 	name = ollama.ShortName(name)
 	for _, known := range suggestions {
 		if known.hub != "" && strings.EqualFold(known.name, name) {
@@ -46,6 +47,7 @@ func (s *Service) Pull(ctx context.Context, name string, report func(llm.Progres
 // Import installs a GGUF file, a folder, an exported file or hf:OWNER/NAME, and
 // returns its name. If name is empty, the source gives one, and no model is replaced.
 func (s *Service) Import(ctx context.Context, source, name string, report func(llm.Progress)) (string, error) {
+	defer s.use()()
 	source, name = typedPath(source), ollama.ShortName(name)
 	named := name != ""
 	repo, fromHub, err := hub.Parse(source)
@@ -116,6 +118,7 @@ func nameFor(path string) string {
 // Export writes an installed model to path, or into it if it is a folder, and
 // returns the file. It never writes over one, and leaves none behind if it fails.
 func (s *Service) Export(ctx context.Context, name, path string, report func(llm.Progress)) (string, error) {
+	defer s.use()()
 	name, path = ollama.ShortName(name), cmp.Or(typedPath(path), ".")
 	if stat, err := os.Stat(path); err == nil && stat.IsDir() {
 		path = filepath.Join(path, nameFor(name)+".tar")

@@ -27,6 +27,7 @@ func (s *Service) Named(name string) (prefs.Provider, error) {
 
 // Use makes a model of a provider the moderator's, if it can be used.
 func (s *Service) Use(ctx context.Context, provider, model string) error {
+	defer s.use()()
 	c := s.choice()
 	var err error
 	if c.Provider, err = s.Named(provider); err != nil {

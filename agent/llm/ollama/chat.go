@@ -38,6 +38,7 @@ type Model struct {
 	Offline bool // refuse cloud models
 
 	known    atomic.Pointer[facts]
+	loadedOn atomic.Pointer[Server]
 	thoughts wire.Thoughts
 }
 
@@ -107,6 +108,7 @@ func (m *Model) chat(ctx context.Context, f facts, req llm.Request, stream func(
 	if err != nil {
 		return llm.Reply{}, err
 	}
+	m.loadedOn.Store(s)
 	var (
 		reply        llm.Reply
 		raw, refusal error
@@ -132,6 +134,17 @@ func (m *Model) chat(ctx context.Context, f facts, req llm.Request, stream func(
 		err = phrase.Errorf("model.model_not_fit_free", "model %q does not fit in the free memory: close other programs, or choose a smaller model", m.Name)
 	}
 	return llm.Reply{}, err
+}
+
+// Unload has the server free the model, once it has answered its other clients. It starts no server.
+func (m *Model) Unload(ctx context.Context) error {
+	s := m.loadedOn.Swap(nil)
+	if s == nil {
+		return nil
+	}
+	return s.do(ctx, wire.Brief, func(ctx context.Context, _ *wire.Call) error {
+		return s.api.Chat(ctx, &api.ChatRequest{Model: m.Name, KeepAlive: &api.Duration{}}, func(api.ChatResponse) error { return nil })
+	})
 }
 
 // takePulse ends a call early if the whole server is frozen. One that is only

@@ -193,9 +193,14 @@ func (l *Local) drop() {
 	l.server, l.process = nil, nil
 }
 
-// Close stops our child, if there is one. The user's own server goes on.
+// Close is Rest for good.
 func (l *Local) Close() {
 	l.close()
+	l.Rest()
+}
+
+// Rest stops our child, if there is one, until Server is next called. The user's own server goes on.
+func (l *Local) Rest() {
 	l.turn <- struct{}{}
 	defer func() { <-l.turn }()
 	l.drop()
