@@ -28,7 +28,7 @@ func TestScriptsDriveEachWorkspacesModerator(t *testing.T) {
 	u := newUser(t)
 	model := u.model(func(r script.Request) script.Reply {
 		if strings.Contains(r.News(), "hang") {
-			return script.Reply{Hang: true}
+			return script.Do(script.Raw("stage_open", `{"profile":"shell","name":"busy"}`), script.Send("busy", "sleep 600"))
 		}
 		return script.Say("Here.")
 	})
