@@ -4,6 +4,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"agentzero/bridge/screen"
 )
 
 // draft follows, by the keys, whether the user has an unsent line.
@@ -14,14 +16,9 @@ type draft struct {
 	moved bool
 }
 
-// legacy undoes the kitty and xterm encodings of the keys that drop a line.
-var legacy = strings.NewReplacer(
-	"\x1b[99;5u", "\x03", "\x1b[27;5;99~", "\x03", "\x1b[117;5u", "\x15", "\x1b[27;5;117~", "\x15",
-	"\x1b[119;5u", "\x17", "\x1b[27;5;119~", "\x17", "\x1b[27u", "\x1b")
-
 // typed takes keys or a paste, and reports whether they submit the line.
 func (d *draft) typed(now time.Time, keys string) (enter bool) {
-	d.lastKey, keys = now, legacy.Replace(keys)
+	d.lastKey, keys = now, string(screen.Legacy([]byte(keys)))
 	if paste, ok := strings.CutPrefix(keys, "\x1b[200~"); ok {
 		paste, keys, _ = strings.Cut(paste, "\x1b[201~")
 		d.runes += utf8.RuneCountInString(paste)

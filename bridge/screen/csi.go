@@ -15,6 +15,8 @@ const (
 	// The parts of an ansi.Cmd besides its final byte.
 	private = '?' << parser.PrefixShift
 	greater = '>' << parser.PrefixShift
+	less    = '<' << parser.PrefixShift
+	equals  = '=' << parser.PrefixShift
 	space   = ' ' << parser.IntermedShift
 	bang    = '!' << parser.IntermedShift
 	dollar  = '$' << parser.IntermedShift
@@ -97,7 +99,9 @@ func (s *Screen) csi(cmd ansi.Cmd, params ansi.Params) {
 	case 't':
 		s.windowOp(which)
 	default:
-		s.query(cmd, which)
+		if !s.keyMode(cmd, params) {
+			s.query(cmd, which)
+		}
 	}
 }
 

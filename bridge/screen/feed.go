@@ -162,7 +162,7 @@ func (s *Screen) control(b byte) {
 		for range n {
 			s.lineFeed()
 		}
-		if s.modes.newline {
+		if s.modes.Newline {
 			s.moveTo(0, s.y)
 		}
 	case ansi.CR:
@@ -193,6 +193,8 @@ func (s *Screen) plainEscape(final byte) {
 		s.saved = s.cursor
 	case '8':
 		s.restoreCursor()
+	case '=', '>':
+		s.modes.AppKeypad = final == '='
 	case 'D':
 		s.lineFeed()
 	case 'E':

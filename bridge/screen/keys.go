@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// Mod is a set of modifier keys, with xterm's values.
+// Mod is a set of modifier keys, with kitty's values. The first three are xterm's too.
 type Mod int
 
 // The modifiers.
@@ -15,6 +15,9 @@ const (
 	Shift Mod = 1 << iota
 	Alt
 	Ctrl
+	Super
+	CapsLock Mod = 64
+	NumLock  Mod = 128
 )
 
 // functionKeys are sent as CSI number ~, or with no number as CSI or SS3 and a letter.
@@ -22,7 +25,7 @@ var functionKeys = map[string]struct {
 	number int
 	final  byte
 }{
-	"up": {1, 'A'}, "down": {1, 'B'}, "right": {1, 'C'}, "left": {1, 'D'}, "end": {1, 'F'}, "home": {1, 'H'},
+	"up": {1, 'A'}, "down": {1, 'B'}, "right": {1, 'C'}, "left": {1, 'D'}, "end": {1, 'F'}, "home": {1, 'H'}, "begin": {1, 'E'},
 	"insert": {2, '~'}, "delete": {3, '~'}, "pageup": {5, '~'}, "pagedown": {6, '~'},
 	"f1": {1, 'P'}, "f2": {1, 'Q'}, "f3": {1, 'R'}, "f4": {1, 'S'}, "f5": {15, '~'}, "f6": {17, '~'},
 	"f7": {18, '~'}, "f8": {19, '~'}, "f9": {20, '~'}, "f10": {21, '~'}, "f11": {23, '~'}, "f12": {24, '~'},
@@ -60,7 +63,7 @@ func (m Modes) Key(name string, mod Mod) []byte {
 	switch {
 	case name == "enter" && mod&Shift != 0:
 		text = "\n" // a new line to the AI CLIs, and plain Enter to a shell
-	case name == "enter" && m.newline:
+	case name == "enter" && m.Newline:
 		text = "\r\n"
 	case name == "tab" && mod&Shift != 0:
 		text = "\x1b[Z"
@@ -93,6 +96,7 @@ var keyNoise = strings.NewReplacer(" ", "", "_", "", "-", "", "arrow", "", "key"
 
 // KeyBytes returns what a key sends to the program, given its name as a person
 // or a model would write it: "Enter", "ctrl+c", "C-c", "^C", "<Esc>", "y".
+// It is the legacy form whatever the program has asked for, so Ctrl+C always signals.
 func (s *Screen) KeyBytes(name string) ([]byte, error) {
 	key, mod := parseKey(name)
 	if p := s.Modes().Key(key, mod); p != nil {

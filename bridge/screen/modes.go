@@ -24,8 +24,15 @@ type Modes struct {
 	ReverseVideo   bool
 	NoAltScroll    bool // the wheel does not send arrows on the alternate screen
 	Mouse          MouseMode
+	MouseSGR       bool
+	Newline        bool // Enter sends a line feed too
+	AppKeypad      bool
+	KeyFlags       KeyFlags
+	OtherKeys      int // xterm's modifyOtherKeys: 0, 1 or 2
 
-	mouseSGR, insert, newline, noWrap, synchronized, scheme bool
+	// No view needs these: what a key or the mouse sends follows from those above.
+	insert, noWrap, synchronized, scheme bool
+	pushed, parked                       keyStack // of this screen, and of the other
 }
 
 // mode numbers DEC private modes as they are, and ANSI modes below zero.
@@ -42,7 +49,7 @@ func (s *Screen) flag(mode int) (flag *bool, set bool) {
 	case -4:
 		return &m.insert, true
 	case -20:
-		return &m.newline, true
+		return &m.Newline, true
 	case 1:
 		return &m.AppCursor, true
 	case 5:
@@ -55,10 +62,12 @@ func (s *Screen) flag(mode int) (flag *bool, set bool) {
 		return &m.HideCursor, false
 	case 47, 1047, 1049:
 		return &m.AltScreen, true
+	case 66:
+		return &m.AppKeypad, true
 	case 1004:
 		return &m.Focus, true
 	case 1006:
-		return &m.mouseSGR, true
+		return &m.MouseSGR, true
 	case 1007:
 		return &m.NoAltScroll, false
 	case 2004:
@@ -115,8 +124,11 @@ func (s *Screen) modeState(mode int) int {
 }
 
 func (s *Screen) useAlt(on, saveCursor bool) {
+	if on == s.modes.AltScreen {
+		return
+	}
+	s.modes.swapKeyFlags()
 	switch {
-	case on == s.modes.AltScreen:
 	case on:
 		if saveCursor {
 			s.saved = s.cursor
@@ -134,7 +146,7 @@ func (s *Screen) useAlt(on, saveCursor bool) {
 // softReset is DECSTR.
 func (s *Screen) softReset() {
 	m := &s.modes
-	m.HideCursor, m.insert, m.noWrap, m.AppCursor = false, false, false, false
+	m.HideCursor, m.insert, m.noWrap, m.AppCursor, m.AppKeypad = false, false, false, false, false
 	s.top, s.bottom = 0, s.rows
 	s.cursor, s.saved = cursor{x: s.x, y: s.y}, cursor{}
 }
@@ -143,9 +155,11 @@ func (s *Screen) softReset() {
 func (m Modes) Reports() bool { return m.Mouse != MouseOff || m.Focus || m.scheme || m.AltScreen }
 
 // Restore undoes what a program has left switched on, as after one that was killed.
+// The key protocols always go off: a shell that wants one asks at each prompt.
 func (s *Screen) Restore(to Modes) {
 	defer s.change()()
 	s.useAlt(to.AltScreen, true)
 	s.softReset()
 	s.modes = to
+	s.modes.resetKeys()
 }

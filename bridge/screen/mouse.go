@@ -24,14 +24,14 @@ func (m Modes) MouseReport(e Mouse) []byte {
 	case e.Release:
 		needs = MouseClick
 	}
-	if m.Mouse < needs || !m.mouseSGR && max(e.X, e.Y) > maxLegacyCell {
+	if m.Mouse < needs || !m.MouseSGR && max(e.X, e.Y) > maxLegacyCell {
 		return nil
 	}
-	if e.Release && !m.mouseSGR {
+	if e.Release && !m.MouseSGR {
 		e.Button = ansi.MouseNone
 	}
 	code := ansi.EncodeMouseButton(e.Button, e.Motion, e.Mod&Shift != 0, e.Mod&Alt != 0, e.Mod&Ctrl != 0)
-	if m.mouseSGR {
+	if m.MouseSGR {
 		return []byte(ansi.MouseSgr(code, e.X, e.Y, e.Release))
 	}
 	return []byte{0x1b, '[', 'M', code + 32, byte(e.X + 33), byte(e.Y + 33)}

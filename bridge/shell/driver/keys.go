@@ -6,6 +6,7 @@ import (
 
 	"agentzero/bridge/phrase"
 	"agentzero/bridge/pty"
+	"agentzero/bridge/screen"
 	"agentzero/bridge/shell"
 )
 
@@ -14,7 +15,7 @@ const ctrlC = "\x03"
 func (keys Typed) handle(m *Machine) {
 	m.replyFirst()
 	m.do(Write(keys))
-	m.typed(keys, true)
+	m.typed(screen.Legacy(keys), true)
 }
 
 // typed follows keys, the user's or a tool's, as they make and send a line.
