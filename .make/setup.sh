@@ -29,7 +29,7 @@ present() {
 	case $1 in
 	pc:*) pkg-config --exists "${1#pc:}" 2>/dev/null ;;
 	mesa) ls /usr/lib/*/dri/swrast_dri.so /usr/lib*/dri/swrast_dri.so 2>/dev/null | grep -q . ;;
-	/*.xml) [ -f "$1" ] ;;
+	/*.xml | /*.conf) [ -f "$1" ] ;;
 	*) have "$1" ;;
 	esac
 }
@@ -148,6 +148,9 @@ dbus-daemon  dbus-daemon dbus-daemon          dbus             -
 dbus-monitor dbus-bin    dbus-tools           dbus             -
 ibus     ibus            ibus                 ibus             -
 /usr/share/ibus/component/hangul.xml ibus-hangul ibus-hangul ibus-hangul -
+fcitx5   fcitx5          fcitx5               fcitx5           -
+/usr/share/fcitx5/addon/hangul.conf fcitx5-hangul fcitx5-hangul fcitx5-hangul -
+setxkbmap x11-xkb-utils  setxkbmap            xorg-setxkbmap   -
 import   imagemagick     ImageMagick          imagemagick      -
 bwrap    bubblewrap      bubblewrap           bubblewrap       -
 strace   strace          strace               strace           -

@@ -1,61 +1,43 @@
 package ui
 
 import (
-	"runtime"
-	"strings"
-
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
 	"agentzero/bridge/roster"
+	"agentzero/bridge/screen"
 	"agentzero/ui/term"
 )
 
-const mac = runtime.GOOS == "darwin"
-
-// A terminal needs Ctrl with every letter, so commands take Ctrl+Shift, and plain
-// Ctrl only with keys that it has no code for. On a Mac, Cmd is free.
-var primary, bare = func() (fyne.KeyModifier, fyne.KeyModifier) {
-	if mac {
-		return fyne.KeyModifierSuper, fyne.KeyModifierSuper
+// Typing returns the widget that keys go to, which in Key mode is the terminal.
+func (w *Window) Typing() fyne.Focusable {
+	w.refocus()
+	focused := w.win.Canvas().Focused()
+	if to := w.prompt.target(); focused == w.prompt && to != nil {
+		return to.view
 	}
-	return fyne.KeyModifierControl | fyne.KeyModifierShift, fyne.KeyModifierControl
-}()
-
-type key struct {
-	name fyne.KeyName
-	mod  fyne.KeyModifier
+	return focused
 }
 
-func (k key) String() string {
-	var text strings.Builder
-	for _, m := range []struct {
-		mod  fyne.KeyModifier
-		name string
-	}{{fyne.KeyModifierControl, "Ctrl+"}, {fyne.KeyModifierSuper, "Cmd+"}, {fyne.KeyModifierShift, "Shift+"}} {
-		if k.mod&m.mod != 0 {
-			text.WriteString(m.name)
-		}
+// Key is given each stroke before any widget, and reports whether it has used it.
+// composed says that the key has just ended an input method's composing.
+func (w *Window) Key(stroke screen.Stroke, composed bool) bool {
+	k := keyOf(stroke)
+	// That Esc was meant for the syllable. Only a program hears of it, as Vim's users expect.
+	ends := composed && k == key{name: fyne.KeyEscape}
+	if stroke.Action != screen.Release && !stroke.Modifier() && !ends && w.press(k, stroke.Action == screen.Repeat) {
+		return true
 	}
-	return text.String() + strings.NewReplacer("Escape", "Esc", "Prior", "PgUp", "Next", "PgDn").Replace(string(k.name))
+	if view, ok := w.Typing().(*term.View); ok {
+		return view.Key(stroke)
+	}
+	return ends
 }
 
-func (k key) shortcut() fyne.Shortcut {
-	if k.name == "" {
-		return nil
-	}
-	return &desktop.CustomShortcut{KeyName: k.name, Modifier: k.mod}
-}
-
-// Key is given each key before any widget, and reports whether it has used it.
-// A repeat comes from a key that is held down.
-func (w *Window) Key(name fyne.KeyName, mod fyne.KeyModifier, repeat bool) bool {
+// press reports whether the window itself has used a key. A repeat comes from one that is held down.
+func (w *Window) press(k key, repeat bool) bool {
 	w.take() // a key means what it does by the latest events, drawn or not
-	k, canvas := key{name, mod}, w.win.Canvas()
-	if name == "+" || name == fyne.KeyEqual && mod == bare|fyne.KeyModifierShift {
-		k = key{fyne.KeyEqual, mod &^ fyne.KeyModifierShift} // Ctrl and plus, on any keyboard
-	}
+	name, canvas := k.name, w.win.Canvas()
 	if k == w.command(cmdStop).key {
 		w.bot().Cancel()
 		return true

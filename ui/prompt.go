@@ -16,9 +16,6 @@ import (
 const (
 	inset           = 12
 	promptBarHeight = 40
-	// commitDelay lets an input method hand over its last syllable, which arrives
-	// after the Enter that ended it.
-	commitDelay = 40 * time.Millisecond
 	// enterDelay keeps an AI CLI from taking Enter as part of a paste.
 	enterDelay = 300 * time.Millisecond
 )
@@ -30,10 +27,9 @@ type prompt struct {
 	bar  *sketch.Board
 	mode mode
 	// fault says why the text was not taken, until it changes.
-	fault   string
-	sending bool
-	recall  recall
-	pasted  []string // pairs of a label in the box and the text that it stands for
+	fault  string
+	recall recall
+	pasted []string // pairs of a label in the box and the text that it stands for
 }
 
 func newPrompt(w *Window) *prompt {
@@ -85,7 +81,7 @@ func (p *prompt) key(k key) bool {
 	case p.mode == modeKey || k.mod != 0:
 		return false
 	case k.name == fyne.KeyReturn:
-		p.sendSoon()
+		p.send()
 	case k.name == fyne.KeyTab:
 		if found := p.mentions(); len(found) > 0 {
 			p.complete(found[0])
@@ -104,15 +100,7 @@ func (p *prompt) key(k key) bool {
 	return true
 }
 
-func (p *prompt) sendSoon() {
-	if !p.sending {
-		p.sending = true
-		time.AfterFunc(commitDelay, func() { fyne.Do(p.send) })
-	}
-}
-
 func (p *prompt) send() {
-	p.sending = false
 	text, tab := p.whole(), p.w.current()
 	switch {
 	case p.mode == modeAI && strings.TrimSpace(text) == "":
@@ -167,40 +155,10 @@ func (p *prompt) TypedRune(r rune) {
 	p.Entry.TypedRune(r)
 }
 
-// TypedKey implements fyne.Focusable.
-func (p *prompt) TypedKey(e *fyne.KeyEvent) {
-	if to := p.target(); to != nil {
-		to.view.TypedKey(e)
-		return
-	}
-	p.Entry.TypedKey(e)
-}
-
 // TypedShortcut implements fyne.Shortcutable.
 func (p *prompt) TypedShortcut(s fyne.Shortcut) {
-	if to := p.target(); to != nil {
-		to.view.TypedShortcut(s)
-		return
-	}
 	if paste, ok := s.(*fyne.ShortcutPaste); ok {
 		s = &fyne.ShortcutPaste{Clipboard: abridged{paste.Clipboard, p}}
 	}
 	p.Entry.TypedShortcut(s)
-}
-
-// KeyDown implements desktop.Keyable.
-func (p *prompt) KeyDown(e *fyne.KeyEvent) {
-	if to := p.target(); to != nil {
-		to.view.KeyDown(e)
-	}
-	p.Entry.KeyDown(e)
-}
-
-// KeyUp implements desktop.Keyable. Every pane is told, since Shift+Tab changes
-// the mode while Shift is down.
-func (p *prompt) KeyUp(e *fyne.KeyEvent) {
-	if to := p.w.current(); to != nil {
-		to.view.KeyUp(e)
-	}
-	p.Entry.KeyUp(e)
 }

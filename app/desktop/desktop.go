@@ -16,6 +16,7 @@ import (
 
 	"agentzero/app"
 	_ "agentzero/app/desktop/hush" // for its init
+	"agentzero/app/desktop/native"
 	"agentzero/assets"
 	"agentzero/ui"
 	"agentzero/ui/look"
@@ -60,7 +61,7 @@ func Run(ctx context.Context, options app.Options, version string) error {
 	fonts.Wait()
 	h := newHost(engine, a, win)
 	defer h.close()
-	takeKeys(win, h.window.Key)
+	native.TakeKeys(win, h.window)
 	a.Lifecycle().SetOnStarted(func() {
 		debug.SetGCPercent(gcPercent)
 		engine.OnRaise(h.window.Raise)

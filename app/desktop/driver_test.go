@@ -105,6 +105,7 @@ func (u *user) xdotool(args ...string) string {
 func (u *user) launch(flags ...string) *user {
 	app, exited := exec.Command(testkit.Binary(u.t), append(u.model.Flags(), flags...)...), make(chan error, 1)
 	app.Env, app.Dir, app.Stderr = u.env, u.dir, &u.stderr
+	app.WaitDelay = 5 * time.Second // a child may hold its standard error
 	u.must(app.Start())
 	go func() {
 		exited <- app.Wait()
@@ -112,7 +113,14 @@ func (u *user) launch(flags ...string) *user {
 	}()
 	u.t.Cleanup(func() {
 		_ = app.Process.Signal(syscall.SIGTERM)
-		<-exited
+		select {
+		case <-exited:
+		case <-time.After(patience):
+			u.t.Error("the window did not end on SIGTERM")
+			_ = app.Process.Signal(syscall.SIGQUIT) // for its stacks
+			defer time.AfterFunc(5*time.Second, func() { _ = app.Process.Kill() }).Stop()
+			<-exited
+		}
 		if u.t.Failed() {
 			u.t.Log(u.stderr.String())
 		}

@@ -1,78 +1,72 @@
 package term
 
 import (
-	"strings"
-	"time"
-	"unicode"
-
 	"fyne.io/fyne/v2"
+
+	"agentzero/bridge/screen"
 )
 
-// commitWait is how long a key waits for the input method to commit its text.
-const commitWait = 120 * time.Millisecond
-
-// vowelKeys type the vowels of the standard Korean layout.
-const vowelKeys = "YUIOPHJKLBNM"
-
-// composer keeps keys in step with an input method. On X11 and macOS we are
-// given every key, also those that the input method takes, and before the text
-// that they commit. Left alone, Enter would overtake the last syllable, and
-// Backspace within a syllable would also delete the one before.
-type composer struct {
-	pending int // letter keys that have produced no text yet
-	last    fyne.KeyName
-	held    []byte
-	holds   int // counts held keys, so that a stale timer releases no later one
+// preedit is an input method's unfinished text. It lies over the screen, and the program knows nothing of it.
+type preedit struct {
+	cells  []screen.Cell
+	cursor int // a column within it
 }
 
-func (v *View) composing(name fyne.KeyName) {
-	v.releaseHeldKey()
-	if v.keyboard.last = name; len(name) == 1 && unicode.IsLetter(rune(name[0])) {
-		v.keyboard.pending++
+// Compose implements ime.Field.
+func (v *View) Compose(text string, cursor int) {
+	runes := []rune(text)
+	v.keyboard.preedit = preedit{cellsOf(text), len(cellsOf(string(runes[:min(max(cursor, 0), len(runes))])))}
+	if text != "" {
+		v.showCursor()
 	}
+	v.paint()
 }
 
-func (v *View) committed(r rune) {
-	k := &v.keyboard
-	switch letter := len(k.last) == 1 && unicode.IsLetter(rune(k.last[0])); {
-	case k.held != nil:
-		v.holdFor(0) // the rest of this commit comes in the same batch of events
-	case k.pending < 2 || !letter || !unicode.Is(unicode.Hangul, r):
-		k.pending = 0
-	case strings.Contains(vowelKeys, string(k.last)):
-		k.pending = 2 // the vowel began a syllable, and took the last consonant along
-	default:
-		k.pending = 1
+// cellsOf lays text out as a screen would.
+func cellsOf(text string) []screen.Cell {
+	var f screen.Frame
+	s := screen.New(2*len(text)+2, 1, 0)
+	s.Feed(append([]byte("\x1b[4m"), s.Paste(text)...))
+	s.Snapshot(&f, nil)
+	return f.Rows[0].Cells
+}
+
+// Commit implements ime.Field.
+func (v *View) Commit(text string) { v.input(v.screen.Modes().Encode(screen.Stroke{Text: text})) }
+
+// Caret implements ime.Field.
+func (v *View) Caret() (fyne.Position, fyne.Size) {
+	if v.painter == nil {
+		return fyne.Position{}, fyne.Size{}
 	}
+	at, cell := v.caretCell, v.painter.cell()
+	return v.surface.Position().AddXY(float32(at.X)*cell.Width, float32(at.Y)*cell.Height), cell
 }
 
-// inputAfterCommit sends a key that is not text.
-func (v *View) inputAfterCommit(name fyne.KeyName, p []byte) {
-	v.releaseHeldKey()
-	switch k := &v.keyboard; {
-	case k.pending == 0:
-		v.input(p)
-	case name == fyne.KeyBackspace:
-		k.pending--
-	default:
-		k.held, k.pending = p, 0
-		v.holdFor(commitWait)
+// placePreedit draws it at the cursor, even a hidden one, and moves it left where the row is too short.
+func (v *View) placePreedit() {
+	f, p := &v.frame, v.keyboard.preedit
+	v.caretCell = screen.Cursor{X: f.Cursor.X, Y: min(f.Cursor.Y, len(f.Rows)-1)}
+	if len(p.cells) == 0 || f.Cursor.Y >= len(f.Rows) {
+		return
 	}
-}
-
-func (v *View) holdFor(wait time.Duration) {
-	v.keyboard.holds++
-	hold := v.keyboard.holds
-	later(wait, func() {
-		if hold == v.keyboard.holds {
-			v.releaseHeldKey()
-		}
-	})
-}
-
-func (v *View) releaseHeldKey() {
-	if p := v.keyboard.held; p != nil {
-		v.keyboard.held = nil
-		v.input(p)
+	for len(p.cells) >= f.Cols || len(p.cells) > 0 && p.cells[0].Part == screen.Right {
+		p.cells, p.cursor = p.cells[1:], max(p.cursor-1, 0)
 	}
+	row, x := &f.Rows[f.Cursor.Y], min(f.Cursor.X, f.Cols-len(p.cells))
+	end := x + len(p.cells)
+	row.Extend(min(end+1, f.Cols))
+	copy(row.Cells[x:], p.cells)
+	// Half of a wide character is not left on either side.
+	if x > 0 && row.Cells[x-1].Part == screen.Left {
+		row.Cells[x-1] = screen.Cell{}
+	}
+	if end < len(row.Cells) && row.Cells[end].Part == screen.Right {
+		row.Cells[end] = screen.Cell{}
+	}
+	for i := x; i < end; i++ {
+		row.Cells[i].Bg = toColor(v.palette.Selection)
+	}
+	v.caretCell.X = x
+	f.Cursor.X, f.Cursor.Shape = min(x+p.cursor, f.Cols-1), screen.Bar
 }

@@ -2,7 +2,6 @@ package term
 
 import (
 	"runtime"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -10,11 +9,7 @@ import (
 	"agentzero/bridge/screen"
 )
 
-var (
-	_ fyne.Tabbable     = (*View)(nil)
-	_ fyne.Shortcutable = (*View)(nil)
-	_ desktop.Keyable   = (*View)(nil)
-)
+var _ fyne.Tabbable = (*View)(nil)
 
 // platform and heldModifiers are variables so that tests can stand in for a desktop.
 var (
@@ -29,28 +24,10 @@ var (
 
 // keyboard is what one key event leaves for the next.
 type keyboard struct {
-	rightAlt bool
-	dropRune bool // macOS also types a character for a key that we took as Meta
-	composer
+	down    map[string]bool // the keys whose press came here, and whose release is the program's too
+	typing  screen.Stroke   // the key whose text is about to come
+	preedit preedit
 }
-
-// keyNames has the keys whose names the screen spells otherwise than Fyne in lower case.
-var keyNames = map[fyne.KeyName]string{
-	fyne.KeyReturn: "enter", fyne.KeyEnter: "enter", fyne.KeyEscape: "esc",
-	fyne.KeyPageUp: "pageup", fyne.KeyPageDown: "pagedown",
-}
-
-// Fyne names a shortcut's key without Shift. These are the US layout's pairs.
-const (
-	unshifted = "`1234567890-=[]\\;',./"
-	shifted   = "~!@#$%^&*()_+{}|:\"<>?"
-)
-
-// lineFeedKey is X11's code for a key that Fyne has no name for. Tools that type
-// for the user press it for a new line.
-const lineFeedKey = 109
-
-func printable(name fyne.KeyName) bool { return len(name) == 1 || name == fyne.KeySpace }
 
 func toMod(mod fyne.KeyModifier) (m screen.Mod) {
 	if mod&fyne.KeyModifierShift != 0 {
@@ -68,122 +45,86 @@ func toMod(mod fyne.KeyModifier) (m screen.Mod) {
 // AcceptsTab keeps Tab and Shift+Tab from moving the focus.
 func (v *View) AcceptsTab() bool { return true }
 
-// KeyDown implements desktop.Keyable.
-func (v *View) KeyDown(e *fyne.KeyEvent) {
-	v.keyboard.rightAlt = v.keyboard.rightAlt || e.Name == desktop.KeyAltRight
-}
+// TypedKey implements fyne.Focusable. Keys come by Key, which is told more of them.
+func (v *View) TypedKey(*fyne.KeyEvent) {}
 
-// KeyUp implements desktop.Keyable.
-func (v *View) KeyUp(e *fyne.KeyEvent) {
-	v.keyboard.rightAlt = v.keyboard.rightAlt && e.Name != desktop.KeyAltRight
-}
-
-// TypedRune sends text, whether typed, composed with AltGr or committed by an IME.
+// TypedRune sends the text of the last key, or what dead keys have made.
 func (v *View) TypedRune(r rune) {
-	if v.keyboard.dropRune {
-		v.keyboard.dropRune = false
-		return
-	}
-	v.input([]byte(string(r)))
-	v.committed(r)
+	k := v.keyboard.typing
+	k.Text, v.keyboard.typing = string(r), screen.Stroke{}
+	v.input(v.screen.Modes().Encode(k))
 }
 
-// TypedKey takes the keys pressed alone or with Shift.
-func (v *View) TypedKey(e *fyne.KeyEvent) {
-	v.keyboard.dropRune = false
-	if printable(e.Name) {
-		v.composing(e.Name) // its text follows as a rune
-		return
+// Key takes a stroke, and reports whether it is done with. If not, its text may follow by TypedRune.
+func (v *View) Key(k screen.Stroke) (used bool) {
+	board := &v.keyboard
+	board.typing = screen.Stroke{}
+	switch {
+	case k.Action == screen.Release && !board.down[k.Name]:
+		return false
+	case k.Action != screen.Release && v.command(k.Plain(), k.Mod&^(screen.CapsLock|screen.NumLock)):
+		return true
+	case board.down == nil:
+		board.down = map[string]bool{}
 	}
-	if platform == "linux" && e.Physical.ScanCode == lineFeedKey {
-		v.press(fyne.KeyJ, fyne.KeyModifierControl)
-		return
+	board.down[k.Name] = k.Action != screen.Release
+	if k.Action != screen.Release && v.types(k) {
+		board.typing = k
+		return false
 	}
-	v.press(e.Name, heldModifiers()&fyne.KeyModifierShift)
+	quiet := k.Action == screen.Release || k.Modifier()
+	switch p := v.screen.Modes().Encode(k); {
+	case p == nil:
+	case quiet: // Ctrl, on its way to a copy, leaves the selection alone
+		v.session.Input(p)
+	default:
+		v.input(p)
+	}
+	return !quiet
 }
 
-// TypedShortcut takes the keys pressed with Ctrl, Alt or Cmd. Fyne has already
-// read some as editing commands, so those are turned back into keys.
-func (v *View) TypedShortcut(s fyne.Shortcut) {
-	v.keyboard.dropRune = false
-	switch s := s.(type) {
-	case *fyne.ShortcutCopy:
-		if s.Secondary {
-			v.Copy()
-			return
-		}
-	case *fyne.ShortcutPaste:
-		if s.Secondary {
-			v.Paste()
-			return
-		}
-	case *fyne.ShortcutCut:
-		if s.Secondary {
-			v.press(fyne.KeyDelete, fyne.KeyModifierShift)
-			return
-		}
-	}
-	if key, ok := s.(fyne.KeyboardShortcut); ok {
-		v.press(key.Key(), key.Mod())
-	}
-}
-
-func (v *View) press(name fyne.KeyName, mod fyne.KeyModifier) {
-	if v.command(name, mod) || mod&fyne.KeyModifierSuper != 0 {
-		return
-	}
-	if printable(name) && mod&fyne.KeyModifierAlt != 0 {
-		// Windows reports AltGr as Ctrl+Alt, and on macOS the right Option key composes.
-		ctrl := mod&fyne.KeyModifierControl != 0
-		if v.keyboard.rightAlt && (platform == "windows" && ctrl || platform == "darwin") {
-			return
-		}
-		v.keyboard.dropRune = platform == "darwin" && !ctrl
-	}
-	key, ok := keyNames[name]
-	if !ok {
-		key = strings.ToLower(string(name))
-	}
-	if i := strings.Index(unshifted, key); len(key) == 1 && i >= 0 && mod&fyne.KeyModifierShift != 0 {
-		key = shifted[i : i+1]
-	}
-	if p := v.screen.Modes().Key(key, toMod(mod)); p != nil {
-		v.inputAfterCommit(name, p)
+// types reports whether the system makes text of a key.
+func (v *View) types(k screen.Stroke) bool {
+	// Windows reports AltGr as Ctrl+Alt, and on macOS the right Option key composes.
+	switch mod, right := k.Mod&(screen.Ctrl|screen.Alt|screen.Super), v.keyboard.down["right_alt"]; {
+	case k.Name == "":
+		return true
+	case right && platform == "windows" && mod == screen.Ctrl|screen.Alt, right && platform == "darwin" && mod == screen.Alt:
+		return k.Printable()
+	case k.Name == "space" && mod == 0 && k.Mod&screen.Shift != 0:
+		return v.screen.Modes().OtherKeys < 2
+	default:
+		return mod == 0 && k.Printable()
 	}
 }
 
 // macKeys are the line-editing keys that Mac users expect of Cmd.
-var macKeys = map[fyne.KeyName]string{fyne.KeyLeft: "\x01", fyne.KeyRight: "\x05", fyne.KeyBackspace: "\x15"}
+var macKeys = map[string]string{"left": "\x01", "right": "\x05", "backspace": "\x15"}
 
 // command runs the View's own keys, and reports whether this was one.
-func (v *View) command(name fyne.KeyName, mod fyne.KeyModifier) bool {
-	own := mod == fyne.KeyModifierControl|fyne.KeyModifierShift
-	if platform == "darwin" {
-		own = mod == fyne.KeyModifierSuper
-	}
-	windows := platform == "windows" && mod == fyne.KeyModifierControl
-	scrolls := mod == fyne.KeyModifierShift && !v.screen.Modes().AltScreen
+func (v *View) command(name string, mod screen.Mod) bool {
+	cmd := platform == "darwin" && mod == screen.Super
+	windows := platform == "windows" && mod == screen.Ctrl
+	scrolls := mod == screen.Shift && !v.screen.Modes().AltScreen
 	switch {
-	case name == fyne.KeyC && own:
+	case name == "insert" && mod == screen.Ctrl:
 		v.Copy()
-	case name == fyne.KeyC && windows && !v.selection.empty():
+	case name == "c" && windows && !v.selection.empty():
 		v.Copy()
 		v.selectSpan(screen.Span{}) // so that the next Ctrl+C interrupts
-	case name == fyne.KeyV && (own || windows):
+	case name == "v" && windows, name == "insert" && mod == screen.Shift:
 		v.Paste()
-	case name == fyne.KeyA && own:
+	case name == "a" && cmd:
 		v.SelectAll()
-	case name == fyne.KeyF && own:
-		v.Find()
-	case platform == "darwin" && own && macKeys[name] != "":
+	case cmd && macKeys[name] != "":
 		v.input([]byte(macKeys[name]))
-	case name == fyne.KeyPageUp && scrolls:
+	case name == "pageup" && scrolls:
 		v.scrollBy(1 - len(v.frame.Rows))
-	case name == fyne.KeyPageDown && scrolls:
+	case name == "pagedown" && scrolls:
 		v.scrollBy(len(v.frame.Rows) - 1)
-	case name == fyne.KeyHome && scrolls:
+	case name == "home" && scrolls:
 		v.scrollToRow(0)
-	case name == fyne.KeyEnd && scrolls:
+	case name == "end" && scrolls:
 		v.scrollBy(v.frame.Below + len(v.frame.Rows))
 	default:
 		return false
@@ -191,11 +132,15 @@ func (v *View) command(name fyne.KeyName, mod fyne.KeyModifier) bool {
 	return true
 }
 
-// input sends what the user typed, and brings the cursor back into view.
+// input sends what the user typed.
 func (v *View) input(p []byte) {
+	v.showCursor()
+	v.awaitEcho(func() { v.session.Input(p) })
+}
+
+func (v *View) showCursor() {
 	if v.top != nil || !v.selection.empty() {
 		v.top = nil
 		v.selectSpan(screen.Span{})
 	}
-	v.awaitEcho(func() { v.session.Input(p) })
 }

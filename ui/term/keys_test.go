@@ -1,10 +1,13 @@
 package term
 
 import (
+	"cmp"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
+
+	"agentzero/bridge/screen"
 )
 
 const (
@@ -14,15 +17,14 @@ const (
 	cmd   = fyne.KeyModifierSuper
 )
 
-// key delivers a key as Fyne's desktop driver does.
-func (r *rig) key(name fyne.KeyName, mod fyne.KeyModifier) {
-	held = mod
-	if mod&^shift == 0 {
-		r.TypedKey(&fyne.KeyEvent{Name: name})
-	} else {
-		r.TypedShortcut(&desktop.CustomShortcut{KeyName: name, Modifier: mod})
+// key presses a key, and reports whether its text is to be dropped.
+func (r *rig) key(name fyne.KeyName, mod fyne.KeyModifier) bool {
+	names := map[fyne.KeyName]string{fyne.KeyReturn: "enter", fyne.KeyEscape: "esc", fyne.KeyPageUp: "pageup", fyne.KeyPageDown: "pagedown"}
+	k := screen.Stroke{Name: cmp.Or(names[name], strings.ToLower(string(name))), Mod: toMod(mod)}
+	if mod&cmd != 0 {
+		k.Mod |= screen.Super
 	}
-	held = 0
+	return r.Key(k)
 }
 
 func TestKeys(t *testing.T) {
@@ -35,27 +37,19 @@ func TestKeys(t *testing.T) {
 		want     string
 	}{
 		{"linux", fyne.KeyReturn, 0, "\r"},
-		{"linux", fyne.KeyEnter, 0, "\r"},
 		{"linux", fyne.KeyReturn, shift, "\n"},
 		{"linux", fyne.KeyTab, shift, "\x1b[Z"},
-		{"linux", fyne.KeyBackspace, 0, "\x7f"},
-		{"linux", fyne.KeyEscape, 0, "\x1b"},
 		{"linux", fyne.KeyPageDown, 0, "\x1b[6~"},
-		{"linux", fyne.KeyF5, ctrl, "\x1b[15;5~"},
-		{"linux", fyne.KeyLeft, shift, "\x1b[1;2D"},
+		{"linux", fyne.KeyDelete, shift, "\x1b[3;2~"},
 		{"linux", fyne.KeySpace, ctrl, "\x00"},
-		{"linux", fyne.KeyBackslash, ctrl, "\x1c"},
-		{"linux", fyne.KeyMinus, ctrl | shift, "\x1f"},
 		{"linux", fyne.KeyB, alt, "\x1bb"},
-		{"linux", fyne.KeyPeriod, alt | shift, "\x1b>"},
 		{"linux", fyne.KeyV, ctrl, "\x16"},
-		{"linux", fyne.KeyV, ctrl | shift, "pasted"},
+		{"linux", fyne.KeyInsert, shift, "pasted"},
 		{"linux", fyne.KeyA, cmd, ""},
-		{"linux", desktop.KeyShiftLeft, shift, ""},
+		{"linux", "left_shift", shift, ""},
 		{"linux", fyne.KeyUnknown, ctrl, ""},
 		{"windows", fyne.KeyV, ctrl, "pasted"},
 		{"windows", fyne.KeyC, ctrl, "\x03"},
-		{"darwin", fyne.KeyV, cmd, "pasted"},
 		{"darwin", fyne.KeyLeft, cmd, "\x01"},
 	} {
 		platform = c.platform
@@ -64,65 +58,58 @@ func TestKeys(t *testing.T) {
 	}
 }
 
-func TestEditingShortcutsAreControlKeys(t *testing.T) {
-	if fyne.KeyModifierShortcutDefault != ctrl {
-		t.Skip("here they are on Cmd")
-	}
-	r := newRig(t, "raster")
-	for _, s := range []fyne.Shortcut{
-		&fyne.ShortcutSelectAll{}, &fyne.ShortcutCopy{}, &fyne.ShortcutPaste{}, &fyne.ShortcutCut{},
-		&fyne.ShortcutRedo{}, &fyne.ShortcutUndo{}, &fyne.ShortcutCut{Secondary: true},
-	} {
-		r.TypedShortcut(s)
-	}
-	equal(t, "sent", r.sent(), "\x01\x03\x16\x18\x19\x1a\x1b[3;2~")
-}
-
 func TestAltGrAndOption(t *testing.T) {
 	r := newRig(t, "raster")
 	platform = "darwin"
-	r.key(fyne.KeyF, alt)
-	r.TypedRune('ƒ')
+	equal(t, "left Option types nothing more", r.key(fyne.KeyF, alt), true)
 	equal(t, "left Option", r.sent(), "\x1bf")
 
-	r.KeyDown(&fyne.KeyEvent{Name: desktop.KeyAltRight})
-	r.key(fyne.KeyL, alt)
-	r.TypedRune('@')
+	r.key("right_alt", alt)
+	equal(t, "right Option is used", r.key(fyne.KeyL, alt), false)
 	platform = "windows"
-	r.key(fyne.KeyQ, ctrl|alt)
+	equal(t, "AltGr is used", r.key(fyne.KeyQ, ctrl|alt), false)
 	r.TypedRune('@')
-	equal(t, "right Option, and AltGr", r.sent(), "@@")
+	equal(t, "right Option, and AltGr", r.sent(), "@")
 }
 
-// compose presses the keys in upper case, ⌫ and ⏎, and commits the other characters.
-func (r *rig) compose(events string) {
-	for _, e := range events {
-		switch {
-		case e == '⌫':
-			r.key(fyne.KeyBackspace, 0)
-		case e == '⏎':
-			r.key(fyne.KeyReturn, 0)
-		case e >= 'A' && e <= 'Z':
-			r.key(fyne.KeyName(e), 0)
-		default:
-			r.TypedRune(e)
-		}
-	}
-	r.until("the held key", func() bool { return r.keyboard.held == nil })
+func TestReleaseFollowsOnlyItsPress(t *testing.T) {
+	r := newRig(t, "raster")
+	r.program.screen.Feed([]byte("\x1b[>27u"))
+	r.Key(screen.Stroke{Name: "l", Action: screen.Release})
+	r.key(fyne.KeyA, shift)
+	r.TypedRune('A')
+	r.Key(screen.Stroke{Name: "a", Action: screen.Release})
+	equal(t, "sent", r.sent(), "\x1b[97;2;65u\x1b[97;1:3u")
 }
 
-func TestInputMethod(t *testing.T) {
-	for events, want := range map[string]string{
-		"TKRW삭P⏎제":    "삭제\r",
-		"삭제⏎":         "삭제\r",
-		"LlSs⌫⏎":      "ls\x7f\r",
-		"TKRW삭P⌫⌫⌫":   "삭\x7f",
-		"RKSK가⌫⌫TK⏎사": "가사\r",
-		"NIHON⏎日本":    "日本\r",
-		"TK⏎":         "\r",
+func TestPreeditLiesOverTheScreen(t *testing.T) {
+	for _, c := range []struct {
+		output, preedit, want string
+		column                int
+	}{
+		{"$ ", "한", "$ 한", 2},
+		{"a가나\r", "글", "글_나", 0},
+		{"\x1b[40G", "한", strings.Repeat("_", 38) + "한", 38},
+		{"", strings.Repeat("あ", 30) + "ん", strings.Repeat("あ", 18) + "ん", 0},
 	} {
 		r := newRig(t, "raster")
-		r.compose(events)
-		equal(t, events, r.sent(), want)
+		row := func() (text string) {
+			for _, cell := range r.frame.Rows[0].Cells {
+				if cell.Part != screen.Right {
+					text += string(cmp.Or(cell.Rune, '_'))
+				}
+			}
+			return strings.TrimRight(text, "_")
+		}
+		r.program.screen.Feed([]byte(c.output))
+		r.paint()
+		before := row()
+		r.Compose(c.preedit, 1)
+		equal(t, "the row", row(), c.want)
+		at, cell := r.Caret()
+		equal(t, "the caret", at.X, float32(c.column)*cell.Width)
+		r.Compose("", 0)
+		equal(t, "the row after", row(), before)
+		equal(t, "sent", r.sent(), "")
 	}
 }

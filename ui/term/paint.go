@@ -59,6 +59,7 @@ func (v *View) paint() {
 	if v.finder != nil {
 		v.finder.mark()
 	}
+	v.placePreedit()
 	v.placeCursor()
 	v.pacer.rest(f, v.painter.paint(f))
 	v.bar.show(f)

@@ -28,7 +28,7 @@ func (r *rig) click(x, y int, mod fyne.KeyModifier) { r.drag(r.point(x, y), r.po
 
 func (r *rig) copied() string {
 	r.Clipboard().SetContent("")
-	r.key(fyne.KeyC, ctrl|shift)
+	r.key(fyne.KeyInsert, ctrl)
 	return r.Clipboard().Content()
 }
 

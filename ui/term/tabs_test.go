@@ -121,11 +121,11 @@ func TestShiftEnterInTheAICLIs(t *testing.T) {
 	}
 }
 
-// The events are in the order that a real input method gives them under X11.
 func TestEnterFollowsTheLastSyllable(t *testing.T) {
 	r := opener(t, t.TempDir())("")
 	r.run("stty raw -echo; echo rea''dy; head -c 7 | od -An -tx1")
 	r.shows("^ready$")
-	r.compose("TKRW삭P⏎제")
+	r.Commit("삭제")
+	r.key(fyne.KeyReturn, 0)
 	r.shows("ec +82 +ad +ec +a0 +9c +0d")
 }

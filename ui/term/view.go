@@ -60,6 +60,7 @@ type View struct {
 	selection selection
 	link      screen.Span // under the pointer
 	keyboard  keyboard
+	caretCell screen.Cursor // where composing starts
 
 	surface *fyne.Container
 	caret   *canvas.Rectangle
@@ -165,7 +166,6 @@ func (v *View) setFocused(focused bool, report string) {
 	if focused == v.focused {
 		return
 	}
-	v.releaseHeldKey()
 	v.focused, v.keyboard = focused, keyboard{}
 	if v.screen.Modes().Focus {
 		v.report([]byte(report))

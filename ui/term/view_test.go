@@ -188,7 +188,7 @@ func TestScrollingHoldsItsPlace(t *testing.T) {
 func TestFind(t *testing.T) {
 	r := newRig(t, "raster")
 	r.printLines(1, 100)
-	r.key(fyne.KeyF, ctrl|shift)
+	r.Find()
 	test.Type(r.window.Canvas().Focused(), "LINE 3")
 	equal(t, "first", r.finder.count.Text, "11/11")
 	r.finder.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
