@@ -96,7 +96,7 @@ func (w *Window) escape() (stops bool, to *pane) {
 
 func (p *pane) wantsEscape() bool {
 	tab := p.tab.Info()
-	return tab.FullScreen || tab.Peer && tab.State != roster.Exited || p.tab.ReadsKeys()
+	return tab.FullScreen || tab.Peer && tab.State != roster.Exited || p.tab.ReadsKeys() || p.view.Drafting()
 }
 
 // searching reports whether a terminal's search bar has the keys, as the only other

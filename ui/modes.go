@@ -71,6 +71,8 @@ func (p *prompt) drawNote(s *sketch.Sketch, r sketch.Rect) {
 	switch {
 	case p.fault != "":
 		s.Text(r, p.fault, caption.In(look.Bad))
+	case p.waiting:
+		s.Text(r, words.T("Waiting for a model"), caption.In(look.Waiting))
 	case len(found) > 0:
 		names := make([]string, len(found))
 		for i, pane := range found {

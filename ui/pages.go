@@ -42,6 +42,7 @@ func (w *Window) Open(page Page) {
 	w.redraw()
 	switch chooser, chooses := content.(interface{ TakeFocus(fyne.Canvas) }); {
 	case chooses:
+		w.focusFirst() // this builds the screen's widgets, and only one that is built can be given the keys
 		chooser.TakeFocus(w.win.Canvas())
 	case page != NoPage:
 		w.focusFirst()

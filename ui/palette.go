@@ -55,7 +55,8 @@ func (w *Window) showPalette() {
 func (p *palette) filter(text string) {
 	parts := strings.Fields(strings.ToLower(text))
 	p.found = slices.DeleteFunc(slices.Clone(p.all), func(c command) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(strings.ToLower(c.name), part) })
+		names := strings.ToLower(strings.Join(append(words.English(c.name), c.name), "\n"))
+		return slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(names, part) })
 	})
 	p.chosen = 0
 	p.move(0)

@@ -10,6 +10,7 @@ import (
 
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
+	"agentzero/ui/textbox"
 	"agentzero/ui/words"
 )
 
@@ -27,9 +28,10 @@ type prompt struct {
 	bar  *sketch.Board
 	mode mode
 	// fault says why the text was not taken, until it changes.
-	fault  string
-	recall recall
-	pasted []string // pairs of a label in the box and the text that it stands for
+	fault   string
+	waiting bool // the goal in the box is sent once there is a model
+	recall  recall
+	pasted  []string // pairs of a label in the box and the text that it stands for
 }
 
 func newPrompt(w *Window) *prompt {
@@ -39,7 +41,7 @@ func newPrompt(w *Window) *prompt {
 	p.bar = sketch.NewBoard(actions{w}, p.drawBar)
 	p.setMode(modeAI)
 	p.OnChanged = func(string) {
-		p.fault = ""
+		p.fault, p.waiting = "", false
 		w.arrange(w.root.Size())
 		p.bar.Refresh()
 	}
@@ -78,8 +80,11 @@ func (p *prompt) key(k key) bool {
 	switch {
 	case k == key{fyne.KeyTab, fyne.KeyModifierShift}:
 		p.setMode((p.mode + 1) % modes)
-	case p.mode == modeKey || k.mod != 0:
+	case p.mode == modeKey:
 		return false
+	case k.mod != 0:
+		// A Mac's Option keys type letters.
+		return !(mac && k.mod == fyne.KeyModifierAlt) && textbox.Edit(&p.Entry, k.name, k.mod)
 	case k.name == fyne.KeyReturn:
 		p.send()
 	case k.name == fyne.KeyTab:
@@ -105,6 +110,10 @@ func (p *prompt) send() {
 	switch {
 	case p.mode == modeAI && strings.TrimSpace(text) == "":
 		return
+	case p.mode == modeAI && p.w.setup != nil && !p.w.deps.Host.ModelStatus().Ready:
+		p.waiting = true
+		p.bar.Refresh()
+		return
 	case p.mode == modeAI:
 		if err := p.w.bot().Submit(text); err != nil {
 			p.w.complain(err)
@@ -122,6 +131,12 @@ func (p *prompt) send() {
 		p.recall.add(p.mode, text)
 	}
 	p.replace("")
+}
+
+func (p *prompt) modelChanged() {
+	if p.waiting && p.mode == modeAI {
+		p.send()
+	}
 }
 
 func (p *pane) sendLine(text string) {

@@ -250,8 +250,11 @@ func (w *Window) Raise() {
 	})
 }
 
-// ModelChanged redraws the status bar.
-func (w *Window) ModelChanged() { w.statusBar.Refresh() }
+// ModelChanged redraws the status bar, and sends a goal that has waited for a model.
+func (w *Window) ModelChanged() {
+	w.statusBar.Refresh()
+	w.prompt.modelChanged()
+}
 
 // Close saves the layout and lets go of the engine, once the app has quit.
 func (w *Window) Close() {

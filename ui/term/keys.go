@@ -135,6 +135,7 @@ func (v *View) command(name string, mod screen.Mod) bool {
 // input sends what the user typed.
 func (v *View) input(p []byte) {
 	v.showCursor()
+	v.noteDraft(p)
 	v.awaitEcho(func() { v.session.Input(p) })
 }
 

@@ -113,3 +113,17 @@ func TestPreeditLiesOverTheScreen(t *testing.T) {
 		equal(t, "sent", r.sent(), "")
 	}
 }
+
+func TestDrafting(t *testing.T) {
+	r := newRig(t, "raster")
+	for _, step := range []struct {
+		typed, output string
+		want          bool
+	}{
+		{"", "$ ", false}, {"a", "", true}, {"", "a", true}, {"\x1b", "\b", true}, {"x", "\x1b[K", false}, {"ib", "b", true}, {"\r", "\r\n$ ", false},
+	} {
+		r.write(step.typed)
+		r.program.screen.Feed([]byte(step.output))
+		equal(t, step.typed, r.Drafting(), step.want)
+	}
+}

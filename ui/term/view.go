@@ -60,6 +60,7 @@ type View struct {
 	selection selection
 	link      screen.Span // under the pointer
 	keyboard  keyboard
+	draft     draft
 	caretCell screen.Cursor // where composing starts
 
 	surface *fyne.Container
