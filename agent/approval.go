@@ -39,6 +39,7 @@ func (q *question) deliver(b *Bot) {
 	}
 	q.event.Run, q.event.Approval = b.machine.Run(), b.bots.approvals.Add(1)
 	b.question = q
+	b.runLimit.pause()
 	b.publish(q.event)
 }
 
@@ -53,6 +54,7 @@ func (d decision) deliver(b *Bot) {
 		return
 	}
 	b.question = nil
+	b.runLimit.resume()
 	if strings.TrimSpace(d.Text) == "" || q.event.Fixed {
 		d.Text = ""
 	}

@@ -39,8 +39,9 @@ type link struct {
 
 // asking is one round's call of the model, with its retries. It runs on a worker.
 type asking struct {
-	bot *Bot
-	ctx context.Context
+	host Host
+	bot  *Bot
+	ctx  context.Context
 	link
 	site
 	react.Ask
@@ -67,7 +68,7 @@ func (r replied) deliver(b *Bot) {
 }
 
 func (b *Bot) ask(ask react.Ask) {
-	a := &asking{bot: b, ctx: b.ctx, link: b.link, site: b.site, Ask: ask, scene: b.scene(b.settings, b.site.place), settings: b.settings, allowEdits: b.allowEdits}
+	a := &asking{bot: b, host: &b.host, ctx: b.ctx, link: b.link, site: b.site, Ask: ask, scene: b.scene(b.settings, b.site.place), settings: b.settings, allowEdits: b.allowEdits}
 	b.spawn(func() {
 		var reply react.Reply
 		reply.Said, reply.Err = a.run()
@@ -139,7 +140,7 @@ func (a *asking) pause(cause error, wait time.Duration) {
 // connect finds the model, once a run, and sets the scene for it.
 func (a *asking) connect() error {
 	if a.provider == nil {
-		provider, err := a.bot.host.Provider(a.ctx)
+		provider, err := a.host.Provider(a.ctx)
 		if err != nil {
 			return err
 		}

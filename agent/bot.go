@@ -72,7 +72,7 @@ type Journal interface {
 type Bot struct {
 	bots      *Bots
 	stage     *stage.Stage
-	host      Host
+	host      runHost
 	log       zerolog.Logger
 	workspace roster.WorkspaceID
 	inbox     *mailbox.Box[message]
@@ -92,8 +92,9 @@ type Bot struct {
 type message interface{ deliver(*Bot) }
 
 func newBot(s *Bots, workspace roster.WorkspaceID) *Bot {
-	b := &Bot{bots: s, stage: s.stage, host: s.host, log: s.log, workspace: workspace,
+	b := &Bot{bots: s, stage: s.stage, log: s.log, workspace: workspace,
 		inbox: mailbox.New[message](), signals: mailbox.New[job.Signal](), done: make(chan struct{})}
+	b.host.Store(&s.host)
 	place := b.look(workspace)
 	b.machine, b.name, b.dir = react.New(), place.Name, place.Dir
 	b.conversation.Store(new(newID()))
@@ -134,7 +135,9 @@ func (b *Bot) handle(msg message) {
 func (b *Bot) Submit(text string) error { return b.SubmitWith(text, "") }
 
 // SubmitWith is Submit with text that was piped in, which the model gets as it would a command's output.
-func (b *Bot) SubmitWith(text, piped string) error {
+func (b *Bot) SubmitWith(text, piped string) error { return b.submit(b.bots.host, text, piped) }
+
+func (b *Bot) submit(host Host, text, piped string) error {
 	text = strings.TrimSpace(text)
 	switch {
 	case text == "":
@@ -142,12 +145,9 @@ func (b *Bot) SubmitWith(text, piped string) error {
 	case len(text) > maxGoal:
 		return phrase.Errorf("run.goal_over_kb", "the goal is over %d KB: put the long part in a file, and name the file", maxGoal>>10)
 	}
-	b.inbox.Put(request{text: text, piped: piped})
+	b.inbox.Put(request{host: host, text: text, piped: piped})
 	return nil
 }
-
-// Retry takes up the run that has just failed.
-func (b *Bot) Retry() { b.inbox.Put(request{retry: true}) }
 
 // Cancel stops the run in any state. Commands that are already running go on.
 func (b *Bot) Cancel() { b.inbox.Put(toMachine{react.CancelReAct{}}) }
@@ -160,9 +160,6 @@ func (b *Bot) Skip(background bool) {
 	}
 	b.inbox.Put(toMachine{react.CompletionSignal{Cause: cause}})
 }
-
-// Warm loads a local model and evaluates the conversation so far, while the user is still typing.
-func (b *Bot) Warm() { b.inbox.Put(warmUp{}) }
 
 // SetFocus tells the bot which tab the user is looking at.
 func (b *Bot) SetFocus(id roster.TabID) { b.focus.Store(int64(id)) }
@@ -196,12 +193,14 @@ type toMachine struct{ react.Message }
 func (m toMachine) deliver(b *Bot) { b.step(m.Message) }
 
 type request struct {
+	host        Host
 	text, piped string
 	retry       bool
 }
 
 func (g request) deliver(b *Bot) {
 	if b.machine.Phase() == event.PhaseIdle {
+		b.host.Store(&g.host)
 		b.begin(g.retry)
 	}
 	if g.retry {
@@ -254,7 +253,7 @@ func (closing) deliver(b *Bot) {
 		b.spawn(func() { c.end() })
 	}
 	stopTimer(b.timeout)
-	stopTimer(b.runLimit)
+	b.runLimit.pause()
 }
 
 func newID() string {

@@ -81,8 +81,8 @@ func TestSecretsDoNotReachARemoteModel(t *testing.T) {
 
 func TestWarmUpSendsThePrefixOnce(t *testing.T) {
 	r := newRig(t, "all")
-	r.bot.Warm()
-	r.bot.Warm()
+	r.bot.As(r.bot.bots.host).Warm()
+	r.bot.As(r.bot.bots.host).Warm()
 	warm := <-r.asked
 	r.willSay("")
 	r.willSay("fine")

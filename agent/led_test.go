@@ -93,7 +93,7 @@ func led(t *testing.T, approve, setup string, texts ...string) (*rig, *picker) {
 	r := newRig(t, approve)
 	p := &picker{rig: r, texts: texts}
 	r.settings.RoundCap = 50
-	r.bot.host = p
+	r.bot.bots.host = p
 	r.shell(setup)
 	return r, p
 }
@@ -223,7 +223,7 @@ func TestAMissingHeaderIsIncludedByRule(t *testing.T) {
 
 func TestAMadeUpFigureIsNotBorneOutByItsOwnRejection(t *testing.T) {
 	r, _ := led(t, "all", `echo 'seats: 10' > bus.yaml`)
-	r.bot.host = &answerer{picker{rig: r}}
+	r.bot.bots.host = &answerer{picker{rig: r}}
 	r.run("how old is the driver in bus.yaml?")
 	r.contains(r.count(event.Answer, 1)[0].Unverified, "57")
 }

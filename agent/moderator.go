@@ -44,7 +44,8 @@ type moderator struct {
 
 	putBack map[string]string // the files of each undone run, as the model was last told
 
-	timeout, runLimit *time.Timer
+	timeout  *time.Timer
+	runLimit clock
 }
 
 func (b *Bot) renew() { b.ctx, b.abort = context.WithCancel(context.Background()) }
@@ -57,9 +58,8 @@ func (b *Bot) begin(retry bool) {
 	if !retry {
 		b.site, b.allowEdits = site{b.workspace, b.dir, b.dir}, false
 	}
-	stopTimer(b.runLimit)
 	limit := phrase.New("run.stopped_time", "Stopped: the run has taken %s. Send a follow-up to go on, or raise run_timeout.", settings.RunTimeout)
-	b.runLimit = time.AfterFunc(settings.RunTimeout, func() { b.inbox.Put(toMachine{react.CancelReAct{Limit: limit}}) })
+	b.runLimit.start(settings.RunTimeout, func() { b.inbox.Put(toMachine{react.CancelReAct{Limit: limit}}) })
 }
 
 func (b *Bot) step(msg react.Message) {

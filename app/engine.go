@@ -1,4 +1,4 @@
-// Package app wires the engine that the window, "agentzero run" and the
+// Package app wires the engine that app/serve, "agentzero run" and the
 // harness share: settings, log, journal, stage, models and bot.
 package app
 
@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
+	"time"
 
 	"github.com/rs/zerolog"
 
@@ -17,10 +17,10 @@ import (
 	"agentzero/agent/event"
 	"agentzero/agent/undo"
 	"agentzero/app/config"
-	"agentzero/app/control"
 	"agentzero/app/home"
 	"agentzero/app/journal"
 	"agentzero/app/models"
+	"agentzero/app/news"
 	"agentzero/bridge/login"
 	"agentzero/bridge/peer"
 	"agentzero/bridge/phrase"
@@ -34,22 +34,18 @@ type Options struct {
 	Dir        string // empty: the current folder, or in the window the last workspace
 	Tabs       []roster.TabSpec
 	Cols, Rows int
-	Sized      bool     // the user chose Cols and Rows
 	Allow      []string // "edits", or a program with its subcommand
 	// Override applies the flags to the settings. They are not saved.
 	Override func(*prefs.Settings)
-	// Window restores the last session, serves the control socket, and
+	// Lasting is for the engine that windows attach to. It restores the last session, and
 	// survives a bad settings file. Without it nobody answers a peer's dialog.
-	Window bool
+	Lasting bool
 }
 
 // UsageError is a mistake in the flags or the settings, as opposed to a failure.
 type UsageError struct{ error }
 
 func (e UsageError) Unwrap() error { return e.error }
-
-// ErrRunning is returned by Start after it has raised the window that is already open.
-var ErrRunning = phrase.Errorf("app.agentzero_already_running", "AgentZero is already running")
 
 // Engine is the running app, less its window.
 type Engine struct {
@@ -61,18 +57,20 @@ type Engine struct {
 	Stage    *stage.Stage
 	Models   *models.Service
 	Bots     *agent.Bots
+	Host     Host
+	// News is nil unless the engine is lasting.
+	News *news.Log
 	// Problems were met at the start, and the app runs in spite of them.
 	Problems []error
 	// Restored are the conversations that came back with the last session.
 	Restored map[roster.WorkspaceID][]event.Event
 
 	options Options
-	control *control.Server
 	session *session
 	closers []func()
 	closed  sync.Once
 
-	onForget atomic.Pointer[func(runs []string)]
+	entering sync.Mutex
 
 	mu       sync.Mutex
 	profiles []peer.Profile
@@ -97,14 +95,6 @@ func (e *Engine) start() (err error) {
 	if err := e.readSettings(); err != nil {
 		return err
 	}
-	if e.options.Window {
-		if e.control, err = control.Claim(e.Dirs.Run); errors.Is(err, control.ErrClaimed) {
-			return e.raiseOther()
-		}
-		e.note(err)
-		e.onClose(e.control.Close)
-	}
-
 	log := openLog(e.Dirs.Log, func() bool { return e.Settings.Get().History.LogContent })
 	e.Log = log.Logger
 	e.onClose(log.close)
@@ -122,7 +112,7 @@ func (e *Engine) start() (err error) {
 		return err
 	}
 	e.onClose(e.Stage.Close)
-	if e.options.Window {
+	if e.options.Lasting {
 		login.Adopt(e.Stage.Login())
 		e.onClose(func() { login.Adopt(nil) })
 	}
@@ -131,7 +121,12 @@ func (e *Engine) start() (err error) {
 	if err != nil {
 		return UsageError{err}
 	}
-	e.Bots = agent.New(e.Stage, Host{Store: e.Settings, Models: e.Models, Undo: e.Undo, Allowed: allowed, Unattended: !e.options.Window}, e.Journal, e.Log)
+	e.Host = Host{Store: e.Settings, Models: e.Models, Undo: e.Undo, Allowed: allowed, Unattended: !e.options.Lasting}
+	e.Bots = agent.New(e.Stage, e.Host, e.Journal, e.Log)
+	if e.options.Lasting {
+		e.News = news.New()
+		e.Bots.Subscribe(e.News.Add)
+	}
 	e.Bots.Subscribe(log.record)
 	e.onClose(e.Bots.Close)
 
@@ -142,17 +137,18 @@ func (e *Engine) start() (err error) {
 		e.prune()
 	}))
 
-	if !e.options.Window {
+	if !e.options.Lasting {
 		return e.openAsked()
 	}
 	e.session = newSession(e)
 	e.session.restore()
+	for id, past := range e.Restored {
+		e.News.Restore(id, past)
+	}
 	if err := e.openAsked(); err != nil {
 		return err
 	}
 	e.onClose(e.session.keep())
-	e.control.OnForget(e.forget)
-	e.control.Serve(e.Stage, e.Bots, e.Settings.Get)
 	return nil
 }
 
@@ -160,12 +156,12 @@ func (e *Engine) readSettings() error {
 	var fileErr, peersErr error
 	e.Settings, fileErr = config.Open(e.Dirs)
 	e.profiles, peersErr = peer.Load(e.Dirs.Peers)
-	if err := errors.Join(fileErr, peersErr); err != nil && !e.options.Window {
+	if err := errors.Join(fileErr, peersErr); err != nil && !e.options.Lasting {
 		return UsageError{err}
 	}
 	e.note(fileErr)
 	e.note(peersErr)
-	if !e.options.Window { // the Settings screen says so itself
+	if !e.options.Lasting { // the Settings screen says so itself
 		e.note(e.Settings.Ignored())
 	}
 	if e.options.Override != nil {
@@ -173,15 +169,19 @@ func (e *Engine) readSettings() error {
 			return UsageError{err}
 		}
 	}
-	if e.options.Dir == "" {
-		return nil
-	}
-	if info, err := os.Stat(e.options.Dir); err != nil || !info.IsDir() {
-		return UsageError{phrase.Errorf("app.no_folder", "there is no folder %q: create it, or pass another to --dir", e.options.Dir)}
-	}
 	var err error
-	e.options.Dir, err = filepath.Abs(e.options.Dir)
+	if e.options.Dir != "" {
+		e.options.Dir, err = Folder(e.options.Dir)
+	}
 	return err
+}
+
+// Folder returns the full path of a folder on the command line.
+func Folder(dir string) (string, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", UsageError{phrase.Errorf("app.no_folder", "there is no folder %q: create it, or pass another to --dir", dir)}
+	}
+	return filepath.Abs(dir)
 }
 
 // openAsked opens the workspace and the tabs of the command line, unless the last session has them.
@@ -212,7 +212,7 @@ func (e *Engine) openAsked() error {
 	}
 	for _, spec := range specs {
 		spec.Workspace = workspace.ID
-		if _, err := e.Stage.OpenTab(spec); err != nil && e.options.Window {
+		if _, err := e.Stage.OpenTab(spec); err != nil && e.options.Lasting {
 			e.note(err)
 		} else if err != nil {
 			return UsageError{err}
@@ -224,7 +224,7 @@ func (e *Engine) openAsked() error {
 // firstFolder is the current one, but home for a window that an icon started in the root.
 func (e *Engine) firstFolder() (string, error) {
 	dir, err := os.Getwd()
-	if e.options.Window && (err != nil || dir == filepath.Dir(dir)) {
+	if e.options.Lasting && (err != nil || dir == filepath.Dir(dir)) {
 		return os.UserHomeDir()
 	}
 	return dir, err
@@ -239,6 +239,9 @@ func (e *Engine) stageConfig() stage.Config {
 		Shell: settings.Terminal.Shell, Scrollback: cmp.Or(settings.Terminal.Scrollback, stage.NoScrollback), Outlive: true,
 		Cols: e.options.Cols, Rows: e.options.Rows,
 		DataDir: e.Dirs.Data, RunDir: e.Dirs.Run, Exe: exe, Profiles: e.profiles, Log: e.Log,
+	}
+	if e.options.Lasting {
+		config.LastID = int(time.Now().UnixMilli()) // a window may outlive this engine, and must not take the next one's tabs for its own
 	}
 	for _, p := range settings.Providers {
 		if p.KeyEnv != "" {
@@ -260,9 +263,6 @@ func (e *Engine) ReloadPeers() error {
 	e.Stage.Configure(e.stageConfig())
 	return nil
 }
-
-// OnRaise sets what a second launch does, once it has chosen the workspace.
-func (e *Engine) OnRaise(raise func()) { e.control.OnRaise(raise) }
 
 func (e *Engine) note(problem error) {
 	if problem != nil {

@@ -8,11 +8,11 @@ import (
 	"agentzero/app/home"
 )
 
-// pruneEvery is how often a window that stays open looks for runs past their retention.
+// pruneEvery is how often an engine looks for runs past their retention.
 const pruneEvery = time.Hour
 
 // EraseTraces removes what is left of runs that the journal has erased: their
-// lines in the log, their checkpoints, and what an open window holds of them.
+// lines in the log, their checkpoints, and what a running engine holds of them.
 func EraseTraces(dirs home.Dirs, runs []string) error {
 	return errors.Join(eraseStored(dirs, runs), control.Dial(dirs.Run).Forget(runs))
 }
@@ -27,25 +27,22 @@ func eraseStored(dirs home.Dirs, runs []string) error {
 
 // erased follows this engine's own deleting and pruning.
 func (e *Engine) erased(runs []string) error {
-	e.forget(runs)
-	if e.options.Window {
+	e.Forget(runs)
+	if e.options.Lasting {
 		return eraseStored(e.Dirs, runs)
 	}
 	return EraseTraces(e.Dirs, runs)
 }
 
-// forget drops erased runs from memory, whichever process erased them.
-func (e *Engine) forget(runs []string) {
+// Forget drops erased runs from memory, whichever process erased them.
+func (e *Engine) Forget(runs []string) {
 	for _, run := range runs {
 		e.Bots.Forget(run)
 	}
-	if tell := e.onForget.Load(); tell != nil {
-		(*tell)(runs)
+	if e.News != nil {
+		e.News.Erase(runs)
 	}
 }
-
-// OnForget sets who is told of erased runs, on any goroutine.
-func (e *Engine) OnForget(tell func(runs []string)) { e.onForget.Store(&tell) }
 
 func (e *Engine) prune() {
 	if err := e.Journal.Prune(e.Settings.Get().History.RetentionDays); err != nil {

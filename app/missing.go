@@ -3,7 +3,6 @@ package app
 import (
 	"slices"
 
-	"agentzero/agent/event"
 	"agentzero/bridge/roster"
 )
 
@@ -16,17 +15,19 @@ func (e *Engine) Missing() (missing []roster.Workspace) {
 	return missing
 }
 
-// Reopen brings a missing workspace back, if its folder is there now.
-func (e *Engine) Reopen(dir string) (id roster.WorkspaceID, conversation []event.Event, err error) {
+// reopen brings a missing workspace back, if its folder is there now.
+func (e *Engine) reopen(dir string) (roster.WorkspaceID, error) {
 	for _, w := range e.session.absent() {
 		if w.Dir == dir {
-			if id, conversation, err = e.session.open(w); id != 0 {
+			id, conversation, err := e.session.open(w)
+			if id != 0 {
+				e.News.Restore(id, conversation)
 				e.Drop(dir)
 			}
-			break
+			return id, err
 		}
 	}
-	return id, conversation, err
+	return 0, nil
 }
 
 // Drop takes a missing workspace out of the session.

@@ -39,7 +39,7 @@ func upgraded(t *testing.T) *Engine {
 	t.Setenv("HOME", home)
 	t.Setenv("AGENTZERO_HOME", home)
 	t.Setenv("PATH", home+":/usr/bin:/bin")
-	e, err := Start(Options{Window: true})
+	e, err := Start(Options{Lasting: true})
 	must(t, err)
 	t.Cleanup(e.Close)
 	return e
@@ -87,7 +87,7 @@ func TestWhatTheLastReleaseStoredOpensWhole(t *testing.T) {
 	}
 }
 
-func TestAnErasedRunIsInNoFileAndTheWindowIsTold(t *testing.T) {
+func TestAnErasedRunIsInNoFile(t *testing.T) {
 	for name, erase := range map[string]func(*Engine, string){
 		"by another process": func(e *Engine, run string) {
 			j, err := journal.Open(e.Dirs.Journal)
@@ -100,12 +100,8 @@ func TestAnErasedRunIsInNoFileAndTheWindowIsTold(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := upgraded(t)
-			run, told := restored(e)[0].Run, make(chan []string, 1)
-			e.OnForget(func(runs []string) { told <- runs })
+			run := restored(e)[0].Run
 			erase(e, run)
-			if len(told) == 0 || !slices.Equal(<-told, []string{run}) {
-				t.Error("the window was not told")
-			}
 			e.Close()
 			if files := holding(t, e, "marmalade"); files != nil {
 				t.Errorf("the goal is still in %v", files)

@@ -65,6 +65,8 @@ const (
 	cmdHistory
 	cmdModels
 	cmdSettings
+	cmdNewWindow
+	cmdCloseWindow
 	cmdQuit
 )
 
@@ -131,12 +133,14 @@ func (w *Window) setCommands() {
 		cmdZoomOut:   {name: words.T("Zoom out"), key: key{fyne.KeyMinus, bare}, run: func() { w.zoom(-1) }, repeats: true},
 		cmdZoomReset: {name: words.T("Reset zoom"), key: key{fyne.Key0, bare}, run: func() { w.zoom(0) }},
 
-		cmdPalette:  {name: words.T("Command palette"), key: key{fyne.KeyP, primary}, run: w.showPalette},
-		cmdMenu:     {name: words.T("Menu"), key: key{fyne.KeyM, shifted}, run: w.showMenu},
-		cmdHistory:  {name: words.T("History"), key: key{fyne.KeyH, shifted}, run: func() { w.togglePage(HistoryPage) }},
-		cmdModels:   {name: words.T("Models and providers"), run: func() { w.Open(ModelsPage) }},
-		cmdSettings: {name: words.T("Settings"), key: key{fyne.KeyComma, bare}, run: func() { w.togglePage(SettingsPage) }},
-		cmdQuit:     {name: words.T("Quit"), key: key{fyne.KeyQ, primary}, run: w.quit},
+		cmdPalette:     {name: words.T("Command palette"), key: key{fyne.KeyP, primary}, run: w.showPalette},
+		cmdMenu:        {name: words.T("Menu"), key: key{fyne.KeyM, shifted}, run: w.showMenu},
+		cmdHistory:     {name: words.T("History"), key: key{fyne.KeyH, shifted}, run: func() { w.togglePage(HistoryPage) }},
+		cmdModels:      {name: words.T("Models and providers"), run: func() { w.Open(ModelsPage) }},
+		cmdSettings:    {name: words.T("Settings"), key: key{fyne.KeyComma, bare}, run: func() { w.togglePage(SettingsPage) }},
+		cmdNewWindow:   {name: words.T("New window"), run: func() { w.complain(w.deps.Host.NewWindow()) }},
+		cmdCloseWindow: {name: words.T("Close window"), run: w.leave},
+		cmdQuit:        {name: words.T("Quit"), key: key{fyne.KeyQ, primary}, run: w.quit},
 	}
 	if mac {
 		w.setNativeMenu()

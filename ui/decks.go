@@ -1,10 +1,9 @@
 package ui
 
 import (
-	"agentzero/agent"
-	"agentzero/agent/event"
 	"agentzero/bridge/roster"
 	"agentzero/ui/cards"
+	"agentzero/ui/engine"
 )
 
 // deckOf returns the cards of a workspace's conversation.
@@ -16,13 +15,7 @@ func (w *Window) deckOf(id roster.WorkspaceID) *cards.Deck {
 }
 
 // bot is the one whose cards are on show, so that a key or a button never reaches another.
-func (w *Window) bot() *agent.Bot { return w.deps.Bots.Of(w.shown) }
-
-// setDeck replaces the conversation of the workspace on show.
-func (w *Window) setDeck(deck *cards.Deck) {
-	w.deck, w.decks[w.shown] = deck, deck
-	w.ShowLive()
-}
+func (w *Window) bot() engine.Bot { return w.deps.Bots.Of(w.shown) }
 
 // followWorkspace puts the cards of the workspace in view on show.
 func (w *Window) followWorkspace() {
@@ -47,23 +40,4 @@ func (w *Window) anyRun() bool {
 		}
 	}
 	return false
-}
-
-// homeOf is where a past conversation goes on: in the workspace that has it, else in that of its folder, else here.
-func (w *Window) homeOf(events []event.Event) roster.WorkspaceID {
-	var last event.Event
-	for _, e := range events {
-		if e.Type == event.Goal && e.Conversation != "" {
-			last = e
-		}
-	}
-	home := w.shown
-	for _, ws := range w.workspaces {
-		if w.deps.Bots.Of(ws.ID).Conversation() == last.Conversation {
-			return ws.ID
-		} else if ws.Dir == last.Dir {
-			home = ws.ID
-		}
-	}
-	return home
 }

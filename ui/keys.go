@@ -95,7 +95,7 @@ func (w *Window) escape() (stops bool, to *pane) {
 }
 
 func (p *pane) wantsEscape() bool {
-	tab := p.tab.Info()
+	tab := p.info
 	return tab.FullScreen || tab.Peer && tab.State != roster.Exited || p.tab.ReadsKeys() || p.view.Drafting()
 }
 

@@ -9,8 +9,8 @@ import (
 	"agentzero/ui/words"
 )
 
-// useLanguage applies the setting, and reports whether the language changed.
-func useLanguage(setting string) bool {
+// UseLanguage applies the setting, and reports whether the language changed.
+func UseLanguage(setting string) bool {
 	system := lang.SystemLocale()
 	if setting == "system" {
 		setting = system.String()

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"agentzero/bridge/roster"
-	"agentzero/ui/cards"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
 	"agentzero/ui/words"
@@ -22,20 +21,18 @@ func (w *Window) drawMissing(s *sketch.Sketch, r, tile sketch.Rect, ws roster.Wo
 
 // reopen brings a missing workspace back, or else offers to forget it.
 func (w *Window) reopen(ws roster.Workspace) {
-	id, conversation, err := w.deps.Host.Reopen(ws.Dir)
+	id, err := w.deps.Stage.OpenFolder(ws.Dir)
 	if id == 0 {
 		w.ask(question{
 			title: words.T("%s is missing", ws.Name), yes: words.T("Forget it"), no: words.T("Keep it"), danger: true,
 			text: words.T("There is no folder %s. Once it is back, click the workspace, and it opens with its tabs.", ws.Dir),
 			do: func(string) error {
-				w.deps.Host.Drop(ws.Dir)
-				w.redraw()
+				w.deps.Stage.Drop(ws.Dir)
 				return nil
 			},
 		})
 		return
 	}
-	w.decks[id] = cards.NewDeck(conversation...)
 	w.sync()
 	w.showWorkspace(id)
 	w.complain(err)

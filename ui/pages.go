@@ -105,15 +105,15 @@ func (w *Window) ShowRun(events []event.Event) {
 
 // Continue makes past events a workspace's conversation, and shows that workspace.
 func (w *Window) Continue(events []event.Event) {
-	home := w.homeOf(events)
-	if err := w.deps.Bots.Of(home).Continue(events); err != nil {
+	home, err := w.deps.Bots.Continue(events)
+	if err != nil {
 		w.complain(err)
 		return
 	}
 	w.deps.Bots.SetWorkspace(home)
 	w.sync()
 	w.setup = nil
-	w.setDeck(cards.NewDeck(events...))
+	w.ShowLive()
 	w.Open(NoPage)
 }
 
@@ -121,9 +121,7 @@ func (w *Window) newConversation() {
 	asked := w.shown
 	start := func(string) error {
 		w.deps.Bots.Of(asked).NewConversation()
-		if w.decks[asked] = cards.NewDeck(); asked == w.shown {
-			w.setDeck(w.decks[asked])
-		}
+		w.ShowLive()
 		w.prompt.setMode(modeAI)
 		w.setFocus(w.prompt)
 		return nil

@@ -2,9 +2,10 @@ package ui
 
 import (
 	"slices"
+	"strings"
 
 	"agentzero/bridge/roster"
-	"agentzero/bridge/tab"
+	"agentzero/ui/engine"
 	"agentzero/ui/look"
 	"agentzero/ui/prefs"
 	"agentzero/ui/term"
@@ -12,7 +13,7 @@ import (
 
 // pane is a tab as the window shows it.
 type pane struct {
-	tab       *tab.Tab
+	tab       engine.Tab
 	view      *term.View
 	info      roster.Tab
 	workspace roster.WorkspaceID
@@ -73,10 +74,7 @@ func (w *Window) leftByUser(p *pane, now roster.Tab) bool {
 }
 
 func (w *Window) title() string {
-	if name := w.workspace().Name; name != "" {
-		return name + " — AgentZero"
-	}
-	return "AgentZero"
+	return strings.Join(slices.DeleteFunc([]string{w.workspace().Name, w.deps.Link.Host(), "AgentZero"}, func(part string) bool { return part == "" }), " — ")
 }
 
 // pane returns a tab's pane, made if need be, or nil if the tab has just gone.
@@ -84,11 +82,11 @@ func (w *Window) pane(workspace roster.WorkspaceID, info roster.Tab) *pane {
 	if p := w.panes[info.ID]; p != nil {
 		return p
 	}
-	tab, err := w.deps.Stage.Tab(info.Name)
-	if err != nil {
+	tab := w.deps.Stage.Tab(info.ID)
+	if tab == nil {
 		return nil
 	}
-	p := &pane{tab: tab, info: info, workspace: workspace, shown: true, view: term.New(tab, w.terminalOptions())}
+	p := &pane{tab: tab, info: info, workspace: workspace, shown: true, view: term.New(tab, tab.Screen(), w.terminalOptions())}
 	p.view.OnZoom = w.zoom
 	p.view.OnActivity = func() {
 		// A first prompt is not news.
@@ -154,14 +152,22 @@ func (w *Window) panesOf(ws roster.Workspace) []*pane {
 
 // named returns the pane of the tab with this name, or nil.
 func (w *Window) named(name string) *pane {
-	tab, err := w.deps.Stage.Tab(name)
-	if err != nil {
-		return nil
+	for _, ws := range w.deps.Stage.Workspaces() {
+		for _, info := range ws.Tabs {
+			if strings.EqualFold(info.Name, name) {
+				return w.paneOf(info.ID)
+			}
+		}
 	}
-	if w.panes[tab.Info().ID] == nil {
+	return nil
+}
+
+// paneOf also finds a tab that has opened since the last sync.
+func (w *Window) paneOf(id roster.TabID) *pane {
+	if w.panes[id] == nil {
 		w.sync()
 	}
-	return w.panes[tab.Info().ID]
+	return w.panes[id]
 }
 
 // activate brings a pane into view. The focus follows if a terminal had it.

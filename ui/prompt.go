@@ -115,7 +115,7 @@ func (p *prompt) send() {
 		p.bar.Refresh()
 		return
 	case p.mode == modeAI:
-		if err := p.w.bot().Submit(text); err != nil {
+		if err := p.w.bot().Submit(text, ""); err != nil {
 			p.w.complain(err)
 			return
 		}

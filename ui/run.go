@@ -3,46 +3,20 @@ package ui
 import (
 	"strings"
 	"time"
-	"unicode"
 
 	"fyne.io/fyne/v2"
 
-	"agentzero/agent"
 	"agentzero/agent/event"
 	"agentzero/agent/export"
 	"agentzero/agent/policy"
 	"agentzero/bridge/job"
 	"agentzero/ui/cards"
+	"agentzero/ui/engine"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
 	"agentzero/ui/term"
 	"agentzero/ui/words"
 )
-
-// longRun is how long a run must take for its end to be worth a notification.
-const longRun = 20 * time.Second
-
-// take folds in the bots' latest events.
-func (w *Window) take() {
-	events := w.events.Take()
-	if len(events) == 0 {
-		return
-	}
-	streamOnly := true
-	for _, e := range events {
-		deck := w.deckOf(e.WorkspaceID)
-		deck.Add(e)
-		if w.announce(deck, e); deck == w.deck {
-			w.react(e)
-		}
-		streamOnly = streamOnly && e.Partial
-	}
-	if !streamOnly {
-		w.redraw()
-		w.tick()
-	}
-	w.field.Refresh()
-}
 
 // react follows an event of the workspace on show.
 func (w *Window) react(e event.Event) {
@@ -61,18 +35,6 @@ func (w *Window) react(e event.Event) {
 		w.dismiss()
 	case e.Type == event.Job && e.State == event.Open:
 		w.follow(e.Tab)
-	}
-}
-
-// announce tells of what needs the user, whichever workspace it is in.
-func (w *Window) announce(deck *cards.Deck, e event.Event) {
-	switch {
-	case e.Type == event.Approval && e.Decision == event.Pending:
-		w.notify(words.T("A step in %s needs your approval.", plain(e.Workspace)))
-	case e.Type == event.Job && e.State == event.Blocked && e.ForUser:
-		w.notify(words.T("%s needs you.", plain(e.Tab)))
-	case e.Type == event.End && e.Status != event.Cancelled && deck.Run != nil && deck.Run.Took() >= longRun:
-		w.notify(words.T("The run in %s has ended.", plain(e.Workspace)))
 	}
 }
 
@@ -98,23 +60,6 @@ func (w *Window) tick() {
 			w.tick()
 		})
 	})
-}
-
-func (w *Window) notify(text string) {
-	if !w.inFront {
-		go w.app.SendNotification(fyne.NewNotification("AgentZero", text))
-	}
-}
-
-// plain leaves nothing in a name that a notification could read as markup or,
-// where Fyne sends it through a script, as code.
-func plain(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return ' '
-	}, name)
 }
 
 func (w *Window) choose(choice cards.Choice) {
@@ -160,7 +105,7 @@ func (a actions) ChoiceKey(choice cards.Choice) (held, letter string) {
 func (a actions) Decide(e event.Event, choice cards.Choice) {
 	bot := a.w.deps.Bots.Of(e.WorkspaceID)
 	if choice != cards.Edit {
-		bot.Decide(e.Approval, agent.Answer{
+		bot.Decide(e.Approval, engine.Answer{
 			Run: choice != cards.Deny, Always: choice == cards.RunAlways, Programs: choice == cards.AllowPrograms, Edits: choice == cards.AllowEdits,
 		})
 		return
@@ -178,7 +123,7 @@ func (a actions) Decide(e event.Event, choice cards.Choice) {
 		title: words.T("Edit, then run in %s", e.Tab), yes: words.T("Run"), approval: e.Approval, danger: e.Destructive,
 		text: note, input: &input{text: text, code: true},
 		do: func(text string) error {
-			bot.Decide(e.Approval, agent.Answer{Run: true, Text: text})
+			bot.Decide(e.Approval, engine.Answer{Run: true, Text: text})
 			return nil
 		},
 	})

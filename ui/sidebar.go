@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -55,7 +53,7 @@ func (w *Window) drawSidebar(s *sketch.Sketch, size fyne.Size) {
 // drawWorkspaces returns where the list ends. A long one gets shorter rows, and
 // then shows those around the open one.
 func (w *Window) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
-	list, height := slices.Concat(w.workspaces, w.deps.Host.Missing()), float32(46)
+	list, height := slices.Concat(w.workspaces, w.deps.Stage.Missing()), float32(46)
 	if area.W < railWidth || float32(len(list))*height > area.H {
 		height = sidebarRow
 	}
@@ -90,7 +88,7 @@ func (w *Window) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
 		name := sketch.R(40, r.Y, r.W-54, r.H)
 		if height > sidebarRow {
 			name.Y, name.H = r.Y+5, 18
-			s.Text(sketch.R(40, r.Y+23, r.W-40, 16), shortPath(ws.Dir, r.W-40), caption)
+			s.Text(sketch.R(40, r.Y+23, r.W-40, 16), shortPath(ws.Dir, w.deps.Link.Home(), r.W-40), caption)
 		}
 		s.Text(name, ws.Name, st)
 		switch {
@@ -114,9 +112,9 @@ func (w *Window) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
 }
 
 // shortPath keeps the end of a path, which tells folders apart.
-func shortPath(dir string, width float32) string {
+func shortPath(dir, home string, width float32) string {
 	const sep = string(filepath.Separator)
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(dir+sep, home+sep) {
+	if home != "" && strings.HasPrefix(dir+sep, home+sep) {
 		dir = "~" + dir[len(home):]
 	}
 	for parts := strings.Split(dir, sep); len(parts) > 1 && caption.Width(dir) > width; parts = parts[1:] {
@@ -148,31 +146,17 @@ func (w *Window) stepWorkspace(by int) {
 
 func (w *Window) openFolder() {
 	w.ask(question{
-		title: words.T("Open folder"), yes: words.T("Open"), input: &input{placeholder: "~/project", folder: true},
+		title: words.T("Open folder"), yes: words.T("Open"), input: &input{placeholder: "~/project", folder: w.deps.Link.Host() == ""},
 		text: words.T("It becomes a workspace, with its own tabs and conversation."),
 		do: func(dir string) error {
-			dir = strings.Trim(dir, ` "'`)
-			if home, err := os.UserHomeDir(); err == nil && (dir == "~" || strings.HasPrefix(dir, "~/")) {
-				dir = home + dir[1:]
-			}
-			dir = filepath.Clean(dir)
-			if at := slices.IndexFunc(w.workspaces, func(ws roster.Workspace) bool { return ws.Dir == dir }); at >= 0 {
-				w.showWorkspace(w.workspaces[at].ID)
-				return nil
-			}
-			for _, ws := range w.deps.Host.Missing() {
-				if _, err := os.Stat(dir); ws.Dir == dir && err == nil {
-					w.reopen(ws)
-					return nil
-				}
-			}
-			id, err := w.deps.Stage.OpenWorkspace(filepath.Base(dir), dir)
-			if err != nil {
+			id, err := w.deps.Stage.OpenFolder(strings.Trim(dir, ` "'`))
+			if id == 0 {
 				return err
 			}
-			w.deps.Bots.SetWorkspace(id)
 			w.sync()
-			w.openTab(roster.TabSpec{})
+			w.showWorkspace(id)
+			w.focusTerminal()
+			w.complain(err)
 			return nil
 		},
 	})
@@ -187,9 +171,4 @@ func (w *Window) renameWorkspace(ws roster.Workspace) {
 
 func (w *Window) closeWorkspace(ws roster.Workspace) {
 	w.confirmEnding(w.panesOf(ws), words.T("Close %s?", ws.Name), words.T("Close workspace"), func() { w.deps.Stage.CloseWorkspace(ws.ID) })
-}
-
-func (w *Window) quit() {
-	panes := slices.SortedFunc(maps.Values(w.panes), func(a, b *pane) int { return int(a.info.ID - b.info.ID) })
-	w.confirmEnding(panes, words.T("Quit AgentZero?"), words.T("Quit"), w.app.Quit)
 }

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"agentzero/agent/export"
 	"agentzero/ui/look"
 	"agentzero/ui/prefs"
 	"agentzero/ui/sketch"
@@ -19,8 +20,18 @@ func (w *Window) drawStatus(s *sketch.Sketch, size fyne.Size) {
 	write := func(text string, st sketch.Style, room float32) {
 		x += s.Text(sketch.R(x, 0, room, size.Height), text, st) + 12
 	}
+	if why := w.deps.Link.Down(); why != nil {
+		s.Icon(sketch.R(x, 0, 14, size.Height), 13, sketch.Warning, look.Waiting)
+		x += 20
+		write(words.T("Reconnecting…"), caption.In(look.Waiting), 160)
+		write(export.OneLine(words.Error(why)), caption, size.Width-x)
+		return
+	}
 	status := w.deps.Host.ModelStatus()
 	icon, hue, where := sketch.Lock, look.Good, words.T("on this device")
+	if host := w.deps.Link.Host(); host != "" {
+		where = words.T("on %s", host)
+	}
 	if status.Remote {
 		icon, hue, where = sketch.Globe, look.Waiting, words.T("text leaves this machine, to %s", status.Provider)
 	}

@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"agentzero/bridge/roster"
-	"agentzero/bridge/tab"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
 	"agentzero/ui/words"
@@ -173,10 +172,10 @@ func (w *Window) showNewTabMenu(at fyne.Position) {
 func (w *Window) openTab(spec roster.TabSpec) {
 	plain := spec == roster.TabSpec{}
 	spec.Workspace = w.workspace().ID
-	opened := func(tab *tab.Tab, err error) {
+	opened := func(id roster.TabID, err error) {
 		if err != nil {
 			w.complain(err)
-		} else if p := w.named(tab.Info().Name); p != nil {
+		} else if p := w.paneOf(id); p != nil {
 			w.enter(p)
 		}
 	}
@@ -185,8 +184,8 @@ func (w *Window) openTab(spec roster.TabSpec) {
 		return
 	}
 	go func() {
-		tab, err := w.deps.Stage.OpenTab(spec)
-		fyne.Do(func() { opened(tab, err) })
+		id, err := w.deps.Stage.OpenTab(spec)
+		fyne.Do(func() { opened(id, err) })
 	}()
 }
 

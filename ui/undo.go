@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"errors"
 	"slices"
 
@@ -10,7 +9,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"agentzero/agent/export"
-	"agentzero/agent/undo"
+	"agentzero/ui/engine"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
 	"agentzero/ui/words"
@@ -51,13 +50,13 @@ func (w *Window) planUndo(run string) {
 			case err != nil:
 				w.complain(err)
 			default:
-				w.ask(w.undoQuestion(run, plan, question{title: title, yes: yes}))
+				w.ask(w.undoQuestion(run, id, plan, question{title: title, yes: yes}))
 			}
 		})
 	}()
 }
 
-func (w *Window) undoQuestion(run string, plan *undo.Plan, q question) question {
+func (w *Window) undoQuestion(run, id string, plan engine.Plan, q question) question {
 	var list undoList
 	list.part(words.T("Put back"), look.Good, plan.Restore)
 	list.part(words.T("To be removed"), look.Bad, plan.Remove)
@@ -74,26 +73,26 @@ func (w *Window) undoQuestion(run string, plan *undo.Plan, q question) question 
 		q.title, q.yes = words.T("There is nothing to put back"), ""
 	}
 	q.do = func(string) error {
-		w.applyUndo(run, plan)
+		w.applyUndo(run, id)
 		return nil
 	}
 	return q
 }
 
 // applyUndo goes on if its dialog is closed, and still says how it ended.
-func (w *Window) applyUndo(run string, plan *undo.Plan) {
+func (w *Window) applyUndo(run, id string) {
 	w.ask(question{title: words.T("Putting the files back…")})
-	w.undoing.Go(func() {
-		out, err := plan.Apply(context.Background())
-		go fyne.Do(func() {
+	go func() {
+		out, err := w.deps.Undo.Apply(id)
+		fyne.Do(func() {
 			if w.complain(err); err == nil {
 				w.showUndone(run, out)
 			}
 		})
-	})
+	}()
 }
 
-func (w *Window) showUndone(run string, out undo.Outcome) {
+func (w *Window) showUndone(run string, out engine.Undone) {
 	var list undoList
 	list.part(words.T("Restored"), look.Good, out.Restored)
 	list.part(words.T("Removed"), look.Bad, out.Removed)
@@ -130,11 +129,11 @@ func (l *undoList) part(heading string, hue fyne.ThemeColorName, paths []string)
 	}
 }
 
-func (l *undoList) leftAlone(left []undo.Left) {
+func (l *undoList) leftAlone(left []engine.Left) {
 	var reasons []string
 	paths := map[string][]string{}
 	for _, one := range left {
-		why := words.Error(one.Why)
+		why := words.Say(one.Why)
 		if paths[why] == nil {
 			reasons = append(reasons, why)
 		}

@@ -1,27 +1,24 @@
 // Package ui is the window: workspaces, tabs, the card field and the prompt box.
-// It draws what the stage and the bot report, and sends them messages. All of it
+// It draws what the engine reports, and knows it only through ui/engine. All of it
 // runs on Fyne's goroutine:
 //
-//	the bots' events, the stage's changes → pump → fyne.Do → redraw
+//	the engine's news → pump → fyne.Do → redraw
 //	keys → Window.Key → a command, or else the focused widget
 package ui
 
 import (
-	"sync"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"agentzero/agent"
 	"agentzero/agent/event"
 	"agentzero/agent/llm"
-	"agentzero/agent/undo"
 	"agentzero/bridge/mailbox"
 	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
-	"agentzero/bridge/stage"
 	"agentzero/ui/cards"
+	"agentzero/ui/engine"
 	"agentzero/ui/look"
 	"agentzero/ui/prefs"
 	"agentzero/ui/sketch"
@@ -29,7 +26,7 @@ import (
 	"agentzero/ui/words"
 )
 
-// Host is what the window needs of the app.
+// Host is what the window needs of the process that it is in.
 type Host interface {
 	ModelStatus() llm.Status
 	// ReloadSettings takes in what was changed in the file by hand.
@@ -38,26 +35,26 @@ type Host interface {
 	SaveLayout([]byte)
 	// Goals returns earlier goals, the latest first.
 	Goals() []string
-	// Missing lists the workspaces whose folders are not there. Reopen gives the id 0 while that lasts.
-	Missing() []roster.Workspace
-	Reopen(dir string) (id roster.WorkspaceID, conversation []event.Event, err error)
-	Drop(dir string)
 	// Screen builds one of the screens that the window shows in its own frame.
 	Screen(Page) fyne.CanvasObject
+	// Unlist takes erased runs off the history screen.
+	Unlist(runs []string)
+	// NewWindow opens a further window on the same engine.
+	NewWindow() error
 }
 
 // Deps is what a window shows and drives.
 type Deps struct {
 	Host     Host
-	Stage    *stage.Stage
-	Bots     *agent.Bots
-	Undo     *undo.Store
+	Link     engine.Link
+	Stage    engine.Stage
+	Bots     engine.Bots
+	Undo     engine.Undo
+	News     *mailbox.Box[engine.News] // has the first already
 	Settings prefs.Store
-	Restored map[roster.WorkspaceID][]event.Event // the conversations that came back
-	Problems []error                              // met at start
 }
 
-// Window is the app's one window.
+// Window is one window on an engine.
 type Window struct {
 	deps  Deps
 	app   fyne.App
@@ -69,7 +66,6 @@ type Window struct {
 	panes      map[roster.TabID]*pane
 	active     map[roster.WorkspaceID]roster.TabID
 
-	events   *mailbox.Box[event.Event]
 	decks    map[roster.WorkspaceID]*cards.Deck
 	shown    roster.WorkspaceID // whose cards are on show
 	deck     *cards.Deck        // those
@@ -86,7 +82,6 @@ type Window struct {
 	commands []command
 	reported map[string]bool
 	undone   map[string]string // a run that was undone here, and the id of that undo
-	undoing  sync.WaitGroup
 
 	root                                   *fyne.Container
 	sidebar, tabs, tiles, strip, statusBar *sketch.Board
@@ -112,13 +107,10 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	w := &Window{
 		deps: deps, app: app, win: win, prefs: deps.Settings.Get(), state: readState(deps.Host.Layout()),
 		panes: map[roster.TabID]*pane{}, active: map[roster.WorkspaceID]roster.TabID{},
-		events: mailbox.New[event.Event](), decks: map[roster.WorkspaceID]*cards.Deck{}, shown: deps.Bots.Workspace(), reported: map[string]bool{},
+		decks: map[roster.WorkspaceID]*cards.Deck{}, shown: deps.Bots.Workspace(), reported: map[string]bool{},
 		undone: map[string]string{},
 	}
-	useLanguage(w.prefs.Language)
-	for id, events := range deps.Restored {
-		w.decks[id] = cards.NewDeck(events...)
-	}
+	UseLanguage(w.prefs.Language)
 	w.deck = w.deckOf(w.shown)
 	w.run = w.deck.Run
 
@@ -136,13 +128,11 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	w.root.Layout = frameLayout{w}
 	w.setCommands()
 
-	for _, err := range append(deps.Problems, glyph.Check(w.prefs.Terminal.Font)) {
-		w.report(err)
-	}
-	w.listen()
 	w.restore()
-	w.sync()
-	win.SetCloseIntercept(w.quit)
+	w.take()
+	w.report(glyph.Check(w.prefs.Terminal.Font))
+	w.listen()
+	win.SetCloseIntercept(w.leave)
 	w.setFocus(w.prompt)
 	return w
 }
@@ -150,12 +140,8 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 // listen carries news to the UI goroutine, without ever holding up its sender.
 func (w *Window) listen() {
 	done := make(chan struct{})
-	stopEvents := w.deps.Bots.Subscribe(func(e event.Event) { w.events.Put(e) })
-	changed, stopChanges := w.deps.Stage.Watch()
 	stopSettings := w.deps.Settings.Watch(func(prefs.Settings) { fyne.Do(w.applySettings) })
 	w.stop = func() {
-		stopEvents()
-		stopChanges()
 		stopSettings()
 		close(done)
 	}
@@ -163,17 +149,13 @@ func (w *Window) listen() {
 		// One piece of work is queued at a time, so a burst is drawn once.
 		finished := make(chan struct{}, 1)
 		for {
-			var work func()
 			select {
-			case <-w.events.Ready():
-				work = w.take
-			case <-changed:
-				work = w.sync
+			case <-w.deps.News.Ready():
 			case <-done:
 				return
 			}
 			fyne.Do(func() {
-				work()
+				w.take()
 				finished <- struct{}{}
 			})
 			select {
@@ -219,7 +201,7 @@ func (w *Window) applySettings() {
 	if font := w.prefs.Terminal.Font; font != was.Terminal.Font {
 		w.complain(glyph.Check(font))
 	}
-	if useLanguage(w.prefs.Language) {
+	if UseLanguage(w.prefs.Language) {
 		w.setCommands()
 		w.prompt.setMode(w.prompt.mode)
 		w.field.Reword()
@@ -241,15 +223,6 @@ func (w *Window) redraw() {
 	}
 }
 
-// Raise brings the window to the front, at the workspace that was chosen. Any goroutine may call it.
-func (w *Window) Raise() {
-	fyne.Do(func() {
-		w.sync()
-		w.showWorkspace(w.deps.Bots.Workspace())
-		w.win.RequestFocus()
-	})
-}
-
 // ModelChanged redraws the status bar, and sends a goal that has waited for a model.
 func (w *Window) ModelChanged() {
 	w.statusBar.Refresh()
@@ -259,7 +232,6 @@ func (w *Window) ModelChanged() {
 // Close saves the layout and lets go of the engine, once the app has quit.
 func (w *Window) Close() {
 	w.stop()
-	w.undoing.Wait()
 	w.save()
 	for _, p := range w.panes {
 		p.view.Close()

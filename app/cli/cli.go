@@ -36,6 +36,7 @@ type root struct {
 	Window windowCmd `cmd:"" default:"withargs" help:"Open the window. This is the default."`
 	Run    runCmd    `cmd:"" help:"Reach a goal without a window."`
 	scriptCmds
+	engineCmds
 	Model   modelCmd   `cmd:"" help:"List, pull, import, export and choose models."`
 	Doctor  doctorCmd  `cmd:"" help:"Check this machine's set-up."`
 	History historyCmd `cmd:"" help:"List, show and export past runs."`

@@ -61,7 +61,7 @@ func (cmd *evalCmd) Run(c *console) error {
 	settings, err := config.Open(dirs)
 	if err == nil {
 		err = settings.Override(func(s *prefs.Settings) {
-			cmd.choose(s)
+			cmd.flags().Apply(s)
 			s.Agent.ReAct = !cmd.NoReact
 		})
 	}

@@ -3,15 +3,14 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"agentzero/app"
+	"agentzero/app/config"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/screen"
-	"agentzero/ui/prefs"
 )
 
 // modelFlags choose a model for one launch.
@@ -21,7 +20,7 @@ type modelFlags struct {
 	Model    string `placeholder:"NAME" help:"The model."`
 }
 
-// sessionFlags are the flags of the window and of run. They win over the settings, and are not saved.
+// sessionFlags are the flags of the window, of serve and of run. They win over the settings, and are not saved.
 type sessionFlags struct {
 	modelFlags
 	Dir         string         `placeholder:"DIR" help:"The workspace's folder."`
@@ -33,13 +32,10 @@ type sessionFlags struct {
 	Size        string         `placeholder:"COLSxROWS" help:"The tabs' size at start."`
 }
 
-// flagProvider names the provider that --url makes, so that it never gets another provider's key.
-const flagProvider = "flags"
-
 func (f sessionFlags) options() (app.Options, error) {
-	options := app.Options{Dir: f.Dir, Cols: 120, Rows: 40, Sized: f.Size != ""}
-	if f.modelFlags != (modelFlags{}) || f.Approve != "" || f.WaitTimeout != nil || f.MaxRounds != nil || f.NoReact {
-		options.Override = f.override
+	options := app.Options{Dir: f.Dir, Cols: 120, Rows: 40}
+	if flags := f.flags(); flags != (config.Flags{}) {
+		options.Override = flags.Apply
 	}
 	if f.MaxRounds != nil && *f.MaxRounds < 1 {
 		return options, usage(errors.New("--max-rounds, like max_rounds, must be from 1 to 1000: leave it out for a limit that grows with progress"))
@@ -61,55 +57,14 @@ func (f sessionFlags) options() (app.Options, error) {
 	return options, nil
 }
 
-func (f sessionFlags) override(s *prefs.Settings) {
-	f.choose(s)
-	if f.Approve != "" {
-		s.Agent.Approve = f.Approve
-	}
-	if f.WaitTimeout != nil {
-		s.Agent.WaitTimeout = prefs.Duration(*f.WaitTimeout)
-	}
-	if f.MaxRounds != nil {
-		s.Agent.MaxRounds = *f.MaxRounds
-	}
-	if f.NoReact {
-		s.Agent.ReAct = false
-	}
+func (f sessionFlags) flags() config.Flags {
+	flags := f.modelFlags.flags()
+	flags.Approve, flags.WaitTimeout, flags.MaxRounds, flags.NoReact = f.Approve, f.WaitTimeout, f.MaxRounds, f.NoReact
+	return flags
 }
 
-// choose leaves a wrong provider or address for the settings' own check to refuse.
-func (f modelFlags) choose(s *prefs.Settings) {
-	find := func(match func(prefs.Provider) bool) int { return slices.IndexFunc(s.Providers, match) }
-	if f.Provider != "" {
-		s.Provider = f.Provider
-	}
-	i := find(func(p prefs.Provider) bool { return strings.EqualFold(p.Name, s.Provider) })
-	if i < 0 && f.URL == "" {
-		i = find(func(p prefs.Provider) bool { return strings.EqualFold(p.Kind, f.Provider) })
-	}
-	if f.URL != "" {
-		made := prefs.Provider{Name: flagProvider, Kind: f.Provider, URL: f.URL}
-		switch {
-		case f.Provider == "":
-			made.Kind = "ollama"
-		case i >= 0:
-			made.Kind = s.Providers[i].Kind
-		}
-		if i >= 0 {
-			made.Model = s.Providers[i].Model
-		}
-		// A provider that the user has set up at this very address keeps its key.
-		if i = find(func(p prefs.Provider) bool { return p.URL == f.URL && strings.EqualFold(p.Kind, made.Kind) }); i < 0 {
-			i, s.Providers = len(s.Providers), append(s.Providers, made)
-		}
-	}
-	if i < 0 {
-		return
-	}
-	s.Provider = s.Providers[i].Name
-	if f.Model != "" {
-		s.Providers[i].Model = f.Model
-	}
+func (f modelFlags) flags() config.Flags {
+	return config.Flags{Provider: f.Provider, URL: f.URL, Model: f.Model}
 }
 
 // fromEngine gives an engine's error its exit status.

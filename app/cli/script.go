@@ -15,9 +15,9 @@ import (
 	"agentzero/bridge/ipc"
 )
 
-// scriptCmds drive the running window.
+// scriptCmds drive the running engine.
 type scriptCmds struct {
-	Tabs tabsCmd `cmd:"" help:"List the window's tabs."`
+	Tabs tabsCmd `cmd:"" help:"List the tabs."`
 	Send sendCmd `cmd:"" help:"Give a tab a command, or a peer a prompt."`
 	Read readCmd `cmd:"" help:"Print a tab's last lines."`
 	Key  keyCmd  `cmd:"" help:"Press a key in a tab."`
@@ -31,7 +31,7 @@ type scripted struct {
 }
 
 func (scripted) window() control.Client {
-	dirs, _ := home.Find() // the window has the same stand-ins
+	dirs, _ := home.Find() // the engine has the same stand-ins
 	return control.Dial(dirs.Run)
 }
 

@@ -2,12 +2,40 @@
 
 package cli
 
-import "agentzero/app/desktop"
+import (
+	"errors"
+	"strings"
+
+	"agentzero/app"
+	"agentzero/app/desktop"
+	"agentzero/app/remote"
+)
 
 func (w *windowCmd) Run(c *console) error {
 	options, err := w.options()
 	if err != nil {
 		return err
 	}
-	return fromEngine(desktop.Run(c.ctx, options, Version))
+	launch := desktop.Launch{
+		Hello: remote.Hello{Flags: w.flags(), Dir: w.Dir, Tabs: options.Tabs, Alone: !w.NewWindow},
+		Host:  strings.TrimSpace(w.Host), Sized: w.Size != "", Version: Version,
+	}
+	if launch.Host == "" && w.Dir != "" {
+		if launch.Hello.Dir, err = app.Folder(w.Dir); err != nil {
+			return usage(err)
+		}
+		launch.ServeArgs = append(launch.ServeArgs, "--dir="+launch.Hello.Dir)
+	}
+	for _, tab := range w.Tab {
+		launch.ServeArgs = append(launch.ServeArgs, "--tab="+tab)
+	}
+	if launch.Sized {
+		launch.ServeArgs = append(launch.ServeArgs, "--size="+w.Size)
+	}
+	if err = desktop.Run(c.ctx, launch); errors.Is(err, remote.ErrFlags) {
+		return usage(err)
+	}
+	return err
 }
+
+func (*trayCmd) Run(c *console) error { return desktop.Tray(c.ctx, Version) }

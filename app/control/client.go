@@ -13,22 +13,30 @@ import (
 
 	"agentzero/agent/event"
 	"agentzero/bridge/ipc"
-	"agentzero/bridge/roster"
 	"agentzero/ui/prefs"
 )
 
-const raiseWait = 10 * time.Second
+const raiseWait = 30 * time.Second
 
-// RefusedError is the window's own reason, as opposed to a failure to reach it.
+// ErrNoEngine is wrapped when nothing answers at the socket.
+var ErrNoEngine = errors.New(`no AgentZero window answers: open one, or use "agentzero serve" or "agentzero run"`)
+
+// ErrOlder is returned for a command that the running engine's release lacks.
+var ErrOlder = errors.New("an older AgentZero is running, which cannot do that. Its tabs go on: quit it when your work allows, then try again")
+
+// RefusedError is the engine's own reason, as opposed to a failure to reach it.
 type RefusedError string
 
 func (e RefusedError) Error() string { return string(e) }
 
-// Client drives the window that has the socket in a folder.
-type Client struct{ http *http.Client }
+// Client drives the engine that has the socket in a folder.
+type Client struct {
+	dir  string
+	http *http.Client
+}
 
 // Dial connects at each request, not now.
-func Dial(dir string) Client { return Client{ipc.Client(socket(dir))} }
+func Dial(dir string) Client { return Client{dir, ipc.Client(socket(dir))} }
 
 func (c Client) post(ctx context.Context, command string, req request) (io.ReadCloser, error) {
 	body, _ := json.Marshal(req) // strings and numbers cannot fail
@@ -41,10 +49,13 @@ func (c Client) post(ctx context.Context, command string, req request) (io.ReadC
 		return nil, ctx.Err()
 	}
 	if err != nil {
-		return nil, fmt.Errorf(`no AgentZero window answers: open one, or use "agentzero run" (%w)`, errors.Unwrap(err))
+		return nil, fmt.Errorf("%w (%w)", ErrNoEngine, errors.Unwrap(err))
 	}
 	if resp.StatusCode != http.StatusOK {
 		defer resp.Body.Close()
+		if resp.StatusCode == http.StatusNotFound {
+			return nil, ErrOlder
+		}
 		why, _ := io.ReadAll(resp.Body)
 		return nil, RefusedError(strings.TrimSpace(string(why)))
 	}
@@ -61,12 +72,6 @@ func call[T any](ctx context.Context, c Client, command string, req request) (va
 	return value, err
 }
 
-// Raise brings the window forward, on the workspace of dir if that is given, and opens tabs there.
-func (c Client) Raise(dir string, tabs []roster.TabSpec) error {
-	_, err := callAtLaunch[struct{}](c, "raise", request{Dir: dir, Open: tabs})
-	return err
-}
-
 // Settings returns those in force in the window, its flags included.
 func (c Client) Settings() (prefs.Settings, error) {
 	return callAtLaunch[prefs.Settings](c, "settings", request{})
@@ -77,7 +82,7 @@ func callAtLaunch[T any](c Client, command string, req request) (T, error) {
 	defer cancel()
 	value, err := call[T](ctx, c, command, req)
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = errors.New("AgentZero is already running and does not answer: quit it, then launch again")
+		err = errors.New("AgentZero is already running and does not answer: end the process \"agentzero serve\", then launch again")
 	}
 	return value, err
 }
@@ -122,7 +127,7 @@ func (c Client) Ask(ctx context.Context, whose Whose, goal string, show func(eve
 	for dec := json.NewDecoder(body); ; {
 		var e event.Event
 		if dec.Decode(&e) != nil {
-			return errors.New(`the window closed before the run ended: see "agentzero history"`)
+			return errors.New(`the engine ended before the run ended: see "agentzero history"`)
 		}
 		if over, err := show(e); over {
 			return err

@@ -3,11 +3,7 @@ package control
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"agentzero/agent/event"
 	"agentzero/bridge/roster"
@@ -39,52 +35,6 @@ type Screen struct {
 // Stopped says whether there was a run to stop.
 type Stopped struct {
 	Stopped bool `json:"stopped"`
-}
-
-func (s *Server) raiseWindow(_ context.Context, req request) (struct{}, error) {
-	if req.Dir != "" {
-		if err := s.enter(req.Dir, len(req.Open) == 0); err != nil {
-			return struct{}{}, err
-		}
-	}
-	var faults []error
-	for _, spec := range req.Open {
-		if spec.Workspace = s.bots.Workspace(); !s.has(spec) {
-			_, err := s.stage.OpenTab(spec)
-			faults = append(faults, err)
-		}
-	}
-	if raise := s.raise.Load(); raise != nil {
-		(*raise)()
-	}
-	return struct{}{}, errors.Join(faults...)
-}
-
-// has reports whether that very tab is open, as it is when a launch is repeated.
-func (s *Server) has(spec roster.TabSpec) bool {
-	return slices.ContainsFunc(s.stage.Workspaces(), func(w roster.Workspace) bool {
-		return w.ID == spec.Workspace && slices.ContainsFunc(w.Tabs, func(t roster.Tab) bool {
-			return strings.EqualFold(t.Name, spec.Name) && t.Spec.Command == spec.Command && t.State != roster.Exited
-		})
-	})
-}
-
-// enter makes a folder's workspace the present one, and opens it if need be.
-func (s *Server) enter(dir string, withShell bool) error {
-	open := s.stage.Workspaces()
-	if i := slices.IndexFunc(open, func(w roster.Workspace) bool { return w.Dir == dir }); i >= 0 {
-		s.bots.SetWorkspace(open[i].ID)
-		return nil
-	}
-	id, err := s.stage.OpenWorkspace(filepath.Base(dir), dir)
-	if err != nil {
-		return err
-	}
-	s.bots.SetWorkspace(id)
-	if withShell {
-		_, err = s.stage.OpenTab(roster.TabSpec{Workspace: id})
-	}
-	return err
 }
 
 func (s *Server) tabs(context.Context, request) (tabs []Tab, _ error) {
@@ -178,7 +128,7 @@ func (s *Server) ask(ctx context.Context, req request, w http.ResponseWriter) er
 	}
 	events, stop := s.feed.follow()
 	defer stop()
-	if err := s.bots.Of(workspace).Submit(req.Text); err != nil {
+	if err := s.bots.Of(workspace).As(s.host.Moderator()).Submit(req.Text); err != nil {
 		return err
 	}
 	run := ""

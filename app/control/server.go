@@ -1,6 +1,6 @@
-// Package control lets the user's scripts drive the running window, over a
-// private socket of its own: a sandbox that may report cannot thereby control.
-// Holding the socket also makes a window the only one.
+// Package control lets the user's scripts drive the engine, over a private socket
+// of its own: a sandbox that may report cannot thereby control. Windows attach to the
+// same socket, and the lock beside it makes an engine the only one of its home.
 package control
 
 import (
@@ -11,11 +11,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"sync/atomic"
 
 	"github.com/gofrs/flock"
 
 	"agentzero/agent"
+	"agentzero/agent/event"
+	"agentzero/app/link"
 	"agentzero/bridge/ipc"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/stage"
@@ -24,33 +25,55 @@ import (
 
 const maxRequest = 2 << 20
 
-// ErrClaimed is returned by Claim when another window has the socket.
+// ErrClaimed is returned by Claim when another engine has the socket.
 var ErrClaimed = ipc.ErrInUse
 
-func socket(dir string) string { return filepath.Join(dir, "control.sock") }
+// ErrEnded refuses what is asked of an engine that is ending.
+const ErrEnded = RefusedError("the engine has ended")
 
-// Server answers scripts once Serve has been called; until then they wait.
+func socket(dir string) string   { return filepath.Join(dir, "control.sock") }
+func lockFile(dir string) string { return filepath.Join(dir, "engine.lock") }
+
+// Host is the rest of the engine. As a handler it answers windows.
+type Host interface {
+	http.Handler
+	// Settings and Moderator have the flags of the window that is open, if one is.
+	Settings() prefs.Settings
+	Moderator() agent.Host
+	Raise() (raised bool)
+	Enter(dir string, tabs []roster.TabSpec) (roster.WorkspaceID, error)
+	Inherit(env []string)
+	Approvals() []event.Event
+	Forget(runs []string)
+	Quit()
+}
+
+// Server answers once Serve has been called; until then callers wait.
 type Server struct {
+	lock     *flock.Flock
 	listener *ipc.Server
 	ready    chan struct{}
 	closed   context.Context
 	close    context.CancelFunc
-	raise    atomic.Pointer[func()]
 
-	stage    *stage.Stage
-	bots     *agent.Bots
-	feed     *feed
-	settings func() prefs.Settings
-	onForget func(runs []string)
+	stage *stage.Stage
+	bots  *agent.Bots
+	host  Host
+	feed  *feed
 }
 
-// Claim takes the socket in dir. With any other error, the server is still safe to use.
+// Claim takes the socket in dir.
 func Claim(dir string) (*Server, error) {
-	s := &Server{ready: make(chan struct{})}
+	s := &Server{lock: flock.New(lockFile(dir)), ready: make(chan struct{})}
 	s.closed, s.close = context.WithCancel(context.Background())
 	mux := http.NewServeMux()
-	mux.Handle("POST /raise", answer(s, s.raiseWindow))
-	mux.Handle("POST /settings", answer(s, func(context.Context, request) (prefs.Settings, error) { return s.settings(), nil }))
+	mux.Handle("POST /raise", answer(s, s.raise))
+	mux.Handle("POST /inherit", answer(s, s.inherit))
+	mux.Handle("POST /settings", answer(s, func(context.Context, request) (prefs.Settings, error) { return s.host.Settings(), nil }))
+	mux.Handle("POST /open", answer(s, s.open))
+	mux.Handle("POST /quit", answer(s, s.quit))
+	mux.Handle("POST /approvals", answer(s, s.approvals))
+	mux.Handle("POST /decide", answer(s, s.decide))
 	mux.Handle("POST /tabs", answer(s, s.tabs))
 	mux.Handle("POST /send", answer(s, s.send))
 	mux.Handle("POST /read", answer(s, s.read))
@@ -59,45 +82,65 @@ func Claim(dir string) (*Server, error) {
 	mux.Handle("POST /stop", answer(s, s.stop))
 	mux.Handle("POST /forget", answer(s, s.forget))
 	mux.Handle("POST /ask", s.handle(s.ask))
-	// Two launches in one instant would each find no answer, and take the socket from the other.
-	_ = os.MkdirAll(dir, 0o700)
-	lock := flock.New(socket(dir) + ".lock")
-	_ = lock.Lock() // where it fails, so does Listen
-	defer lock.Close()
-	var err error
-	if s.listener, err = ipc.Listen(socket(dir), mux); err != nil {
-		return s, fmt.Errorf("scripts cannot drive this window: %w", err)
+	mux.HandleFunc("POST "+link.Prefix, s.serveWindow)
+
+	_ = os.MkdirAll(dir, 0o700) // where it fails, so does the lock
+	locked, err := s.lock.TryLock()
+	if err == nil && !locked {
+		err = ErrClaimed
+	}
+	if err == nil {
+		s.listener, err = ipc.Listen(socket(dir), mux)
+	}
+	if err != nil {
+		_ = s.lock.Close()
+		return nil, fmt.Errorf("the engine has no socket: %w", err)
 	}
 	return s, nil
 }
 
 // Serve starts to answer.
-func (s *Server) Serve(stage *stage.Stage, bots *agent.Bots, settings func() prefs.Settings) {
-	s.stage, s.bots, s.feed, s.settings = stage, bots, newFeed(bots), settings
+func (s *Server) Serve(stage *stage.Stage, bots *agent.Bots, host Host) {
+	s.stage, s.bots, s.feed, s.host = stage, bots, newFeed(bots), host
 	close(s.ready)
 }
 
-// OnRaise sets what a second launch does.
-func (s *Server) OnRaise(raise func()) { s.raise.Store(&raise) }
-
-// Close ends the requests that wait, and removes the socket.
-func (s *Server) Close() {
+// Hangup ends the requests that wait, and removes the socket.
+func (s *Server) Hangup() {
 	s.close()
-	if s.listener != nil {
-		s.listener.Close()
+	s.listener.Close()
+}
+
+// Close also lets another engine start.
+func (s *Server) Close() {
+	s.Hangup()
+	_ = s.lock.Close()
+}
+
+func (s *Server) serveWindow(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(s.closed, cancel)()
+	select {
+	case <-s.ready:
+		s.host.ServeHTTP(w, r.WithContext(ctx))
+	case <-ctx.Done():
 	}
 }
 
 // request holds the arguments of every command; each uses a few.
 type request struct {
 	Whose
-	Tab   string           `json:"tab,omitempty"`
-	Text  string           `json:"text,omitempty"`
-	Key   string           `json:"key,omitempty"`
-	Dir   string           `json:"dir,omitempty"`
-	Lines int              `json:"lines,omitempty"`
-	Job   int64            `json:"job,omitempty"`
-	Open  []roster.TabSpec `json:"open,omitempty"`
+	Tab      string           `json:"tab,omitempty"`
+	Text     string           `json:"text,omitempty"`
+	Key      string           `json:"key,omitempty"`
+	Dir      string           `json:"dir,omitempty"`
+	Lines    int              `json:"lines,omitempty"`
+	Job      int64            `json:"job,omitempty"`
+	Open     []roster.TabSpec `json:"open,omitempty"`
+	Env      []string         `json:"env,omitempty"`
+	Approval int64            `json:"approval,omitempty"`
+	Yes      bool             `json:"yes,omitempty"`
 }
 
 func (s *Server) handle(do func(context.Context, request, http.ResponseWriter) error) http.Handler {
@@ -119,7 +162,7 @@ func (s *Server) handle(do func(context.Context, request, http.ResponseWriter) e
 			}
 		}
 		if errors.Is(err, context.Canceled) {
-			err = errors.New("the window has closed")
+			err = ErrEnded
 		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusConflict)

@@ -14,9 +14,9 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 
-	"agentzero/app"
 	_ "agentzero/app/desktop/hush" // for its init
 	"agentzero/app/desktop/native"
+	"agentzero/app/remote"
 	"agentzero/assets"
 	"agentzero/ui"
 	"agentzero/ui/look"
@@ -26,35 +26,35 @@ import (
 // and Go's usual 100 would let garbage pile up to their size.
 const gcPercent = 20
 
-// Run shows the window until the user quits or ctx ends. It must be called on the
-// main goroutine. If a window is open already, it raises that one and returns.
-func Run(ctx context.Context, options app.Options, version string) error {
-	options.Window = true
+// Run shows a window until the user closes it, or ctx or the engine ends. It must be called on the
+// main goroutine. A plain launch raises the window that is open already, if there is one, and returns.
+func Run(ctx context.Context, launch Launch) error {
 	debug.SetGCPercent(-1) // nearly all that a launch allocates stays in use
-	// The shells start while the display is being opened.
-	var engine *app.Engine
-	started := make(chan error)
+	// The engine and its shells start while the display is being opened.
+	var engine *remote.Client
+	attached := make(chan error)
 	go func() {
 		var err error
-		engine, err = app.Start(options)
-		started <- err
+		engine, err = launch.attach(ctx)
+		attached <- err
 	}()
-	a := newApp(version)
+	a := newApp(launch.Version)
 	noDisplay := openDisplay()
-	if err := <-started; errors.Is(err, app.ErrRunning) {
+	if err := <-attached; errors.Is(err, remote.ErrWindowOpen) {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	defer engine.Close()
 	if noDisplay != nil {
+		engine.Leave()
 		return noDisplay
 	}
 
-	log.SetOutput(io.MultiWriter(engine.Log, os.Stderr)) // Fyne reports its faults there
+	log.SetOutput(io.MultiWriter(engine.Log(), os.Stderr)) // Fyne reports its faults there
 	win := a.NewWindow("AgentZero")
 	win.SetMaster()
-	ui.Prepare(a, win, engine.Settings.Get(), engine.Layout())
+	ui.Prepare(a, win, engine.Settings().Get(), engine.Welcome().Layout)
 	var fonts sync.WaitGroup
 	fonts.Go(look.LoadFonts) // meanwhile, Show draws no text
 	win.Show()
@@ -64,7 +64,6 @@ func Run(ctx context.Context, options app.Options, version string) error {
 	native.TakeKeys(win, h.window)
 	a.Lifecycle().SetOnStarted(func() {
 		debug.SetGCPercent(gcPercent)
-		engine.OnRaise(h.window.Raise)
 		context.AfterFunc(ctx, func() { fyne.Do(a.Quit) })
 	})
 	a.Run()

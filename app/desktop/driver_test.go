@@ -121,6 +121,11 @@ func (u *user) launch(flags ...string) *user {
 			defer time.AfterFunc(5*time.Second, func() { _ = app.Process.Kill() }).Stop()
 			<-exited
 		}
+		quit := exec.Command(app.Path, "quit")
+		quit.Env = u.env
+		if out, err := quit.CombinedOutput(); err != nil {
+			u.t.Errorf("quit: %v: %s", err, out)
+		}
 		if u.t.Failed() {
 			u.t.Log(u.stderr.String())
 		}
@@ -216,7 +221,7 @@ func (u *user) skipTo(lines <-chan string, text string) {
 
 func (u *user) quit() {
 	u.t.Helper()
-	u.must(u.app.Process.Signal(syscall.SIGTERM))
+	u.run(testkit.Binary(u.t), "quit")
 	u.must(receive(u, u.exited, "the program to exit"))
 }
 

@@ -1,13 +1,14 @@
 package desktop
 
 import (
-	"sync"
-	"sync/atomic"
+	"os"
+	"os/exec"
 
 	"fyne.io/fyne/v2"
 
 	"agentzero/agent/llm"
-	"agentzero/app"
+	"agentzero/app/remote"
+	"agentzero/bridge/child"
 	"agentzero/ui"
 	"agentzero/ui/history"
 	"agentzero/ui/settings"
@@ -17,66 +18,68 @@ import (
 // recalledGoals is how far back the prompt box's Up key reaches.
 const recalledGoals = 200
 
-// host is the engine as the window needs it.
+// host joins the window, its other screens and the engine.
 type host struct {
-	*app.Engine
+	*remote.Client
 	unlist func(runs []string) // of the last history screen
 	window *ui.Window
 	setup  *setup.Screens
-
-	layout atomic.Pointer[[]byte] // the latest, until it is saved
-	saving sync.Mutex
 }
 
-func newHost(engine *app.Engine, a fyne.App, win fyne.Window) *host {
-	h := &host{Engine: engine}
+func newHost(engine *remote.Client, a fyne.App, win fyne.Window) *host {
+	h := &host{Client: engine}
 	h.window = ui.New(a, win, ui.Deps{
-		Host: h, Stage: engine.Stage, Bots: engine.Bots, Undo: engine.Undo, Settings: engine.Settings,
-		Restored: engine.Restored, Problems: engine.Problems,
+		Host: h, Link: engine, Stage: engine.Stage(), Bots: engine.Bots(), Undo: engine.Undo(), News: engine.News, Settings: engine.Settings(),
 	})
-	engine.OnForget(func(runs []string) { fyne.Do(func() { h.forget(runs) }) })
 	h.setup = setup.New(setup.Deps{
-		Models: engine.Models, Settings: engine.Settings, Window: win,
+		Models: engine.Models(), Settings: engine.Settings(), Window: win,
 		OnGoal: h.window.Suggest, OnStatus: h.window.ModelChanged, OnModels: func() { h.window.Open(ui.ModelsPage) },
 	})
 	// A problem's card must be seen, and a conversation proves that there was a model.
-	if !engine.Models.Status().Ready && len(engine.Restored) == 0 && len(engine.Problems) == 0 {
+	if !h.ModelStatus().Ready && h.window.Blank() {
 		h.window.ShowSetup()
 	}
 	return h
 }
 
-func (h *host) forget(runs []string) {
-	if h.window.Forget(runs); h.unlist != nil {
+func (h *host) close() {
+	h.window.Close()
+	h.setup.Close()
+}
+
+func (h *host) ModelStatus() llm.Status { return h.Models().Status() }
+func (h *host) ReloadSettings() error   { return h.Settings().Reload() }
+func (h *host) Layout() []byte          { return h.Welcome().Layout }
+
+func (h *host) Unlist(runs []string) {
+	if h.unlist != nil {
 		h.unlist(runs)
 	}
 }
 
-func (h *host) close() {
-	h.window.Close()
-	h.setup.Close()
-	h.flushLayout()
-}
-
-func (h *host) ModelStatus() llm.Status { return h.Models.Status() }
-func (h *host) ReloadSettings() error   { return h.Settings.Reload() }
-
-// SaveLayout keeps the disk off the UI goroutine.
-func (h *host) SaveLayout(data []byte) {
-	h.layout.Store(&data)
-	go h.flushLayout()
-}
-
-func (h *host) flushLayout() {
-	h.saving.Lock()
-	defer h.saving.Unlock()
-	if data := h.layout.Swap(nil); data != nil {
-		h.Engine.SaveLayout(*data)
+func (h *host) NewWindow() error {
+	if h.Host() != "" {
+		return openWindow("--host=" + h.Host())
 	}
+	return openWindow("--new-window")
+}
+
+func openWindow(args ...string) error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(program, args...)
+	child.Detach(cmd)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() { _ = cmd.Wait() }()
+	return nil
 }
 
 func (h *host) Goals() []string {
-	runs, _ := h.Journal.Runs("", recalledGoals) // the history screen says what is wrong with it
+	runs, _ := h.Journal().Runs("", recalledGoals) // the history screen says what is wrong with it
 	var goals []string
 	for _, run := range runs {
 		if run.Conversation != "" { // a script's send has none
@@ -93,14 +96,12 @@ func (h *host) Screen(page ui.Page) fyne.CanvasObject {
 	case ui.HistoryPage:
 		var screen fyne.CanvasObject
 		screen, h.unlist = history.New(history.Deps{
-			Journal: h.Journal, OnOpen: h.window.ShowRun, OnContinue: h.window.Continue,
+			Journal: h.Journal(), OnOpen: h.window.ShowRun, OnContinue: h.window.Continue,
 			OnDelete: h.window.ShowLive, Save: h.window.SaveFile,
 		})
 		return screen
 	}
-	deps := settings.Deps{
-		Store: h.Settings, Path: h.Settings.Path(), PeersDir: h.Dirs.Peers, OnPeers: h.ReloadPeers, Models: h.setup.ModelsPage(),
-	}
+	deps := settings.Deps{Store: h.Settings(), Path: h.Welcome().SettingsPath, Peers: h.Peers(), Models: h.setup.ModelsPage()}
 	switch page {
 	case ui.ModelsPage:
 		deps.Page = settings.Models

@@ -20,38 +20,36 @@ import (
 
 	"github.com/creack/pty"
 
-	"agentzero/app"
+	"agentzero/app/config"
 	"agentzero/app/control"
 	"agentzero/app/e2e/script"
+	"agentzero/app/remote"
 	"agentzero/bridge/roster"
-	"agentzero/ui/prefs"
 )
 
 func TestASecondLaunchDropsNoFlag(t *testing.T) {
 	u := newUser(t)
 	u.write("other/file", "")
 	first := u.mustLaunch(u.model(thenEcho()), u.dir)
-	set := func(change func(*prefs.Settings)) app.Options { return app.Options{Override: change} }
 	build := []roster.TabSpec{{Name: "build"}}
 	for i, c := range []struct {
-		app.Options
+		remote.Hello
 		refusal string
 	}{
-		{app.Options{Dir: filepath.Join(u.home, "other"), Override: func(s *prefs.Settings) { s.Agent.Approve = "ask" }}, "open with --approve all"},
-		{set(func(s *prefs.Settings) { s.Agent.MaxRounds = 3 }), "--max-rounds"},
-		{set(func(s *prefs.Settings) { s.Agent.WaitTimeout *= 2 }), "--wait-timeout"},
-		{set(func(s *prefs.Settings) { s.Agent.ReAct = false }), "--no-react"},
-		{set(func(s *prefs.Settings) { s.Providers[0].Model = "another" }), "--model"},
-		{app.Options{Sized: true}, "--size"},
-		{set(func(s *prefs.Settings) { s.Agent.Approve = "all" }), ""},
-		{app.Options{Tabs: build}, ""},
-		{app.Options{Tabs: build}, ""},
-		{app.Options{Tabs: []roster.TabSpec{{Name: "build", Command: "cat"}}}, "already a tab"},
+		{remote.Hello{Dir: filepath.Join(u.home, "other"), Flags: config.Flags{Approve: "ask"}}, "open with --approve all"},
+		{remote.Hello{Flags: config.Flags{MaxRounds: new(3)}}, "--max-rounds"},
+		{remote.Hello{Flags: config.Flags{WaitTimeout: new(time.Hour)}}, "--wait-timeout"},
+		{remote.Hello{Flags: config.Flags{NoReact: true}}, "--no-react"},
+		{remote.Hello{Flags: config.Flags{Model: "another"}}, "--model"},
+		{remote.Hello{}, "--size"},
+		{remote.Hello{Flags: config.Flags{Approve: "all"}}, ""},
+		{remote.Hello{Tabs: build}, ""},
+		{remote.Hello{Tabs: build}, ""},
+		{remote.Hello{Tabs: []roster.TabSpec{{Name: "build", Command: "cat"}}}, "already a tab"},
 	} {
-		c.Window = true
-		_, err := app.Start(c.Options)
-		refused := errors.As(err, new(app.UsageError)) && strings.Contains(err.Error(), c.refusal)
-		if c.refusal == "" && !errors.Is(err, app.ErrRunning) || c.refusal != "" && !refused {
+		_, err := u.launch(first, c.Hello, c.refusal == "--size")
+		refused := errors.Is(err, remote.ErrFlags) && strings.Contains(err.Error(), c.refusal)
+		if c.refusal == "" && !errors.Is(err, remote.ErrWindowOpen) || c.refusal != "" && !refused {
 			t.Errorf("launch %d gave %v, want %q", i, err, c.refusal)
 		}
 	}
@@ -129,7 +127,7 @@ func TestAllowSparesTheQuestion(t *testing.T) {
 	contains(t, run("--allow", "go test", "--allow", "edits").exits(0).err.String(), "1 file changed: a.txt", "agentzero undo ")
 }
 
-func TestLaunchesInOneInstantGiveOneWindow(t *testing.T) {
+func TestLaunchesInOneInstantGiveOneEngine(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	for range 1000 {

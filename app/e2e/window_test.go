@@ -11,31 +11,47 @@ import (
 	"agentzero/app"
 	"agentzero/app/control"
 	"agentzero/app/e2e/script"
+	"agentzero/app/remote"
+	"agentzero/app/serve"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/testkit"
 	"agentzero/ui/prefs"
 )
 
-// launch starts what the window starts, in this process and with nothing drawn.
-func (u *user) launch(model *script.Server, dir string, tabs ...roster.TabSpec) (*app.Engine, error) {
+// serve starts the engine that a window would, in this process.
+func (u *user) serve(model *script.Server, dir string, tabs ...roster.TabSpec) *serve.Server {
 	testkit.Binary(u) // before PATH loses the compiler
 	for _, variable := range u.env {
 		name, value, _ := strings.Cut(variable, "=")
 		u.Setenv(name, value)
 	}
-	engine, err := app.Start(app.Options{Window: true, Dir: dir, Tabs: tabs, Override: func(s *prefs.Settings) {
+	engine, err := serve.Start(serve.Options{Options: app.Options{Dir: dir, Tabs: tabs, Override: func(s *prefs.Settings) {
 		s.Providers[0].URL, s.Providers[0].Model, s.Agent.Approve = model.URL, script.Model, "all"
-	}})
+	}}})
 	if err == nil {
 		u.Cleanup(engine.Close)
 		err = errors.Join(engine.Problems...)
 	}
-	return engine, err
+	if err != nil {
+		u.Fatal(err)
+	}
+	return engine
 }
 
-func (u *user) mustLaunch(model *script.Server, dir string, tabs ...roster.TabSpec) *app.Engine {
-	engine, err := u.launch(model, dir, tabs...)
-	if err != nil {
+// launch attaches as a plain launch of the window does, with nothing drawn.
+func (u *user) launch(engine *serve.Server, hello remote.Hello, sized bool) (*remote.Client, error) {
+	hello.Alone, hello.Program = true, "true"
+	window, err := remote.Launch(u.Context(), &remote.Local{Control: control.Dial(engine.Dirs.Run)}, remote.Options{Hello: hello, Near: engine.Settings}, sized)
+	if err == nil {
+		u.Cleanup(window.Close)
+	}
+	return window, err
+}
+
+// mustLaunch gives an engine with a window.
+func (u *user) mustLaunch(model *script.Server, dir string, tabs ...roster.TabSpec) *serve.Server {
+	engine := u.serve(model, dir, tabs...)
+	if _, err := u.launch(engine, remote.Hello{}, false); err != nil {
 		u.Fatal(err)
 	}
 	return engine
@@ -85,9 +101,7 @@ func TestSessionComesBackAndRunsNothing(t *testing.T) {
 	<-model.Arrived
 	<-model.Arrived
 
-	raised := make(chan bool, 1)
-	first.OnRaise(func() { raised <- true })
-	if _, err := u.launch(model, filepath.Join(u.home, "other")); !errors.Is(err, app.ErrRunning) || !<-raised {
+	if _, err := u.launch(first, remote.Hello{Dir: filepath.Join(u.home, "other")}, false); !errors.Is(err, remote.ErrWindowOpen) {
 		t.Fatalf("a second launch gave %v", err)
 	}
 	first.Close()

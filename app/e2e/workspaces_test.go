@@ -4,21 +4,24 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"agentzero/agent/event"
-	"agentzero/app"
 	"agentzero/app/e2e/script"
+	"agentzero/app/remote"
+	"agentzero/app/serve"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/testkit"
+	view "agentzero/ui/engine"
 )
 
 // twoWorkspaces opens "project" and then "other", which is the one in view.
-func (u *user) twoWorkspaces(model *script.Server) *app.Engine {
+func (u *user) twoWorkspaces(model *script.Server) *serve.Server {
 	u.write("other/file", "")
 	engine := u.mustLaunch(model, u.dir, roster.TabSpec{Name: "near"})
-	if _, err := u.launch(model, filepath.Join(u.home, "other"), roster.TabSpec{Name: "far"}); !errors.Is(err, app.ErrRunning) {
+	if _, err := u.launch(engine, remote.Hello{Dir: filepath.Join(u.home, "other"), Tabs: []roster.TabSpec{{Name: "far"}}}, false); !errors.Is(err, remote.ErrWindowOpen) {
 		u.Fatal(err)
 	}
 	return engine
@@ -87,11 +90,12 @@ func TestAWorkspaceWhoseFolderIsAwayComesBackWithItsTabsAndConversation(t *testi
 	isBack()
 
 	relaunch(other, away)
-	id, _, _ := engine.Reopen(other)
+	id, _ := engine.Enter(other, nil)
 	equal(t, "reopened while it is away", id, 0)
 	equal(t, "the error of moving", os.Rename(away, other), nil)
-	_, conversation, err := engine.Reopen(other)
-	equal(t, "it has cards", len(conversation) > 0 && err == nil, true)
+	id, err := engine.Enter(other, nil)
+	news, _, _ := engine.News.Since(0)
+	equal(t, "it has cards", err == nil && slices.ContainsFunc(news.Talks, func(talk view.Talk) bool { return talk.Workspace == id && len(talk.Past) > 0 }), true)
 	isBack()
 
 	relaunch(other, away)

@@ -32,7 +32,7 @@ func saying(text string) llm.Request {
 func TestWorkspacesTakeTurnsAtALocalModel(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		model := slow{began: make(chan string, 9)}
-		s := &Service{turn: make(chan struct{}, 1)}
+		s := &Service{machine: &machine{turn: make(chan struct{}, 1)}}
 		told := make(chan string, 9)
 		leaving, esc := context.WithCancel(t.Context())
 		left := make(chan error, 1)
@@ -71,7 +71,7 @@ func TestWorkspacesTakeTurnsAtALocalModel(t *testing.T) {
 
 func TestCallsToARemoteModelDoNotQueue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		q := queued{slow{remote: true, began: make(chan string, 2)}, &Service{turn: make(chan struct{}, 1)}}
+		q := queued{slow{remote: true, began: make(chan string, 2)}, &Service{machine: &machine{turn: make(chan struct{}, 1)}}}
 		start := time.Now()
 		go func() { _, _ = q.Chat(t.Context(), saying("a"), nil) }()
 		synctest.Wait()

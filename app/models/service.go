@@ -26,16 +26,21 @@ const kindOpenAI = "openai"
 // Service is safe for concurrent use.
 type Service struct {
 	store prefs.Store
+	*machine
+
+	mu        sync.Mutex
+	endpoints map[prefs.Provider]*wire.Endpoint // by a provider less its model
+	last      outcome
+}
+
+// machine is what every service of one engine shares.
+type machine struct {
 	dirs  home.Dirs
 	local *ollama.Local
 
 	inUse  sync.RWMutex        // read-locked by all that talks to a server, so that Rest can tell
 	turn   chan struct{}       // held by the one call that a local model has; Go wakes senders in order
 	loaded map[string]unloader // by model; guarded by turn, or by inUse alone
-
-	mu        sync.Mutex
-	endpoints map[prefs.Provider]*wire.Endpoint // by a provider less its model
-	last      outcome
 }
 
 // choice is all in the settings that a provider depends on.
@@ -58,8 +63,14 @@ func New(store prefs.Store, dirs home.Dirs, log zerolog.Logger) *Service {
 		exe, _ := os.Executable()
 		return ollama.Find(exe)
 	}
-	return &Service{store: store, dirs: dirs, endpoints: map[prefs.Provider]*wire.Endpoint{}, turn: make(chan struct{}, 1), loaded: map[string]unloader{},
-		local: ollama.NewLocal(find, filepath.Join(dirs.Log, "ollama.log"), log)}
+	shared := &Service{machine: &machine{dirs: dirs, turn: make(chan struct{}, 1), loaded: map[string]unloader{},
+		local: ollama.NewLocal(find, filepath.Join(dirs.Log, "ollama.log"), log)}}
+	return shared.With(store)
+}
+
+// With returns a service for other settings, such as a window's with its flags. It shares this one's Ollama and its queue.
+func (s *Service) With(store prefs.Store) *Service {
+	return &Service{store: store, machine: s.machine, endpoints: map[prefs.Provider]*wire.Endpoint{}}
 }
 
 // Close stops the Ollama that we started, if any.

@@ -19,6 +19,8 @@ const (
 	maxPath       = 103
 	headerTimeout = 10 * time.Second
 	closeTimeout  = time.Second
+	// pingAfter finds out a window whose ssh link has died.
+	pingAfter = 30 * time.Second
 )
 
 // ErrInUse is returned by Listen when another process answers at the path.
@@ -39,7 +41,7 @@ func Listen(path string, h http.Handler) (*Server, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	if err := os.Chmod(filepath.Dir(path), 0o700); err != nil {
+	if err := makePrivate(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
 	if answers(path) {
@@ -52,7 +54,12 @@ func Listen(path string, h http.Handler) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{&http.Server{Handler: h, ReadHeaderTimeout: headerTimeout}, make(chan struct{})}
+	s := &Server{&http.Server{
+		Handler: h, ReadHeaderTimeout: headerTimeout, ConnContext: admit,
+		Protocols: new(http.Protocols), HTTP2: &http.HTTP2Config{SendPingTimeout: pingAfter, PingTimeout: pingAfter},
+	}, make(chan struct{})}
+	s.http.Protocols.SetHTTP1(true)
+	s.http.Protocols.SetUnencryptedHTTP2(true)
 	go func() {
 		defer close(s.done)
 		_ = s.http.Serve(listener) // returns only once closed

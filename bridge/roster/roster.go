@@ -68,6 +68,14 @@ type Tab struct {
 	LastOutput time.Time
 }
 
+// AtWork reports whether ending the tab would end more than an idle shell.
+func (t Tab) AtWork() bool {
+	if t.State == Exited {
+		return false
+	}
+	return t.State == Working || t.State == Blocked || t.Peer || t.Spec.Command != ""
+}
+
 // Failure is a command's exit status, and the screen as the command left it.
 type Failure struct {
 	Status int

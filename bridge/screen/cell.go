@@ -143,8 +143,8 @@ func (p Pos) Add(cells int) Pos { return Pos{p.Line, p.Cell + cells} }
 
 // Row is one row of cells. Those past the end of Cells are blank.
 type Row struct {
-	Cells   []Cell
-	Wrapped bool // the line goes on in the next row
+	Cells   []Cell `json:"-"` // a Patch packs them
+	Wrapped bool   // the line goes on in the next row
 	Start   Pos
 }
 

@@ -29,42 +29,59 @@ type Cursor struct {
 	Shape CursorShape
 }
 
-// watch is the screen's side of its one view.
+// watch is the screen's side of its views.
 type watch struct {
-	notify   func()
-	notified bool
+	watchers []*watcher
+	viewed   bool // by anyone, ever
+	changes  uint64
 	held     Frame
 	heldAt   time.Time
 	copied   string
 }
 
+type watcher struct {
+	notify   func()
+	notified bool
+}
+
 // Watch has notify called at the next change, and again at the first change
 // after each Snapshot. So a view that does not look costs nothing. notify runs
 // on the goroutine that made the change, and must not block.
-func (s *Screen) Watch(notify func()) {
+func (s *Screen) Watch(notify func()) (stop func()) {
+	w := &watcher{notify: notify}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.watch = watch{notify: notify}
+	s.watch.watchers, s.watch.viewed = append(s.watch.watchers, w), true
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.watch.watchers = slices.DeleteFunc(s.watch.watchers, func(other *watcher) bool { return other == w })
+	}
 }
 
-// change takes the lock. The function that it returns releases it and tells the view.
+// change takes the lock. The function that it returns releases it and tells the views.
 func (s *Screen) change() (done func()) {
 	s.mu.Lock()
 	return s.changed
 }
 
 func (s *Screen) changed() {
-	notify, notified := s.watch.notify, s.watch.notified
-	s.watch.notified = true
+	var due []func()
+	for _, w := range s.watch.watchers {
+		if !w.notified {
+			due, w.notified = append(due, w.notify), true
+		}
+	}
+	s.watch.changes++
 	s.mu.Unlock()
-	if notify != nil && !notified {
+	for _, notify := range due {
 		notify()
 	}
 }
 
 // hold keeps the screen as it is before a synchronized update.
 func (s *Screen) hold() {
-	if s.watch.notify != nil {
+	if s.watch.viewed {
 		s.fill(&s.watch.held, end)
 		s.watch.heldAt = time.Now()
 	}
@@ -75,7 +92,9 @@ func (s *Screen) hold() {
 func (s *Screen) Snapshot(f *Frame, top *Pos) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.watch.notified = false
+	for _, w := range s.watch.watchers {
+		w.notified = false
+	}
 	switch held := &s.watch.held; {
 	case top != nil && !s.modes.AltScreen:
 		s.fill(f, *top)

@@ -89,12 +89,12 @@ func (p *packed) unpack(row *Row) *Row {
 	data := p.data
 	number := func() uint64 {
 		v, n := binary.Uvarint(data)
-		data = data[n:]
+		data = data[max(n, 0):]
 		return v
 	}
 	color := func() Color { v := Color(number()); return v>>2 | v&3<<24 }
 	text := func() string {
-		n := number()
+		n := min(number(), uint64(len(data)))
 		s := string(data[:n])
 		data = data[n:]
 		return s

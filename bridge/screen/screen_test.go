@@ -145,7 +145,7 @@ func TestEvents(t *testing.T) {
 		"\x1b]0;✳ 한; 글\a":               {Kind: Title, Data: "✳ 한; 글"},
 		"\x1b]7;file://h/a%20b/c#\a":    {Kind: Dir, Data: "/a b/c#"},
 		"\x1b]133;D;1\x1b\\":            {Kind: OSC, Code: 133, Data: "D;1"},
-		"\x1b]52;c;?\a{21t}\x05\a":  {Kind: Bell},
+		"\x1b]52;c;?\a{21t}\x05\a":      {Kind: Bell},
 		"\x1b]8;;https://a.example\a\a": {Kind: Bell},
 	} {
 		if got := feed(New(10, 4, 0), csi(in)); !slices.Equal(got, []Event{want}) {

@@ -111,13 +111,15 @@ func (s *Stage) program(l launch, dir string) (tab.Program, error) {
 }
 
 // searchPath is the inherited PATH, after what only the login shell has. Its first call may be slow.
-func (s *Stage) searchPath() string { return s.login.Path(getenv(s.config.Load().environ(), "PATH")) }
+func (s *Stage) searchPath() string {
+	return s.origin.Load().login.Path(getenv(s.config.Load().environ(), "PATH"))
+}
 
 // integrate adds our snippet to a shell's launch. Without it the tab still works, and its jobs end by quiet.
 func (s *Stage) integrate(l *launch, p *tab.Program) {
 	c := s.config.Load()
 	options := shell.Options{
-		Path: l.argv[0], Bin: c.bin(), UserZDOTDIR: getenv(l.env, "ZDOTDIR"), LoginEnv: s.fromIcon, Hide: c.HideEnv,
+		Path: l.argv[0], Bin: c.bin(), UserZDOTDIR: getenv(l.env, "ZDOTDIR"), LoginEnv: s.origin.Load().fromIcon, Hide: c.HideEnv,
 		Login: runtime.GOOS == "darwin" && c.Env == nil, // as in every terminal there
 	}
 	if args := l.argv[1:]; slices.Equal(args, []string{"-l"}) || slices.Equal(args, []string{"--login"}) {
@@ -141,7 +143,7 @@ func (s *Stage) integrate(l *launch, p *tab.Program) {
 	case options.Login:
 		l.argv = append(l.argv[:1], "-l")
 	case options.LoginEnv: // its login files might drop bot-chat from PATH for good
-		l.env = append(without(s.login.Over(l.env), c.HideEnv), "PATH="+c.withBin(s.searchPath()))
+		l.env = append(without(s.origin.Load().login.Over(l.env), c.HideEnv), "PATH="+c.withBin(s.searchPath()))
 	}
 }
 

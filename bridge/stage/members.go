@@ -87,6 +87,9 @@ func (s *Stage) Tab(name string) (*tab.Tab, error) {
 	return nil, phrase.Errorf("tab.no_tab_named", "there is no tab named %q: the tabs are %s", name, strings.Join(names, ", "))
 }
 
+// ByID returns the tab with this id, or nil once it is closed.
+func (s *Stage) ByID(id roster.TabID) *tab.Tab { return s.members.Load().tab(id) }
+
 // RenameTab gives a tab a name that no other has.
 func (s *Stage) RenameTab(id roster.TabID, name string) error {
 	name = strings.TrimSpace(name)

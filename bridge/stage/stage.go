@@ -13,7 +13,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -22,7 +21,6 @@ import (
 	"github.com/rs/zerolog"
 
 	"agentzero/bridge/job"
-	"agentzero/bridge/login"
 	"agentzero/bridge/mailbox"
 	"agentzero/bridge/peer"
 	"agentzero/bridge/phrase"
@@ -53,18 +51,18 @@ type Config struct {
 	// Confine wraps every tab's command line. What it starts must be able to write to RunDir.
 	Confine func(argv []string) []string
 	Env     []string // if set, replaces the inherited environment
+	LastID  int      // the ids of workspaces and tabs count on from it
 	Log     zerolog.Logger
 }
 
 // Stage owns the workspaces. Its methods are safe for concurrent use.
 type Stage struct {
-	config   atomic.Pointer[Config]
-	log      zerolog.Logger
-	signals  *mailbox.Box[job.Signal]
-	lastJob  atomic.Int64
-	login    *login.Shell // nil where none is asked
-	fromIcon bool
-	peers    peerHost
+	config  atomic.Pointer[Config]
+	log     zerolog.Logger
+	signals *mailbox.Box[job.Signal]
+	lastJob atomic.Int64
+	origin  atomic.Pointer[origin]
+	peers   peerHost
 
 	edits   chan edit
 	members atomic.Pointer[members]
@@ -85,20 +83,14 @@ func New(c Config) (*Stage, error) {
 		edits: make(chan edit), closed: make(chan struct{}), watchers: map[chan struct{}]bool{},
 	}
 	s.config.Store(&c)
-	if runtime.GOOS != "windows" && c.Confine == nil {
-		s.login = login.New(c.shell()[0], c.environ())
-		// Shells with an integration never wait for it: they read the login files themselves.
-		if s.fromIcon = c.Env == nil && login.FromIcon(c.environ()); s.fromIcon {
-			go s.searchPath()
-		}
-	}
-	s.members.Store(&members{})
+	s.Inherit()
+	s.members.Store(&members{lastID: c.LastID})
 	if c.RunDir != "" {
 		_ = os.MkdirAll(c.RunDir, 0o700) // without it, tabs open with no integration
 	}
 	s.writeBin()
 	if err := s.startPeers(); err != nil {
-		s.login.Stop()
+		s.origin.Load().login.Stop()
 		return nil, err
 	}
 	s.actors.Go(s.run)
@@ -109,7 +101,7 @@ func New(c Config) (*Stage, error) {
 func (s *Stage) Close() {
 	s.closing.Do(func() {
 		s.stopPeers()
-		s.login.Stop()
+		s.origin.Load().login.Stop()
 		close(s.closed)
 	})
 	s.actors.Wait()
@@ -125,14 +117,6 @@ func (s *Stage) Configure(c Config) {
 			t.Screen().SetScrollback(next.Scrollback)
 		}
 	}
-}
-
-// Login is the user's login shell if the app was started from an icon, and else nil.
-func (s *Stage) Login() *login.Shell {
-	if s.fromIcon {
-		return s.login
-	}
-	return nil
 }
 
 // Signals is where the news of jobs arrives, for one reader.

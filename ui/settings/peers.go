@@ -21,7 +21,7 @@ func (s *screen) peers() fyne.CanvasObject {
 
 // showPeers fills the page, with the named profile chosen, or else the first.
 func (s *screen) showPeers(page *fyne.Container, chosen string) {
-	profiles, err := peer.Load(s.deps.PeersDir)
+	profiles, err := s.deps.Peers.Load()
 	profiles = slices.DeleteFunc(profiles, func(p peer.Profile) bool { return p.Name == peer.Generic })
 	form, list := container.NewVBox(), widget.NewSelect(nil, nil)
 	for _, p := range profiles {
@@ -40,7 +40,7 @@ func (s *screen) showPeers(page *fyne.Container, chosen string) {
 		p.Command = strings.TrimSpace(text)
 		if slices.Contains(list.Options, p.Name) {
 			list.SetSelected(p.Name)
-		} else if err := s.savePeer(p); err != nil {
+		} else if err := s.deps.Peers.Save(p); err != nil {
 			add.show(err)
 		} else {
 			s.showPeers(page, p.Name)
@@ -50,7 +50,7 @@ func (s *screen) showPeers(page *fyne.Container, chosen string) {
 	page.Objects = []fyne.CanvasObject{
 		newRow(words.T("Profile"), words.T("A peer is a tab that runs an AI CLI. Changes apply to new tabs."), list, wide).Container,
 		form, widget.NewSeparator(), add.Container,
-		look.Hint(words.T("Arguments and state rules are in each profile's file. Delete the file to undo your changes: %s", s.deps.PeersDir)),
+		look.Hint(words.T("Arguments and state rules are in each profile's file. Delete the file to undo your changes: %s", s.deps.Peers.Dir())),
 	}
 	if err != nil {
 		page.Add(warning(words.Error(err)))
@@ -65,7 +65,7 @@ func (s *screen) profile(p *peer.Profile) []fyne.CanvasObject {
 			if err := change(&next, text); err != nil {
 				return err
 			}
-			if err := s.savePeer(next); err != nil {
+			if err := s.deps.Peers.Save(next); err != nil {
 				return err
 			}
 			*p = next
@@ -84,13 +84,4 @@ func (s *screen) profile(p *peer.Profile) []fyne.CanvasObject {
 				return p.EnterDelay.UnmarshalText([]byte(strings.ToLower(text)))
 			}),
 	}
-}
-
-func (s *screen) savePeer(p peer.Profile) error {
-	if err := peer.Save(s.deps.PeersDir, p); err != nil {
-		return err
-	}
-	// A mistake in some other profile's file is shown with the page.
-	_ = s.deps.OnPeers()
-	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
+	"agentzero/bridge/peer"
 	"agentzero/ui/look"
 	"agentzero/ui/prefs"
 	"agentzero/ui/words"
@@ -36,14 +37,20 @@ type Store interface {
 	Ignored() error
 }
 
+// Profiles is the peer profiles, and the folder of their files.
+type Profiles interface {
+	Dir() string
+	Load() ([]peer.Profile, error)
+	Save(peer.Profile) error
+}
+
 // Deps is what the screen edits.
 type Deps struct {
-	Store    Store
-	Path     string // of the settings file, to show
-	PeersDir string
-	OnPeers  func() error      // called after a profile is saved
-	Models   fyne.CanvasObject // the page of providers and models
-	Page     Page              // the one to open at
+	Store  Store
+	Path   string // of the settings file, to show
+	Peers  Profiles
+	Models fyne.CanvasObject // the page of providers and models
+	Page   Page              // the one to open at
 }
 
 type screen struct {

@@ -48,18 +48,14 @@ func (s *store) Watch(f func(prefs.Settings)) func() {
 type user struct {
 	*testing.T
 	*store
-	screen  *screen
-	canvas  fyne.Canvas
-	reloads int
+	screen *screen
+	canvas fyne.Canvas
 }
 
 func open(t *testing.T, page Page) *user {
 	test.NewTempApp(t).Settings().SetTheme(look.Theme("dark"))
 	u := &user{T: t, store: &store{now: prefs.Defaults()}}
-	u.screen = New(Deps{Store: u.store, PeersDir: t.TempDir(), Models: widget.NewLabel("the slot"), OnPeers: func() error {
-		u.reloads++
-		return nil
-	}}).(*screen)
+	u.screen = New(Deps{Store: u.store, Peers: profiles(t.TempDir()), Models: widget.NewLabel("the slot")}).(*screen)
 	w := test.NewTempWindow(t, u.screen)
 	w.Resize(fyne.NewSize(640, 420))
 	u.canvas = w.Canvas()
@@ -153,12 +149,19 @@ func TestRulesAreListedAndRevoked(t *testing.T) {
 
 func TestPeersAreEditedAndAdded(t *testing.T) {
 	u := open(t, Peers).tab(3).write("claude --model opus").tab(1).write("not a name").tab(2).write("Aider").press(fyne.KeyReturn)
-	profiles, err := peer.Load(u.screen.deps.PeersDir)
+	profiles, err := u.screen.deps.Peers.Load()
 	var got []string
 	for _, p := range profiles[:2] {
 		got = append(got, p.Name, p.Command, p.Tab)
 	}
-	if want := "aider,Aider,aider,claude,claude --model opus,Claude"; err != nil || strings.Join(got, ",") != want || u.reloads != 2 {
-		t.Errorf("got %q, %v, after %d reloads", got, err, u.reloads)
+	if want := "aider,Aider,aider,claude,claude --model opus,Claude"; err != nil || strings.Join(got, ",") != want {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+// profiles is a folder of them.
+type profiles string
+
+func (p profiles) Dir() string                   { return string(p) }
+func (p profiles) Load() ([]peer.Profile, error) { return peer.Load(string(p)) }
+func (p profiles) Save(one peer.Profile) error   { return peer.Save(string(p), one) }

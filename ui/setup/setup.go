@@ -16,10 +16,11 @@ import (
 	"agentzero/ui/prefs"
 )
 
-// Models is filled by app/models.Service.
+// Models is those of the engine's machine.
 type Models interface {
 	Survey(ctx context.Context) (llm.Survey, error)
-	Provider(ctx context.Context) (llm.Provider, error)
+	// Check says why the chosen model cannot be used, if it cannot.
+	Check(ctx context.Context) error
 	Status() llm.Status
 	Use(ctx context.Context, provider, model string) error
 	Pull(ctx context.Context, name string, report func(llm.Progress)) (string, error)
@@ -129,7 +130,7 @@ func (s *Screens) look() {
 	s.redraw()
 	s.working.Go(func() {
 		survey, err := s.Models.Survey(ctx)
-		_, unusable := s.Models.Provider(ctx)
+		unusable := s.Models.Check(ctx)
 		s.post(func() {
 			if ctx.Err() != nil {
 				return

@@ -68,11 +68,11 @@ func (m *machine) Survey(context.Context) (s llm.Survey, err error) {
 	return s, err
 }
 
-func (m *machine) Provider(context.Context) (llm.Provider, error) {
+func (m *machine) Check(context.Context) error {
 	if m.Status().Model == "" {
-		return nil, errors.New("no model")
+		return errors.New("no model")
 	}
-	return nil, nil
+	return nil
 }
 
 func (m *machine) Use(_ context.Context, _, model string) error {

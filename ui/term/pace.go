@@ -1,6 +1,7 @@
 package term
 
 import (
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -106,7 +107,15 @@ type glance struct {
 // glance also asks the screen for its next notice.
 func (v *View) glance() glance {
 	v.screen.Snapshot(&v.frame, nil)
-	return glance{v.screen.Text(), v.screen.Mark().Line}
+	var text strings.Builder
+	for _, row := range v.frame.Rows {
+		for _, cell := range row.Cells {
+			if cell.Rune > ' ' {
+				text.WriteRune(cell.Rune)
+			}
+		}
+	}
+	return glance{text.String(), v.frame.Rows[min(v.frame.Cursor.Y, len(v.frame.Rows)-1)].Start.Line}
 }
 
 func (v *View) checkActivity() {

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"agentzero/bridge/screen"
+	"agentzero/ui/engine"
 )
 
 const (
@@ -18,14 +19,6 @@ const (
 	minFontSize     = 4
 	maxFontSize     = 128
 )
-
-// Session is the program that a View shows. None of its methods may block.
-type Session interface {
-	Screen() *screen.Screen
-	Input(p []byte)  // the user's keys and pastes
-	Report(p []byte) // mouse, focus and theme reports
-	Resize(cols, rows int)
-}
 
 // Options is how a View looks.
 type Options struct {
@@ -44,8 +37,9 @@ type View struct {
 	OnFocus    func(bool)     // the keyboard came or went
 	OnZoom     func(step int) // Ctrl and the wheel: 1 or -1
 
-	session Session
-	screen  *screen.Screen
+	session engine.Session
+	screen  engine.Screen
+	unwatch func()
 	options Options
 	palette screen.Palette
 	scale   float32
@@ -72,17 +66,17 @@ type View struct {
 
 var _ fyne.Widget = (*View)(nil)
 
-// New returns a View of a session. The caller must Close it.
-func New(session Session, options Options) *View {
+// New returns a View of a session and its screen. The caller must Close it.
+func New(session engine.Session, shown engine.Screen, options Options) *View {
 	v := &View{
-		session: session, screen: session.Screen(), active: true, scale: 1,
+		session: session, screen: shown, active: true, scale: 1,
 		surface: container.NewWithoutLayout(), caret: &canvas.Rectangle{},
 	}
 	v.pointer, v.bar = newPointer(v), newScrollbar(v)
 	v.pacer.notices = make(chan struct{}, 1)
 	v.ExtendBaseWidget(v)
 	v.SetOptions(options)
-	v.screen.Watch(v.notice)
+	v.unwatch = v.screen.Watch(v.notice)
 	return v
 }
 
@@ -122,7 +116,7 @@ func (v *View) SetActive(active bool) {
 // Close releases the View. It leaves the session running.
 func (v *View) Close() {
 	v.closed = true
-	v.screen.Watch(nil)
+	v.unwatch()
 	v.dropPainter()
 }
 

@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"agentzero/bridge/screen"
+	"agentzero/ui/engine"
 )
 
 // queue is the UI thread's work, which tests run while they wait.
@@ -28,6 +29,7 @@ func TestMain(m *testing.M) {
 // rig is a View in a window, and the program behind it.
 type rig struct {
 	*View
+	screen  *screen.Screen
 	t       *testing.T
 	window  fyne.Window
 	program *program
@@ -57,11 +59,17 @@ func newRig(t *testing.T, painter string) *rig {
 	return r
 }
 
-func show(t *testing.T, session Session, painter string, cols, rows float32) *rig {
+// shown is a program with its screen.
+type shown interface {
+	engine.Session
+	Screen() *screen.Screen
+}
+
+func show(t *testing.T, session shown, painter string, cols, rows float32) *rig {
 	platform, held = "linux", 0
-	r := &rig{t: t, App: test.NewApp()}
+	r := &rig{t: t, screen: session.Screen(), App: test.NewApp()}
 	fyne.SetCurrentApp(r)
-	r.View = New(session, Options{Painter: painter, Dark: true})
+	r.View = New(session, session.Screen(), Options{Painter: painter, Dark: true})
 	r.window = r.NewWindow("")
 	r.window.SetPadded(false)
 	r.window.SetContent(r.View)

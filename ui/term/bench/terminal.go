@@ -28,6 +28,8 @@ type terminal struct {
 	window string
 	shown  child
 	hidden []child
+
+	enginePID int
 }
 
 // child is the line to the program in one tab.
@@ -46,7 +48,7 @@ func (c child) print(kind string, megabytes int) (seconds float64) {
 	return seconds
 }
 
-func ours(name string) bool { return name == "raster" || name == "classic" }
+func ours(name string) bool { return name == "raster" || name == "classic" || name == "before" }
 
 // prepare returns a terminal's command, with a home of its own. Each program is
 // a tab's command line; with none, it runs the shell. The home is the same from
@@ -68,9 +70,13 @@ func (b *bench) prepare(name string, programs ...string) *exec.Cmd {
 	case "empty":
 		args = []string{must(filepath.Abs(*emptyPath))}
 	default:
-		check(os.WriteFile(filepath.Join(home, "config.toml"), fmt.Appendf(nil, "[terminal]\npainter = %q\n", name), 0o600))
+		program, painter := *appPath, name
+		if name == "before" {
+			program, painter = *beforePath, "raster"
+		}
+		check(os.WriteFile(filepath.Join(home, "config.toml"), fmt.Appendf(nil, "[terminal]\npainter = %q\n", painter), 0o600))
 		// A named model, which is never asked anything, keeps the first-run screen away.
-		args = []string{must(filepath.Abs(*appPath)), "--dir", home, "--url", b.modelURL, "--model", "none"}
+		args = []string{must(filepath.Abs(program)), "--dir", home, "--url", b.modelURL, "--model", "none"}
 		for i, program := range programs {
 			args = append(args, "--tab", fmt.Sprintf("t%d=%s", i, program))
 		}
@@ -154,20 +160,56 @@ func (t *terminal) fit() {
 }
 
 func (t *terminal) close() {
+	engine := t.engine()
+	t.closeWindow()
+	if engine != 0 {
+		quit := command(t.cmd.Path, "quit")
+		quit.Env = t.cmd.Env
+		check(quit.Run())
+	}
+}
+
+func (t *terminal) closeWindow() {
 	check(t.cmd.Process.Signal(syscall.SIGTERM))
 	_ = t.cmd.Wait()
 }
 
-// peak returns the most memory that the process has had resident, in MB.
-func (t *terminal) peak() (mb float64) {
-	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", t.cmd.Process.Pid)))), "VmHWM:")
-	must(fmt.Sscan(rest, &mb))
-	return mb / 1024
+// engine returns the id of the engine that the window has started, or 0.
+func (t *terminal) engine() int {
+	if t.enginePID == 0 {
+		found, _ := command("pgrep", "-P", strconv.Itoa(t.cmd.Process.Pid), "-f", "serve --on-demand").Output() // none is status 1
+		t.enginePID, _ = strconv.Atoi(strings.TrimSpace(string(found)))
+	}
+	return t.enginePID
 }
 
-// cpu returns the seconds that the process's threads have run.
-func (t *terminal) cpu() (seconds float64) {
-	for _, file := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", t.cmd.Process.Pid))) {
+// peak returns the most memory that the window and its engine have had resident, in MB.
+// The pages of the program and its libraries, which the two share, count once.
+func (t *terminal) peak() float64 {
+	mb := status(t.cmd.Process.Pid, "VmHWM:")
+	if engine := t.engine(); engine != 0 {
+		mb += status(engine, "VmHWM:") - sharedPages(engine)
+	}
+	return mb
+}
+
+func status(pid int, key string) float64 { return megabytes(fmt.Sprintf("/proc/%d/status", pid), key) }
+
+func sharedPages(pid int) float64 {
+	return megabytes(fmt.Sprintf("/proc/%d/smaps_rollup", pid), "Shared_Clean:")
+}
+
+func megabytes(file, key string) (kb float64) {
+	_, rest, _ := strings.Cut(string(must(os.ReadFile(file))), key)
+	must(fmt.Sscan(rest, &kb))
+	return kb / 1024
+}
+
+// cpu returns the seconds that the window's threads have run.
+func (t *terminal) cpu() float64 { return cpuOf(t.cmd.Process.Pid) }
+
+func cpuOf(pid int) (seconds float64) {
+	for _, file := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))) {
 		var ns float64
 		data, _ := os.ReadFile(file) // a thread may have ended
 		_, _ = fmt.Sscan(string(data), &ns)

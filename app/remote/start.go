@@ -1,0 +1,98 @@
+package remote
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"agentzero/app/control"
+	"agentzero/bridge/child"
+	"agentzero/bridge/phrase"
+)
+
+// Ready is the line with which an engine that was started on demand says that it answers. Any other is why it does not.
+const Ready = "ready"
+
+const (
+	// startWait covers an engine that is still ending its tabs.
+	startWait  = 30 * time.Second
+	startPause = 50 * time.Millisecond
+)
+
+// Local reaches the engine of this machine's home.
+type Local struct {
+	Control control.Client
+	// Args are the flags of "agentzero serve" for an engine that must be started. They are used once.
+	Args []string
+	// Started is set once Reach has started one.
+	Started bool
+}
+
+// Reach returns when an engine answers, and has this process's environment.
+func (l *Local) Reach(ctx context.Context) error {
+	for late := time.Now().Add(startWait); ; time.Sleep(startPause) {
+		err := l.Control.Inherit()
+		if errors.Is(err, control.ErrNoEngine) {
+			if err = startEngine(l.Args); err == nil {
+				l.Started = true
+			}
+		}
+		if err == nil {
+			l.Args = nil
+		}
+		if !errors.Is(err, errBusy) && !errors.Is(err, control.ErrEnded) || time.Now().After(late) || ctx.Err() != nil {
+			return err
+		}
+	}
+}
+
+// Dial is a Dialer.
+func (l *Local) Dial(ctx context.Context) (net.Conn, error) {
+	if err := l.Reach(ctx); err != nil {
+		return nil, err
+	}
+	return l.Control.Connect(ctx)
+}
+
+// Busy is the line of an engine that found another, which may be starting or ending.
+const Busy = "busy"
+
+var errBusy = phrase.Errorf("link.engine_stuck", `an engine is running and does not answer: end the process "agentzero serve", then launch again`)
+
+func startEngine(args []string) error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	said, say, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer said.Close()
+	cmd := exec.Command(program, append([]string{"serve", "--on-demand"}, args...)...)
+	cmd.Stdout, cmd.Stderr = say, say
+	child.Detach(cmd)
+	err = cmd.Start()
+	_ = say.Close()
+	if err != nil {
+		return phrase.Errorf("link.not_started", "the engine could not be started: %w", err)
+	}
+	go func() { _ = cmd.Wait() }()
+	lines := bufio.NewReader(said)
+	line, _ := lines.ReadString('\n')
+	switch strings.TrimSpace(line) {
+	case Ready:
+		return nil
+	case Busy:
+		return errBusy
+	}
+	rest, _ := io.ReadAll(io.LimitReader(lines, 4<<10))
+	why := strings.TrimPrefix(strings.TrimSpace(line+string(rest)), "agentzero: ")
+	return phrase.Errorf("link.not_started", "the engine could not be started: %w", errors.New(why))
+}

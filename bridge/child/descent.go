@@ -1,0 +1,22 @@
+package child
+
+import "os"
+
+// kin is a process's parent, and the leader of its session where the system has sessions.
+type kin struct{ parent, leader int }
+
+// Descends reports whether this process started that one, at any remove. One that has been
+// orphaned still counts while it is in the session of one that does.
+func Descends(pid int) bool {
+	family, seen := family(), map[int]bool{}
+	var from func(int) bool
+	from = func(pid int) bool {
+		k, alive := family[pid]
+		if !alive || seen[pid] || pid == os.Getpid() {
+			return false
+		}
+		seen[pid] = true
+		return k.parent == os.Getpid() || from(k.parent) || from(k.leader)
+	}
+	return from(pid)
+}

@@ -1,0 +1,19 @@
+//go:build unix
+
+package child
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+func family() map[int]kin {
+	all := map[int]kin{}
+	for _, p := range processes() {
+		all[p.pid] = kin{p.parent, p.session}
+	}
+	return all
+}
+
+// Detach makes a command outlive this process, and its terminal or desktop session.
+func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }

@@ -1,0 +1,95 @@
+package ui
+
+import (
+	"maps"
+	"slices"
+
+	"agentzero/agent/event"
+	"agentzero/bridge/phrase"
+	"agentzero/bridge/roster"
+	"agentzero/ui/cards"
+	"agentzero/ui/engine"
+	"agentzero/ui/notice"
+)
+
+// take folds in the engine's latest news.
+func (w *Window) take() {
+	all := w.deps.News.Take()
+	if slices.ContainsFunc(all, func(news engine.News) bool { return news.Changed }) {
+		w.sync()
+	}
+	stepped, streamed := false, false
+	for _, news := range all {
+		for _, talk := range news.Talks {
+			w.hear(talk)
+			stepped, streamed = stepped || talk.Whole || talk.Events != nil, true
+		}
+		if news.Erased != nil {
+			w.forget(news.Erased)
+		}
+		for _, problem := range news.Problems {
+			w.report(phrase.Reword(nil, problem))
+		}
+		if news.Raise {
+			w.sync()
+			w.showWorkspace(w.deps.Bots.Workspace())
+			w.win.RequestFocus()
+		}
+		if news.Ended {
+			w.app.Quit()
+		}
+	}
+	maps.DeleteFunc(w.decks, func(id roster.WorkspaceID, _ *cards.Deck) bool {
+		return id != w.shown && !slices.ContainsFunc(w.deps.Stage.Workspaces(), func(ws roster.Workspace) bool { return ws.ID == id })
+	})
+	if stepped {
+		w.redraw()
+		w.tick()
+	}
+	if streamed {
+		w.field.Refresh()
+	}
+}
+
+// hear adds to a workspace's cards. Only what has just happened is announced, or moves the view.
+func (w *Window) hear(talk engine.Talk) {
+	if talk.Whole {
+		w.decks[talk.Workspace] = cards.NewDeck(talk.Past...)
+	}
+	deck := w.deckOf(talk.Workspace)
+	for _, e := range talk.Events {
+		if deck.Add(e); talk.Whole {
+			continue
+		}
+		if text := notice.Of(e, deck.Run != nil && deck.Run.Took() >= notice.LongRun); text != "" && !w.inFront {
+			go notice.Send(w.app, text)
+		}
+		if deck == w.deck {
+			w.react(e)
+		}
+	}
+	if talk.Partial != "" {
+		deck.Add(event.Event{Type: event.Thinking, Text: talk.Partial, Partial: true})
+	}
+	if talk.Whole && talk.Workspace == w.shown {
+		if w.deck = deck; w.past == nil {
+			w.ShowLive()
+		}
+	}
+}
+
+// forget takes erased runs out of what Up recalls, and off the history screen.
+func (w *Window) forget(runs []string) {
+	// The goals that remain are read from the journal again.
+	r := &w.prompt.recall
+	r.sent[modeAI], r.loaded, r.back = nil, false, 0
+	if len(w.past) > 0 && slices.Contains(runs, w.past[0].Run) {
+		w.ShowLive()
+	}
+	w.deps.Host.Unlist(runs)
+}
+
+// Blank reports whether no workspace has a card.
+func (w *Window) Blank() bool {
+	return !slices.ContainsFunc(slices.Collect(maps.Values(w.decks)), func(d *cards.Deck) bool { return len(d.Cards) > 0 })
+}
