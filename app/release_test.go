@@ -74,8 +74,7 @@ func TestWhatTheLastReleaseStoredOpensWhole(t *testing.T) {
 		kinds = append(kinds, c.Kind)
 	}
 	if want := []cards.Kind{
-		cards.Goal, cards.Thinking, cards.Action, cards.Waiting, cards.Result, cards.Thinking, cards.Answer, cards.End,
-		cards.Goal, cards.Thinking, cards.Answer, cards.End,
+		cards.Goal, cards.Result, cards.Answer, cards.End, cards.Goal, cards.Answer, cards.End,
 	}; !slices.Equal(kinds, want) {
 		t.Errorf("cards: %v, want %v", kinds, want)
 	}

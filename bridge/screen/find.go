@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"agentzero/bridge/editor"
 )
 
 const (
@@ -100,10 +102,10 @@ func (l *line) around(cell int, like func(*Cell) bool) Span {
 
 // WordAt returns the word at a place. A path is one word.
 func (s *Screen) WordAt(at Pos) Span {
-	if link, span := s.LinkAt(at); link != "" {
+	l, cell := s.near(at)
+	if link, span := l.addressAt(cell); link != "" {
 		return span
 	}
-	l, cell := s.near(at)
 	inWord := func(c *Cell) bool { return !c.blank() && !strings.ContainsRune("\"'`()[]{}<>|,;:│", c.Rune) }
 	if cell < 0 || !inWord(&l.cells[cell]) {
 		return Span{at, at.Add(1)}
@@ -111,11 +113,23 @@ func (s *Screen) WordAt(at Pos) Span {
 	return l.around(cell, inWord)
 }
 
-var address = regexp.MustCompile("(?:https?://|mailto:)[^\\s<>\"`│]+")
+var address = regexp.MustCompile("(?:https?://|file://|mailto:)[^\\s<>\"`│]+")
 
-// LinkAt returns the OSC 8 link or the written address at a place, if any.
+// LinkAt returns the OSC 8 link, the written address or the file:line at a place, if any.
 func (s *Screen) LinkAt(at Pos) (link string, span Span) {
 	l, cell := s.near(at)
+	if link, span = l.addressAt(cell); link != "" || cell < 0 {
+		return link, span
+	}
+	for _, m := range editor.Find(string(l.text)) {
+		if m.From <= l.bytes[cell] && l.bytes[cell] < m.To {
+			return string(l.text[m.From:m.To]), l.span(m.From, m.To)
+		}
+	}
+	return "", Span{}
+}
+
+func (l *line) addressAt(cell int) (link string, span Span) {
 	if cell < 0 {
 		return "", Span{}
 	}

@@ -71,7 +71,11 @@ func (p *pen) command(text string) {
 		lines := sketch.Wrap([]sketch.Span{{Text: command + " ", Style: code}}, p.width-2*inset-hang-mark, false)
 		for row, line := range lines {
 			x, shown := p.x+inset+hang*float32(min(row, 1)), strings.TrimRight(line[0].Text, " ")
-			p.Lines(x, p.y, height, []sketch.Line{{{Text: shown, Style: code}}})
+			if row < len(lines)-1 {
+				p.Lines(x, p.y, height, []sketch.Line{line})
+			} else {
+				p.Lines(x, p.y, height, []sketch.Line{{{Text: shown, Style: code}}})
+			}
 			if row == len(lines)-1 && i < len(commands)-1 {
 				p.Text(sketch.R(x+code.Width(shown), p.y, 2*mark, height), "¶", code.In(look.NeedsUser))
 			} else if shown == line[0].Text {

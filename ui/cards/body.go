@@ -6,7 +6,6 @@ import (
 
 	"agentzero/agent/event"
 	"agentzero/agent/export"
-	"agentzero/bridge/job"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
 	"agentzero/ui/words"
@@ -14,6 +13,9 @@ import (
 
 func (p *pen) body() {
 	c, e := p.card, p.card.said()
+	if p.fold == unfolded {
+		p.say(c.Thought, aside)
+	}
 	switch c.Kind {
 	case Goal:
 		p.text(e.Text, sketch.Style{Size: look.Large, Bold: true, Color: look.Text}, 6, head)
@@ -30,13 +32,9 @@ func (p *pen) body() {
 	case Blocked:
 		p.blocked()
 	case Result:
-		if e.Source == string(job.SourceUnsent) {
-			p.text(e.Summary, prose, 4, head)
-		} else {
-			p.text(e.Summary, code, 6, tail)
-		}
+		p.result()
 	case Reply:
-		p.text(c.copyText(), prose, 5, head)
+		p.markdown(c.copyText(), previewRows)
 	case Minutes:
 		p.minutes()
 	case Guard, Notice:
@@ -95,14 +93,20 @@ func (p *pen) thought() {
 
 func (p *pen) tool() {
 	e := p.card.said()
-	if e.Text != "" && e.Diff == "" && p.fold == whole {
+	if e.Text != "" && e.Diff == "" {
 		p.say(export.OneLine(e.Text), prose)
 	}
 	if e.Diff != "" {
 		p.diff(e.Diff, pastRows)
 		return
 	}
-	p.text(p.card.copyText(), code.In(look.Muted), 3, head)
+	lines, more := excerpt(p.card.copyText(), output, p.width-16, mostLines, head)
+	for i := range lines {
+		lines[i] = p.linkFiles(lines[i])
+	}
+	if p.lines(lines, output); more {
+		p.link(words.T("Too long to show whole: copy it"), func() { p.field.copy(p.card) })
+	}
 }
 
 func (p *pen) action() {
@@ -163,7 +167,7 @@ func (p *pen) minutes() {
 	const latest, row, column = 4, 20, 76
 	said := p.card.Said
 	p.say(p.card.Event.Topic, strong)
-	if p.fold != whole {
+	if p.fold != unfolded {
 		said = said[max(len(said)-latest, 0):]
 	}
 	for _, e := range said {
@@ -172,19 +176,19 @@ func (p *pen) minutes() {
 			speaker, st.Color = words.T("Moderator"), look.Thinking
 		}
 		text := e.In(words.Say).Text
-		if p.fold == whole {
+		if p.fold == unfolded {
 			p.Text(sketch.R(p.x, p.y, p.width, row), speaker, st)
 			p.y += row
-			p.say(text, prose)
+			p.markdown(text, noLimit)
 			continue
 		}
 		p.Text(sketch.R(p.x, p.y, column-gap, row), speaker, st)
-		p.Text(sketch.R(p.x+column, p.y, p.width-column, row), text, aside.In(look.Text))
+		p.Text(sketch.R(p.x+column, p.y, p.width-column, row), p.unmarked(text), aside.In(look.Text))
 		p.y += row
 	}
-	if p.fold != whole {
+	if p.fold != unfolded {
 		p.y += gap
-		p.link(words.T("Show more"), p.refold(whole))
+		p.link(words.T("Show more"), p.refold(unfolded))
 	}
 	p.buttons(sketch.Button{Label: words.T("Save as Markdown"), Tap: func() { p.field.actions.SaveMinutes(p.card.Said) }})
 }

@@ -18,10 +18,10 @@ type Kind int
 const (
 	Goal Kind = iota
 	Thinking
-	Action // a job, from its sending to its end
+	Action // a job, from its sending until a command's Result takes its place
 	Tool   // a call that opened no job
 	Approval
-	Waiting
+	Waiting // only while it lasts
 	Blocked
 	Result
 	Reply // a peer's result or message
@@ -44,6 +44,21 @@ type Card struct {
 	Jobs  []*Job        // an action's own, those that are awaited, or those that a stop left open
 	Said  []event.Event // a meeting so far
 	calls int           // of the model, by the end of a run
+	lead
+}
+
+// lead is what came before a step, and has been folded into its row.
+type lead struct {
+	Thought  string
+	Approved bool
+}
+
+// command is what a result is the end of, if that is known.
+func (c *Card) command() string {
+	if len(c.Jobs) == 0 {
+		return ""
+	}
+	return c.Jobs[0].Opened.Text
 }
 
 // said is the card's event, with our own words in the user's language.

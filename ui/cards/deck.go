@@ -192,6 +192,43 @@ func (d *Deck) unpin(at time.Time) {
 	}
 	d.pinned.finish(at)
 	last := len(d.Cards) - 1
-	d.Cards = slices.Insert(d.Cards[:last], last-d.passed, d.pinned)
+	if d.Cards = d.Cards[:last]; d.pinned.Kind != Waiting { // the timeline keeps a wait
+		d.Cards = slices.Insert(d.Cards, last-d.passed, d.pinned)
+	}
 	d.pinned, d.passed = nil, 0
+}
+
+// remove looks from the end, near which a card that is still changing lies.
+func (d *Deck) remove(c *Card) {
+	for at, other := range slices.Backward(d.Cards) {
+		if other == c {
+			if d.pinned != nil && at >= len(d.Cards)-1-d.passed {
+				d.passed--
+			}
+			d.Cards = slices.Delete(d.Cards, at, at+1)
+			return
+		}
+	}
+}
+
+// pushStep is push for a step that will be one row, which takes in the approval and the thought before it.
+func (d *Deck) pushStep(kind Kind, e event.Event) *Card {
+	var before lead
+	last := func(kind Kind) *Card {
+		if n := len(d.Cards); n > 0 && d.Cards[n-1].Kind == kind && !d.Cards[n-1].Live && d.Cards[n-1].Event.Run == e.Run {
+			return d.Cards[n-1]
+		}
+		return nil
+	}
+	if c := last(Approval); c != nil && c.Event.Decision == event.Run && c.Event.Diff == "" && !c.Event.Edits {
+		before.Approved = true
+		d.remove(c)
+	}
+	if c := last(Thinking); c != nil {
+		before.Thought = c.Event.Text
+		d.remove(c)
+	}
+	c := d.push(kind, e)
+	c.lead = before
+	return c
 }

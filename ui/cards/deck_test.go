@@ -79,18 +79,18 @@ func TestCardsOfEvents(t *testing.T) {
 		events []event.Event
 		want   string
 	}{
-		"the buttons of a wait stay last": {append(slices.Clone(twoJobs), ended(1, "a", "")), "Action, Action*, Result, Waiting*"},
-		"a wait goes back before its results": {
-			append(slices.Clone(twoJobs), ended(1, "a", ""), phase(event.PhaseThinking)), "Action, Action*, Waiting, Result, Thinking*",
+		"the buttons of a wait stay last": {append(slices.Clone(twoJobs), ended(1, "a", "")), "Action*, Result, Waiting*"},
+		"a wait that is over leaves nothing": {
+			append(slices.Clone(twoJobs), ended(1, "a", ""), phase(event.PhaseThinking)), "Action*, Result, Thinking*",
 		},
 		"minutes follow the meeting": {append([]event.Event{said}, append(slices.Clone(twoJobs), ended(1, "a", ""), said, said, phase(event.PhaseIdle))...),
-			"Action, Action*, Waiting, Result, Minutes"},
+			"Action*, Result, Minutes"},
 		"a refusal":                  {[]event.Event{refused}, "Not run"},
 		"a denial is told once":      {[]event.Event{approval(event.Pending, "x"), approval(event.Deny, "x"), refused, refused}, "Approval, Not run"},
 		"a block lasts":              {[]event.Event{opened(1, "a", "x"), blocked}, "Action*, Question*"},
 		"a block ends":               {[]event.Event{opened(1, "a", "x"), blocked, opened(1, "renamed", "x")}, "Action*, Question"},
 		"a stop leaves the job":      {[]event.Event{opened(1, "a", "x"), over(event.Cancelled)}, "Action*, Stopped"},
-		"a late result resumes":      {[]event.Event{opened(1, "a", "x"), over(event.Complete), ended(1, "a", ""), phase(event.PhaseThinking)}, "Action, Complete, Result, Thinking*"},
+		"a late result resumes":      {[]event.Event{opened(1, "a", "x"), over(event.Complete), ended(1, "a", ""), phase(event.PhaseThinking)}, "Complete, Result, Thinking*"},
 		"a job of another deck":      {[]event.Event{ended(9, "a", "")}, "Result"},
 		"keys and usage make none":   {[]event.Event{{Type: event.Keys}, {Type: event.Model}, {Type: event.Tool, Name: "term_read"}}, "Action"},
 		"a new run closes a cut one": {[]event.Event{opened(1, "a", "x"), {Type: event.Goal, Name: "next"}}, "Action, Interrupted, Goal"},
@@ -107,7 +107,7 @@ func TestCardsOfEvents(t *testing.T) {
 
 func TestMainJob(t *testing.T) {
 	d := live(mainJob("r", "ok", "All pass.")...)
-	if got, want := titles(d), "Goal, Thinking, Action, Waiting, Result, Thinking, Answer, Complete"; got != want {
+	if got, want := titles(d), "Goal, Result, Answer, Complete"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	want := []stretch{{working, start.Add(3 * time.Second), start.Add(6 * time.Second)}}

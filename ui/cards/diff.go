@@ -38,13 +38,13 @@ func (p *pen) diff(unified string, folded int) {
 	d, height := export.ReadDiff(unified), diffCode.LineHeight()
 	var rows []diffRow
 	more := false
-	for _, l := range withoutLead(d.Lines, p.fold != whole && len(d.Lines) > folded+slackRows) {
+	for _, l := range withoutLead(d.Lines, p.fold != unfolded && len(d.Lines) > folded+slackRows) {
 		for i, spans := range sketch.Wrap(diffSpans(l), p.width-gutter-edge, true) {
 			if rows = append(rows, diffRow{kind: l.Kind, spans: spans}); i == 0 {
 				rows[len(rows)-1].sign = strings.TrimSpace(l.Sign())
 			}
 		}
-		if more = p.fold != whole && len(rows) > folded+slackRows; more {
+		if more = p.fold != unfolded && len(rows) > folded+slackRows; more {
 			rows = rows[:folded]
 			break
 		}
@@ -62,7 +62,7 @@ func (p *pen) diff(unified string, folded int) {
 		p.y += p.Lines(x, p.y, height, []sketch.Line{row.spans})
 	}
 	p.y += edge + gap
-	if !more && (len(d.Lines) <= folded+slackRows || p.fold == whole) && d.Files < 2 {
+	if !more && (len(d.Lines) <= folded+slackRows || p.fold == unfolded) && d.Files < 2 {
 		return
 	}
 	total := sketch.R(p.x, p.y-2, p.width, 20)
@@ -71,8 +71,8 @@ func (p *pen) diff(unified string, folded int) {
 	if d.Files > 1 {
 		p.TextRight(total, words.T("%d files", d.Files), small)
 	}
-	if more || p.fold != whole && len(d.Lines) > folded+slackRows {
-		p.link(words.T("Show the whole diff"), p.refold(whole))
+	if more || p.fold != unfolded && len(d.Lines) > folded+slackRows {
+		p.link(words.T("Show the whole diff"), p.refold(unfolded))
 	} else {
 		p.y += total.H + 2
 	}

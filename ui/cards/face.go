@@ -10,6 +10,7 @@ import (
 
 	"agentzero/agent/event"
 	"agentzero/agent/export"
+	"agentzero/agent/policy"
 	"agentzero/bridge/job"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
@@ -27,6 +28,8 @@ type face struct {
 	slim bool
 	// opens lets a slim card unfold.
 	opens bool
+	// command stands in a slim card's row in place of the title.
+	command string
 }
 
 type state struct {
@@ -42,10 +45,13 @@ func (c *Card) face(now time.Time) face {
 	case Goal:
 		return face{icon: sketch.Flag, hue: look.Text, title: words.T("Goal"), note: e.Time.Local().Format("15:04")}
 	case Thinking:
-		return c.timedFace(now, face{icon: sketch.Spark, hue: look.Thinking, title: words.T("Thinking"), slim: e.Text == ""})
+		return c.timedFace(now, face{icon: sketch.Spark, hue: look.Thinking, title: words.T("Thinking")})
 	case Waiting:
-		return c.timedFace(now, face{icon: sketch.Hourglass, hue: look.Waiting, title: words.T("Waiting"), slim: true})
+		return c.timedFace(now, face{icon: sketch.Hourglass, hue: look.Waiting, title: words.T("Waiting")})
 	case Action:
+		if e.Text == "" && !c.Live && c.Jobs[0].Ended != nil && !c.Jobs[0].Ended.Failed {
+			return face{icon: sketch.Plus, hue: look.Acting, title: words.T("Opened"), note: e.Tab, slim: true, opens: true}
+		}
 		return face{icon: sketch.Prompt, hue: look.Acting, title: words.T("Action"), note: e.Tab, state: c.Jobs[0].state(now)}
 	case Tool:
 		return c.toolFace()
@@ -97,9 +103,9 @@ func (c *Card) leftRunning() []*Job {
 
 func (c *Card) timedFace(now time.Time, f face) face {
 	if c.Live {
-		f.slim, f.state = false, state{hue: f.hue, text: clock(c.took(now)), now: true}
+		f.state = state{hue: f.hue, text: clock(c.took(now)), now: true}
 	} else {
-		f.note = span(c.took(now))
+		f.slim, f.opens, f.state = true, true, state{hue: look.Muted, text: span(c.took(now))}
 	}
 	return f
 }
@@ -107,11 +113,11 @@ func (c *Card) timedFace(now time.Time, f face) face {
 // toolFace gives one line to a call that sums itself up. An edit that nobody was asked about shows its diff.
 func (c *Card) toolFace() face {
 	e := c.said()
-	f := face{icon: sketch.Prompt, hue: look.Acting, title: words.T("Action"), note: e.Name}
+	f := face{icon: sketch.Prompt, hue: look.Acting, title: words.T("Action"), note: e.Name, slim: e.Diff == "", opens: true}
 	if e.Text == "" {
 		return f
 	}
-	f.note, f.slim, f.opens = export.OneLine(e.Text), e.Diff == "", true
+	f.note = export.OneLine(e.Text)
 	var args struct{ Path, Text string }
 	if json.Unmarshal(e.Args, &args) != nil {
 		return f
@@ -172,7 +178,7 @@ func (c *Card) blockedFace() face {
 
 func (c *Card) resultFace() face {
 	e := c.Event
-	f := face{icon: sketch.Check, hue: look.Good, title: words.T("Result"), note: e.Tab}
+	f := face{icon: sketch.Check, hue: look.Good, title: words.T("Result"), note: e.Tab, slim: true, opens: true}
 	if c.Kind == Reply {
 		f = face{icon: sketch.Bubble, hue: look.Peer, title: cmp.Or(e.Tab, words.T("Message"))}
 	}
@@ -182,6 +188,28 @@ func (c *Card) resultFace() face {
 	f.state = state{hue: f.hue, text: words.T("message")}
 	if e.Source != "" {
 		f.state.text = source(e)
+	}
+	return f
+}
+
+// rowFace is a slim card's face while it is folded, when that has to say more.
+func (c *Card) rowFace(f face) face {
+	e := c.Event
+	switch c.Kind {
+	case Thinking:
+		f.note = e.Text
+	case Result:
+		f.command, f.state = policy.Visible(c.command()), state{hue: look.Muted, text: span(time.Duration(e.MS) * time.Millisecond)}
+		if e.Failed {
+			f.state.hue = look.Bad
+		} else if f.command != "" {
+			f.note = lastLine(e.Summary)
+		}
+		if e.Source != string(job.SourceShell) {
+			f.state.text = source(e) + " · " + f.state.text
+		} else if e.Failed && e.ExitCode != nil {
+			f.state.text = words.T("exit %d", *e.ExitCode) + " · " + f.state.text
+		}
 	}
 	return f
 }

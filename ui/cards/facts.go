@@ -20,7 +20,7 @@ func (p *pen) answer() {
 	if e.Unverified != "" {
 		p.fact(sketch.Warning, look.Waiting, e.Unverified)
 	}
-	p.markdown(e.Text)
+	p.markdown(e.Text, noLimit)
 	if len(e.Files) == 0 && !e.Watched && e.Check == "" {
 		return
 	}
@@ -42,7 +42,7 @@ func (p *pen) answer() {
 func (p *pen) changedFiles() {
 	files := p.card.Event.Files
 	named := files
-	if p.fold != whole && len(files) > namedFiles {
+	if p.fold != unfolded && len(files) > namedFiles {
 		named = files[:namedFiles]
 	}
 	names := export.OneLine(strings.Join(named, ", "))
@@ -51,7 +51,7 @@ func (p *pen) changedFiles() {
 		p.fact(sketch.Page, look.Text, words.T("1 file changed: %s", names))
 	case len(files) > len(named):
 		p.fact(sketch.Page, look.Text, words.T("%d files changed: %s", len(files), names+", …"))
-		p.link(words.T("Show more"), p.refold(whole))
+		p.link(words.T("Show more"), p.refold(unfolded))
 	case len(files) > 1:
 		p.fact(sketch.Page, look.Text, words.T("%d files changed: %s", len(files), names))
 	case p.card.Event.Watched:

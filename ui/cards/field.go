@@ -7,9 +7,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"agentzero/agent/event"
+	"agentzero/bridge/editor"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
-	"agentzero/ui/words"
 )
 
 const (
@@ -30,6 +30,9 @@ type Actions interface {
 	Stop()
 	Retry()
 	Show(tab string, job int64) // job is 0 for the tab as it is now
+	// OpenFile opens a place that is named in an answer, or in the output of a tab.
+	OpenFile(tab string, place editor.Place)
+	Run(command string)
 	Interrupt(tabs []string)
 	SaveMinutes(meeting []event.Event)
 	Minutes(meeting []event.Event) string
@@ -62,10 +65,14 @@ type Field struct {
 	focused  bool
 	selected int
 	button   int // of the selected card, or -1
+
+	selection   selection
+	onScrollbar bool // the button went down there
 }
 
 type placed struct {
 	*layout
+	card  *Card
 	index int
 	y     float32
 }
@@ -136,7 +143,7 @@ func (f *Field) LastChanger() string {
 }
 
 func (f *Field) refold(c *Card, to fold) {
-	f.folds[c], f.follow = to, false
+	f.folds[c], f.follow, f.selection = to, false, selection{}
 	delete(f.laid, c)
 	f.Refresh()
 }
@@ -146,22 +153,24 @@ func (f *Field) copy(c *Card) {
 	if c.Kind == Minutes {
 		text = f.actions.Minutes(c.Said)
 	}
-	fyne.CurrentApp().Clipboard().SetContent(text)
-	f.actions.Hint(words.T("Copied"))
+	f.copyOut(text)
 }
 
-func (f *Field) layout(i int) *layout {
-	c := f.deck.Cards[i]
+func (f *Field) layout(i int) *layout { return f.layoutOf(f.deck.Cards[i]) }
+
+func (f *Field) layoutOf(c *Card) *layout {
 	if f.laid[c] == nil {
 		f.laid[c] = f.lay(c, f.laidFor.width, time.Now())
 	}
 	return f.laid[c]
 }
 
-// lead is the space above a card. A goal stands apart from the run before it.
+// lead is the space above a card. A goal stands apart from the run before it, and rows close up.
 func (f *Field) lead(i int) float32 {
 	if i > 0 && f.deck.Cards[i].Kind == Goal {
 		return 3 * gap
+	} else if i > 0 && f.layout(i).isRow {
+		return 2
 	}
 	return gap
 }
@@ -186,7 +195,7 @@ func (f *Field) arrange(height float32) {
 	f.shown = f.shown[:0]
 	y, i := -f.offset, f.top
 	for ; i <= last && y < height; i++ {
-		f.shown = append(f.shown, placed{f.layout(i), i, y + f.lead(i)})
+		f.shown = append(f.shown, placed{f.layout(i), f.deck.Cards[i], i, y + f.lead(i)})
 		y += f.height(i)
 	}
 	if !f.follow && i > last && y+gap <= height {
@@ -205,25 +214,42 @@ func (f *Field) draw(s *sketch.Sketch, size fyne.Size) {
 	key, old := layoutKey{size.Width - 2*margin, f.deck.changes, look.Dark()}, f.laid
 	f.laid = map[*Card]*layout{}
 	for _, p := range f.shown {
-		if c := f.deck.Cards[min(p.index, len(f.deck.Cards)-1)]; key == f.laidFor && (!c.Live || c.Kind == Approval) {
+		if c := p.card; key == f.laidFor && (!c.Live || c.Kind == Approval) {
 			f.laid[c] = old[c]
 		}
 	}
+	if key.width != f.laidFor.width {
+		f.selection = selection{} // its lines are others now
+	}
 	f.laidFor = key
+	f.keepTop()
 	f.arrange(size.Height)
 
 	for _, p := range f.shown {
 		s.Add(&p.Sketch, margin, p.y, size.Height)
 		selected := f.focused && p.index == f.selected
-		if selected || f.deck.Cards[p.index] == f.hovered {
+		if selected || p.card == f.hovered {
 			s.Add(&p.tools, margin, p.y, size.Height)
 		}
 		if selected {
 			f.drawFocus(s, p)
 		}
 	}
+	f.drawSelection(s, size.Height)
 	f.drawPosition(s, size)
-	f.noteLast(f.deck.Cards[f.shown[len(f.shown)-1].index])
+	f.noteLast(f.shown[len(f.shown)-1].card)
+}
+
+// keepTop holds the view still when a card above it has been taken out.
+func (f *Field) keepTop() {
+	if len(f.shown) == 0 || f.follow {
+		return
+	}
+	if was := f.shown[0]; was.index >= len(f.deck.Cards) || f.deck.Cards[was.index] != was.card {
+		if now := slices.Index(f.deck.Cards, was.card); now >= 0 {
+			f.top = max(f.top+now-was.index, 0)
+		}
+	}
 }
 
 func (f *Field) noteLast(c *Card) {

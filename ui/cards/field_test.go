@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"agentzero/agent/event"
+	"agentzero/bridge/editor"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
 )
@@ -20,15 +21,19 @@ type recorder struct {
 	Actions
 	choices []Choice
 	undone  string
+	did     []string
 }
 
-func (r *recorder) Decide(_ event.Event, c Choice)    { r.choices = append(r.choices, c) }
-func (*recorder) ChoiceKey(Choice) (string, string)   { return "Ctrl+Shift", "K" }
-func (r *recorder) Undo(run string)                   { r.undone = run }
-func (r *recorder) Undone(run string) bool            { return r.undone == run }
-func (*recorder) InView(*Run)                         {}
-func (*recorder) Hint(string)                         {}
-func (*recorder) DrawEmpty(*sketch.Sketch, fyne.Size) {}
+func (r *recorder) Decide(_ event.Event, c Choice)      { r.choices = append(r.choices, c) }
+func (*recorder) ChoiceKey(Choice) (string, string)     { return "Ctrl+Shift", "K" }
+func (r *recorder) Undo(run string)                     { r.undone = run }
+func (r *recorder) Undone(run string) bool              { return r.undone == run }
+func (*recorder) InView(*Run)                           {}
+func (*recorder) Refocus()                              {}
+func (r *recorder) Run(command string)                  { r.did = append(r.did, command) }
+func (r *recorder) OpenFile(tab string, p editor.Place) { r.did = append(r.did, tab+" "+p.String()) }
+func (*recorder) Hint(string)                           {}
+func (*recorder) DrawEmpty(*sketch.Sketch, fyne.Size)   {}
 
 func show(t testing.TB, d *Deck) (*Field, *recorder) {
 	test.NewTempApp(t).Settings().SetTheme(look.Theme("dark"))
@@ -59,7 +64,7 @@ func deckOf(cards int) *Deck {
 
 func TestOnlyCardsInViewAreLaidOut(t *testing.T) {
 	f, _ := show(t, deckOf(5000))
-	if !strings.Contains(shown(f), "Run 624") {
+	if !strings.Contains(shown(f), "Run 1249") {
 		t.Errorf("the last answer is not in view: %s", shown(f))
 	}
 	press(f, fyne.KeyHome)
@@ -89,13 +94,10 @@ func TestScrollingUpHoldsItsPlace(t *testing.T) {
 func TestHugeOutputShowsItsEndAndCopiesWhole(t *testing.T) {
 	output := strings.Repeat("한글 line\n", 500_000) + strings.Repeat("x", 1<<20) + "THE END"
 	f, _ := show(t, live(mainJob("r", output, "done")...))
-	if !strings.Contains(strings.ReplaceAll(shown(f), "|", ""), "THE END") {
-		t.Errorf("got %s", shown(f))
-	}
-	result := f.deck.Cards[4]
-	f.refold(result, whole)
-	if lines := len(f.layout(4).Texts()); lines > mostLines+10 {
-		t.Errorf("%d lines were laid out", lines)
+	result := f.deck.Cards[1]
+	f.refold(result, unfolded)
+	if lines := f.layout(1).Texts(); len(lines) > mostLines+10 || !strings.HasSuffix(strings.Join(lines, ""), "THE END") {
+		t.Errorf("%d lines were laid out, and the last is %q", len(lines), lines[len(lines)-1])
 	}
 	f.copy(result)
 	if fyne.CurrentApp().Clipboard().Content() != output {
@@ -103,13 +105,13 @@ func TestHugeOutputShowsItsEndAndCopiesWhole(t *testing.T) {
 	}
 }
 
-func TestMarkdownIsOnlyForAnswers(t *testing.T) {
+func TestOutputIsNotMarkdown(t *testing.T) {
 	const text = "**b** ![alt](http://x/i.png) [run](file:///bin/sh) <img src=x>"
 	f, _ := show(t, live(mainJob("r", "**b**", text)...))
-	if got := strings.Join(f.layout(6).Texts(), ""); got != "Answerb alt run <img src=x>" || len(f.layout(6).Buttons()) > 0 {
-		t.Errorf("the answer reads %q, with %d links", got, len(f.layout(6).Buttons()))
+	if got := strings.Join(f.layout(2).Texts(), ""); got != "Answerb alt run <img src=x>" || len(f.layout(2).Buttons()) > 0 {
+		t.Errorf("the answer reads %q, with %d links", got, len(f.layout(2).Buttons()))
 	}
-	if got := f.layout(4).Texts(); !slices.Contains(got, "**b**") {
+	if got := f.layout(1).Texts(); !slices.Contains(got, "**b**") {
 		t.Errorf("the output reads %q", got)
 	}
 }
@@ -168,6 +170,7 @@ func BenchmarkScroll(b *testing.B) {
 			}
 		})
 		b.Run(fmt.Sprintf("drag/%d", cards), func(b *testing.B) {
+			f.onScrollbar = true
 			for y := 0; b.Loop(); y += 191 {
 				f.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(435, float32(y%500))}})
 			}

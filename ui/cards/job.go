@@ -14,7 +14,11 @@ func (d *Deck) job(run *Run, e event.Event) {
 	switch e.State {
 	case event.Open:
 		if j == nil && e.Job != 0 {
-			j = &Job{Opened: e, card: d.push(Action, e)}
+			push := d.pushStep
+			if e.Peer && e.Text != "" {
+				push = d.push
+			}
+			j = &Job{Opened: e, card: push(Action, e)}
 			j.card.Live, j.card.Jobs, d.jobs[e.Job] = true, []*Job{j}, j
 			run.adopt(j)
 		}
@@ -52,5 +56,9 @@ func (d *Deck) jobEnded(run *Run, j *Job, e event.Event) {
 	if j.Opened.Text == "" && !e.Failed {
 		return
 	}
-	d.push(kind, e).Jobs = []*Job{j}
+	result := d.push(kind, e)
+	if result.Jobs = []*Job{j}; kind == Result {
+		result.lead = j.card.lead
+		d.remove(j.card)
+	}
 }

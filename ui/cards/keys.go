@@ -69,7 +69,7 @@ func (f *Field) TypedKey(e *fyne.KeyEvent) {
 
 // TypedShortcut implements fyne.Shortcutable.
 func (f *Field) TypedShortcut(s fyne.Shortcut) {
-	if _, ok := s.(*fyne.ShortcutCopy); ok && f.selected >= 0 && f.selected < len(f.deck.Cards) {
+	if _, ok := s.(*fyne.ShortcutCopy); ok && !f.CopySelected() && f.selected >= 0 && f.selected < len(f.deck.Cards) {
 		f.copy(f.deck.Cards[f.selected])
 	}
 }

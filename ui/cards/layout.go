@@ -39,7 +39,7 @@ type fold int
 
 const (
 	preview fold = iota
-	whole
+	unfolded
 	shut
 )
 
@@ -48,6 +48,7 @@ type layout struct {
 	sketch.Sketch
 	tools  sketch.Sketch // shown under the pointer and on the selected card
 	height float32
+	isRow  bool
 }
 
 // pen writes a card's body from top to bottom.
@@ -63,21 +64,16 @@ type pen struct {
 
 func (f *Field) lay(c *Card, width float32, now time.Time) *layout {
 	l, face := &layout{}, c.face(now)
-	if face.slim && (!face.opens || f.folds[c] != whole) {
-		l.slim(face, width)
-		if face.opens {
-			l.Icon(sketch.R(width-slimRow-8, 0, slimRow, slimRow), 14, sketch.Down, look.Muted)
-			l.Spot(sketch.Spot{Rect: sketch.R(0, 0, width, slimRow), Hint: words.T("Unfold"), Tap: func() { f.refold(c, whole) }})
-		}
+	p := &pen{Sketch: &l.Sketch, x: slab + pad, y: header - 2, width: width - slab - 2*pad, field: f, card: c, fold: f.folds[c], now: now}
+	if face.slim && (!face.opens || p.fold != unfolded) {
+		p.row(l, c.rowFace(face))
 		return l
 	}
-	p := &pen{Sketch: &l.Sketch, x: slab + pad, y: header - 2, width: width - slab - 2*pad, field: f, card: c, fold: f.folds[c]}
-	p.now = now
 	right := width - 8
 	if st := face.state; st.text != "" {
 		right -= l.Pill(right, (header-sketch.PillHeight)/2, st.icon, st.text, st.hue, st.now) + 4
 	}
-	left := p.tools(&l.tools, right)
+	left := p.tools(&l.tools, right, face.slim)
 	taken := l.Text(sketch.R(p.x, 0, left-p.x, header), face.title, strong.In(face.hue))
 	l.Text(sketch.R(p.x+taken+8, 0, left-p.x-taken-8, header), face.note, aside)
 
@@ -101,21 +97,11 @@ func (f *Field) lay(c *Card, width float32, now time.Time) *layout {
 	return l
 }
 
-func (l *layout) slim(f face, width float32) {
-	const x = slab + pad
-	l.height = slimRow
-	l.Icon(sketch.R(0, 0, slab, slimRow), 16, f.icon, f.hue)
-	title := aside.In(f.hue)
-	title.Bold = true
-	taken := l.Text(sketch.R(x, 0, width-x, slimRow), f.title, title) + 8
-	l.Text(sketch.R(x+taken, 0, width-x-taken-slimRow-8, slimRow), f.note, aside)
-}
-
 // urgent cards cannot be folded: nobody should approve what they cannot see.
 func (p *pen) urgent() bool { return p.card.Live && p.card.Kind != Action }
 
 // tools draws the card's small buttons leftward from right, and returns where they start.
-func (p *pen) tools(s *sketch.Sketch, right float32) float32 {
+func (p *pen) tools(s *sketch.Sketch, right float32, wasRow bool) float32 {
 	const size = 24
 	add := func(icon sketch.Icon, hint string, tap func()) {
 		right -= size
@@ -123,6 +109,8 @@ func (p *pen) tools(s *sketch.Sketch, right float32) float32 {
 	}
 	switch {
 	case p.urgent():
+	case wasRow:
+		add(sketch.Up, words.T("Fold"), p.refold(preview))
 	case p.fold == shut:
 		add(sketch.Down, words.T("Unfold"), p.refold(preview))
 	default:
@@ -183,7 +171,7 @@ func excerpt(text string, st sketch.Style, width float32, rows int, keep end) (l
 
 // text writes up to rows lines of a text, or all if the card is unfolded. Code gets a ground.
 func (p *pen) text(text string, st sketch.Style, rows int, keep end) {
-	if p.fold == whole {
+	if p.fold == unfolded {
 		rows = mostLines
 	}
 	var inset float32
@@ -193,8 +181,8 @@ func (p *pen) text(text string, st sketch.Style, rows int, keep end) {
 	lines, more := excerpt(text, st, p.width-2*inset, rows, keep)
 	p.lines(lines, st)
 	switch {
-	case more && p.fold != whole:
-		p.link(words.T("Show more"), p.refold(whole))
+	case more && p.fold != unfolded:
+		p.link(words.T("Show more"), p.refold(unfolded))
 	case more:
 		p.link(words.T("Too long to show whole: copy it"), func() { p.field.copy(p.card) })
 	}

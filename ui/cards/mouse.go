@@ -46,9 +46,12 @@ func (f *Field) scroll(by float32) {
 // Scrolled implements fyne.Scrollable.
 func (f *Field) Scrolled(e *fyne.ScrollEvent) { f.scroll(-2 * e.Scrolled.DY) }
 
-// Dragged implements fyne.Draggable, for the scrollbar.
+// Dragged implements fyne.Draggable, for the scrollbar and for selecting.
 func (f *Field) Dragged(e *fyne.DragEvent) {
-	if e.Position.X < f.Size().Width-2*margin || len(f.deck.Cards) == 0 {
+	if len(f.deck.Cards) == 0 {
+		return
+	} else if !f.onScrollbar {
+		f.extend(e.Position)
 		return
 	}
 	at := min(max(e.Position.Y/f.Size().Height, 0), 0.9999) * float32(len(f.deck.Cards))
@@ -56,9 +59,6 @@ func (f *Field) Dragged(e *fyne.DragEvent) {
 	f.offset = (at - float32(f.top)) * f.height(f.top)
 	f.Refresh()
 }
-
-// DragEnd implements fyne.Draggable.
-func (f *Field) DragEnd() {}
 
 // MouseIn implements desktop.Hoverable.
 func (f *Field) MouseIn(e *desktop.MouseEvent) { f.MouseMoved(e) }
@@ -68,7 +68,7 @@ func (f *Field) MouseMoved(e *desktop.MouseEvent) {
 	var under *Card
 	for _, p := range f.shown {
 		if e.Position.Y >= p.y && e.Position.Y < p.y+p.height {
-			under = f.deck.Cards[p.index]
+			under = p.card
 		}
 	}
 	f.hover(under)

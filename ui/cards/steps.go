@@ -60,7 +60,9 @@ func (d *Deck) stopThinking(at time.Time) {
 		return
 	}
 	d.thinking.Event.Text, d.thinking.Event.Partial = d.thoughts, false
-	d.thinking.finish(at)
+	if d.thinking.finish(at); d.thoughts == "" {
+		d.remove(d.thinking) // the timeline keeps it
+	}
 	d.thinking, d.thoughts = nil, ""
 }
 
@@ -94,8 +96,11 @@ func (d *Deck) tool(e event.Event) {
 	case e.Refused != "":
 		e.Text, e.Phrases.Text = e.Refused, e.Phrases.Refused
 		d.push(Guard, e)
-	case e.Job == 0 && e.Name != "wait" && !strings.HasPrefix(e.Name, "meeting_"):
+	case e.Job != 0 || e.Name == "wait" || strings.HasPrefix(e.Name, "meeting_"):
+	case e.Diff != "":
 		d.push(Tool, e)
+	default:
+		d.pushStep(Tool, e)
 	}
 }
 
@@ -123,14 +128,7 @@ func (d *Deck) meeting(e event.Event) {
 		c = d.push(Minutes, e)
 		d.meetings[e.Meeting] = c
 	} else {
-		at := len(d.Cards) - 1
-		for d.Cards[at] != c {
-			at--
-		}
-		if d.pinned != nil && at >= len(d.Cards)-1-d.passed {
-			d.passed--
-		}
-		d.Cards = slices.Delete(d.Cards, at, at+1)
+		d.remove(c)
 		d.place(c)
 	}
 	c.Said = append(c.Said, e)

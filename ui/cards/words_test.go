@@ -24,7 +24,7 @@ func TestOnlyWhatHasACodeIsTranslated(t *testing.T) {
 		"reason":     event.Event{Type: event.Approval, Decision: event.Pending, Text: "x"}.With(event.Phrases{Reason: denied}),
 		"no undo":    event.Event{Type: event.Approval, Decision: event.Pending, Text: "x"}.With(event.Phrases{NoUndo: denied}),
 		"unverified": event.Event{Type: event.Answer, Text: "x"}.With(event.Phrases{Unverified: denied}),
-		"unsent":     event.Event{Type: event.Job, State: event.Ended, Source: "unsent"}.With(event.Phrases{Summary: denied}),
+		"unsent":     event.Event{Type: event.Job, State: event.Ended, Source: "unsent", Failed: true}.With(event.Phrases{Summary: denied}),
 	} {
 		t.Run(name, func(t *testing.T) {
 			var stored event.Event

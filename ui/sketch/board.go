@@ -8,8 +8,6 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
-
-	"agentzero/ui/look"
 )
 
 // Frame is what surrounds a board.
@@ -201,7 +199,7 @@ func (m mark) setBox(box *canvas.Rectangle) *canvas.Rectangle {
 // setText puts the baseline at the same height in every typeface.
 func (m mark) setText(text *canvas.Text) *canvas.Text {
 	text.Text, text.TextSize, text.TextStyle = m.text, m.style.Size, m.style.face()
-	text.Color = look.Color(m.style.Color)
+	text.Color = m.style.color()
 	size, baseline := fyne.CurrentApp().Driver().RenderedTextSize(m.text, text.TextSize, text.TextStyle, nil)
 	top := whole(m.H/2+m.style.Size*0.36) - whole(baseline+0.49)
 	place(text, Rect{whole(m.X), m.Y + top, size.Width, size.Height})

@@ -60,6 +60,8 @@ type mark struct {
 type Sketch struct {
 	marks []mark
 	spots []Spot
+	// passages are not carried over by Add or Under.
+	passages []passage
 }
 
 // Box draws a rectangle.

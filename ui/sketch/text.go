@@ -1,18 +1,31 @@
 package sketch
 
 import (
+	"image/color"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
+
+	"agentzero/ui/look"
 )
 
 // Style is how text is set.
 type Style struct {
 	Size       float32
 	Color      fyne.ThemeColorName
+	Ink        color.RGBA // in place of Color, if it is set
 	Bold, Mono bool
+	// Only Lines draws these.
+	Underline, Strike bool
+}
+
+func (st Style) color() color.Color {
+	if st.Ink.A != 0 {
+		return st.Ink
+	}
+	return look.Color(st.Color)
 }
 
 // In returns the style in another colour.
@@ -111,6 +124,8 @@ type Span struct {
 	Style Style
 	Hint  string
 	Tap   func() // set on a link
+	// Wrapped is set on a line's last span if the text goes on in the next, with no line end.
+	Wrapped bool
 }
 
 // Line is the spans that share a line.
@@ -159,6 +174,8 @@ func Wrap(spans []Span, width float32, anywhere bool) []Line {
 					gap = len(open)
 				}
 				finish(gap)
+				line := lines[len(lines)-1]
+				line[len(line)-1].Wrapped = true
 			}
 			open, used = append(open, cell{r, i}), used+advance
 			if hangs {
@@ -176,11 +193,20 @@ func Wrap(spans []Span, width float32, anywhere bool) []Line {
 func (s *Sketch) Lines(x, y, lineHeight float32, lines []Line) float32 {
 	for row, line := range lines {
 		at := Rect{X: x, Y: y + float32(row)*lineHeight, H: lineHeight}
+		if len(line) == 0 {
+			s.passages = append(s.passages, passage{at, Span{Style: Style{Size: 1}}, true})
+		}
 		for i, span := range line {
+			s.passages = append(s.passages, passage{at, span, i == len(line)-1})
 			s.marks = append(s.marks, mark{Rect: at, kind: textMark, text: span.Text, style: span.Style})
 			// Most lines have one span, and need no shaping until they are seen.
-			if i < len(line)-1 || span.Tap != nil {
+			if i < len(line)-1 || span.Tap != nil || span.Style.Strike {
 				at.W = span.Style.Width(span.Text)
+			}
+			if st := span.Style; st.Strike {
+				s.Box(Rect{at.X, at.Y + whole(at.H/2), at.W, 1}, Box{Fill: st.color()})
+			} else if st.Underline {
+				s.Box(Rect{at.X, at.Y + at.H - 2, at.W, 1}, Box{Fill: st.color()})
 			}
 			if span.Tap != nil {
 				s.Spot(Spot{Rect: at, Hint: span.Hint, Tap: span.Tap})

@@ -1,0 +1,31 @@
+package stage
+
+import (
+	"strings"
+	"testing"
+
+	"agentzero/bridge/editor"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/testkit"
+)
+
+func TestTheEditorOpensAtTheLineWhateverTheFileIsCalled(t *testing.T) {
+	t.Parallel()
+	const name = "-보고서 $(echo x) 'a' {b,c}*.txt"
+	r := newStageRig(t, "bash", rigOptions{files: map[string]string{name: "a\nb\nc\n"}, env: []string{"EDITOR=" + testkit.Program(t, "vim") + " -u NONE"}})
+	query := editor.Query{Place: editor.Place{Path: name, Line: 2}, Dir: r.home, Root: r.home}
+	found, err := r.stage.Locate(query)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.tab = r.open(roster.TabSpec{Profile: roster.ShellProfile, Command: found.Command})
+	r.shows("a\nb\nc")
+	r.keys("dd:wq\r")
+	if r.state(roster.Exited); strings.TrimSpace(r.read(name)) != "a\nc" {
+		r.fail("the file has %q", r.read(name))
+	}
+	query.Editor = "cd /; vim {file}"
+	if _, err := r.stage.Locate(query); err == nil {
+		t.Error("a file's name was put into a script")
+	}
+}
