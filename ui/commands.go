@@ -73,14 +73,14 @@ const (
 func (w *Window) setCommands() {
 	inTab := func(f func(*pane)) func() {
 		return func() {
-			if p := w.current(); p != nil {
+			if p := w.panes.current(); p != nil {
 				f(p)
 			}
 		}
 	}
 	inWorkspace := func(f func(roster.Workspace)) func() {
 		return func() {
-			if ws := w.workspace(); ws.ID != 0 {
+			if ws := w.panes.workspace(); ws.ID != 0 {
 				f(ws)
 			}
 		}
@@ -88,57 +88,57 @@ func (w *Window) setCommands() {
 	// A Mac keeps Cmd+H and Cmd+M for itself, and an approval should take more than a slip.
 	shifted := primary | fyne.KeyModifierShift
 	w.commands = []command{
-		cmdNewTab:      {name: words.T("New shell tab"), key: key{fyne.KeyT, primary}, run: func() { w.openTab(roster.TabSpec{}) }},
-		cmdSSH:         {name: words.T("New SSH tab…"), run: w.openSSH},
-		cmdOtherCLI:    {name: words.T("New tab with another AI CLI…"), run: w.openOtherCLI},
-		cmdRenameTab:   {name: words.T("Rename tab…"), key: key{fyne.KeyR, primary}, run: inTab(w.renameTab)},
-		cmdCloseTab:    {name: words.T("Close tab"), key: key{fyne.KeyW, primary}, run: inTab(w.closeTab)},
-		cmdNextTab:     {name: words.T("Next tab"), key: key{fyne.KeyTab, fyne.KeyModifierControl}, run: func() { w.stepTab(1) }},
-		cmdPreviousTab: {name: words.T("Previous tab"), key: key{fyne.KeyTab, fyne.KeyModifierControl | fyne.KeyModifierShift}, run: func() { w.stepTab(-1) }},
+		cmdNewTab:      {name: words.T("New shell tab"), key: key{fyne.KeyT, primary}, run: func() { w.tabs.open(roster.TabSpec{}) }},
+		cmdSSH:         {name: words.T("New SSH tab…"), run: w.tabs.openSSH},
+		cmdOtherCLI:    {name: words.T("New tab with another AI CLI…"), run: w.tabs.openOtherCLI},
+		cmdRenameTab:   {name: words.T("Rename tab…"), key: key{fyne.KeyR, primary}, run: inTab(w.tabs.rename)},
+		cmdCloseTab:    {name: words.T("Close tab"), key: key{fyne.KeyW, primary}, run: inTab(w.tabs.close)},
+		cmdNextTab:     {name: words.T("Next tab"), key: key{fyne.KeyTab, fyne.KeyModifierControl}, run: func() { w.tabs.step(1) }},
+		cmdPreviousTab: {name: words.T("Previous tab"), key: key{fyne.KeyTab, fyne.KeyModifierControl | fyne.KeyModifierShift}, run: func() { w.tabs.step(-1) }},
 		cmdCopy:        {name: words.T("Copy"), key: key{fyne.KeyC, primary}, run: func() { w.edit(&fyne.ShortcutCopy{Clipboard: w.app.Clipboard()}) }},
 		cmdPaste:       {name: words.T("Paste"), key: key{fyne.KeyV, primary}, run: func() { w.edit(&fyne.ShortcutPaste{Clipboard: w.app.Clipboard()}) }},
 		cmdFind: {name: words.T("Find in terminal"), key: key{fyne.KeyF, primary}, run: inTab(func(p *pane) {
-			w.enter(p)
+			w.panes.enter(p)
 			p.view.Find()
 		})},
 
-		cmdOpenFolder:        {name: words.T("Open folder…"), key: key{fyne.KeyO, primary}, run: w.openFolder},
-		cmdRenameWorkspace:   {name: words.T("Rename workspace…"), run: inWorkspace(w.renameWorkspace)},
-		cmdCloseWorkspace:    {name: words.T("Close workspace"), run: inWorkspace(w.closeWorkspace)},
-		cmdNextWorkspace:     {name: words.T("Next workspace"), key: key{fyne.KeyPageDown, primary}, run: func() { w.stepWorkspace(1) }},
-		cmdPreviousWorkspace: {name: words.T("Previous workspace"), key: key{fyne.KeyPageUp, primary}, run: func() { w.stepWorkspace(-1) }},
+		cmdOpenFolder:        {name: words.T("Open folder…"), key: key{fyne.KeyO, primary}, run: w.sidebar.openFolder},
+		cmdRenameWorkspace:   {name: words.T("Rename workspace…"), run: inWorkspace(w.sidebar.rename)},
+		cmdCloseWorkspace:    {name: words.T("Close workspace"), run: inWorkspace(w.sidebar.close)},
+		cmdNextWorkspace:     {name: words.T("Next workspace"), key: key{fyne.KeyPageDown, primary}, run: func() { w.sidebar.step(1) }},
+		cmdPreviousWorkspace: {name: words.T("Previous workspace"), key: key{fyne.KeyPageUp, primary}, run: func() { w.sidebar.step(-1) }},
 
-		cmdNewConversation: {name: words.T("New conversation"), key: key{fyne.KeyN, primary}, run: w.newConversation},
-		cmdApprove:         {name: words.T("Approval: run"), key: key{fyne.KeyY, shifted}, run: func() { w.choose(cards.RunOnce) }},
-		cmdAlways:          {name: words.T("Approval: always allow here"), run: func() { w.choose(cards.RunAlways) }},
-		cmdAllowPrograms:   {name: words.T("Approval: always allow its programs"), key: key{fyne.KeyA, shifted}, run: func() { w.choose(cards.AllowPrograms) }},
-		cmdAllowEdits:      {name: words.T("Approval: allow edits for this run"), key: key{fyne.KeyI, shifted}, run: func() { w.choose(cards.AllowEdits) }},
-		cmdEdit:            {name: words.T("Approval: edit"), key: key{fyne.KeyE, shifted}, run: func() { w.choose(cards.Edit) }},
-		cmdDeny:            {name: words.T("Approval: deny"), key: key{fyne.KeyD, shifted}, run: func() { w.choose(cards.Deny) }},
-		cmdSkip:            {name: words.T("Skip the wait"), key: key{fyne.KeyS, primary}, run: func() { w.bot().Skip(false) }},
-		cmdBackground:      {name: words.T("Leave in background"), run: func() { w.bot().Skip(true) }},
-		cmdRetry:           {name: words.T("Retry"), run: func() { w.bot().Retry() }},
-		cmdUndo:            {name: words.T("Undo the run's changes…"), key: key{fyne.KeyZ, shifted}, run: w.undoLatest},
-		cmdStop:            {name: words.T("Stop the run"), key: key{fyne.KeyEscape, fyne.KeyModifierShift}, run: func() { w.bot().Cancel() }},
+		cmdNewConversation: {name: words.T("New conversation"), key: key{fyne.KeyN, primary}, run: w.talk.startNew},
+		cmdApprove:         {name: words.T("Approval: run"), key: key{fyne.KeyY, shifted}, run: func() { w.talk.choose(cards.RunOnce) }},
+		cmdAlways:          {name: words.T("Approval: always allow here"), run: func() { w.talk.choose(cards.RunAlways) }},
+		cmdAllowPrograms:   {name: words.T("Approval: always allow its programs"), key: key{fyne.KeyA, shifted}, run: func() { w.talk.choose(cards.AllowPrograms) }},
+		cmdAllowEdits:      {name: words.T("Approval: allow edits for this run"), key: key{fyne.KeyI, shifted}, run: func() { w.talk.choose(cards.AllowEdits) }},
+		cmdEdit:            {name: words.T("Approval: edit"), key: key{fyne.KeyE, shifted}, run: func() { w.talk.choose(cards.Edit) }},
+		cmdDeny:            {name: words.T("Approval: deny"), key: key{fyne.KeyD, shifted}, run: func() { w.talk.choose(cards.Deny) }},
+		cmdSkip:            {name: words.T("Skip the wait"), key: key{fyne.KeyS, primary}, run: func() { w.talk.bot().Skip(false) }},
+		cmdBackground:      {name: words.T("Leave in background"), run: func() { w.talk.bot().Skip(true) }},
+		cmdRetry:           {name: words.T("Retry"), run: func() { w.talk.bot().Retry() }},
+		cmdUndo:            {name: words.T("Undo the run's changes…"), key: key{fyne.KeyZ, shifted}, run: w.undo.latest},
+		cmdStop:            {name: words.T("Stop the run"), key: key{fyne.KeyEscape, fyne.KeyModifierShift}, run: func() { w.talk.bot().Cancel() }},
 
 		cmdFocus: {name: words.T("Prompt box or terminal"), key: key{fyne.KeyL, primary}, run: w.swapFocus},
 		cmdCards: {name: words.T("Go to the cards"), key: key{fyne.KeyK, primary}, run: w.focusCards},
-		cmdTile:  {name: words.T("Tile the tabs"), key: key{fyne.KeyG, primary}, run: w.toggleTiles},
+		cmdTile:  {name: words.T("Tile the tabs"), key: key{fyne.KeyG, primary}, run: w.panes.toggleTiles},
 		cmdSidebar: {name: words.T("Toggle the sidebar"), key: key{fyne.KeyB, primary}, run: func() {
 			w.state.Compact = !w.state.Compact
 			w.redraw()
 			w.save()
 		}},
-		cmdZoomIn:    {name: words.T("Zoom in"), key: key{fyne.KeyEqual, bare}, run: func() { w.zoom(1) }, repeats: true},
-		cmdZoomOut:   {name: words.T("Zoom out"), key: key{fyne.KeyMinus, bare}, run: func() { w.zoom(-1) }, repeats: true},
-		cmdZoomReset: {name: words.T("Reset zoom"), key: key{fyne.Key0, bare}, run: func() { w.zoom(0) }},
+		cmdZoomIn:    {name: words.T("Zoom in"), key: key{fyne.KeyEqual, bare}, run: func() { w.panes.zoomText(1) }, repeats: true},
+		cmdZoomOut:   {name: words.T("Zoom out"), key: key{fyne.KeyMinus, bare}, run: func() { w.panes.zoomText(-1) }, repeats: true},
+		cmdZoomReset: {name: words.T("Reset zoom"), key: key{fyne.Key0, bare}, run: func() { w.panes.zoomText(0) }},
 
-		cmdPalette:     {name: words.T("Command palette"), key: key{fyne.KeyP, primary}, run: w.showPalette},
-		cmdMenu:        {name: words.T("Menu"), key: key{fyne.KeyM, shifted}, run: w.showMenu},
-		cmdHistory:     {name: words.T("History"), key: key{fyne.KeyH, shifted}, run: func() { w.togglePage(HistoryPage) }},
-		cmdModels:      {name: words.T("Models and providers"), run: func() { w.Open(ModelsPage) }},
-		cmdSettings:    {name: words.T("Settings"), key: key{fyne.KeyComma, bare}, run: func() { w.togglePage(SettingsPage) }},
-		cmdNewWindow:   {name: words.T("New window"), run: func() { w.complain(w.deps.Host.NewWindow()) }},
+		cmdPalette:     {name: words.T("Command palette"), key: key{fyne.KeyP, primary}, run: w.dialogs.showPalette},
+		cmdMenu:        {name: words.T("Menu"), key: key{fyne.KeyM, shifted}, run: w.dialogs.showMenu},
+		cmdHistory:     {name: words.T("History"), key: key{fyne.KeyH, shifted}, run: func() { w.pages.toggle(HistoryPage) }},
+		cmdModels:      {name: words.T("Models and providers"), run: func() { w.pages.open(ModelsPage) }},
+		cmdSettings:    {name: words.T("Settings"), key: key{fyne.KeyComma, bare}, run: func() { w.pages.toggle(SettingsPage) }},
+		cmdNewWindow:   {name: words.T("New window"), run: func() { w.dialogs.complain(w.deps.Host.NewWindow()) }},
 		cmdCloseWindow: {name: words.T("Close window"), run: w.leave},
 		cmdQuit:        {name: words.T("Quit"), key: key{fyne.KeyQ, primary}, run: w.quit},
 	}
@@ -151,7 +151,7 @@ func (w *Window) command(id commandID) command { return w.commands[id] }
 
 // edit copies or pastes wherever the user's keys go.
 func (w *Window) edit(s fyne.Shortcut) {
-	focused, p := w.win.Canvas().Focused(), w.current()
+	focused, p := w.win.Canvas().Focused(), w.panes.current()
 	if focused == nil {
 		focused = w.focus
 	}

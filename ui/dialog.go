@@ -21,6 +21,12 @@ import (
 // wideDialog is the width of one with a list in it.
 const wideDialog = 540
 
+// dialogs shows questions, menus and the palette, one at a time.
+type dialogs struct {
+	w   *Window
+	top *dialog
+}
+
 // dialog is whatever of ours lies over the window. Fyne's own take no keys.
 type dialog struct {
 	hide     func()
@@ -46,19 +52,19 @@ type input struct {
 	code, folder      bool
 }
 
-func (w *Window) dismiss() {
-	actions{w}.Hint("") // what lies under a dialog is not told that the pointer has left
-	if d := w.dialog; d != nil {
-		w.dialog = nil
+func (ds *dialogs) dismiss() {
+	actions{ds.w}.Hint("") // what lies under a dialog is not told that the pointer has left
+	if d := ds.top; d != nil {
+		ds.top = nil
 		d.hide()
-		if w.dialog == nil && w.page == NoPage {
-			w.setFocus(w.focus)
+		if ds.top == nil && ds.w.pages.shown == NoPage {
+			ds.w.setFocus(ds.w.focus)
 		}
 	}
 }
 
-func (w *Window) ask(q question) {
-	w.dismiss()
+func (ds *dialogs) ask(q question) {
+	ds.dismiss()
 	width := float32(440)
 	body := container.NewVBox(look.Heading(q.title))
 	if q.detail != nil {
@@ -70,14 +76,14 @@ func (w *Window) ask(q question) {
 	}
 	entry := widget.NewEntry()
 	if q.input != nil {
-		body.Add(look.Inset(2, 8, w.inputRow(entry, *q.input)))
+		body.Add(look.Inset(2, 8, ds.inputRow(entry, *q.input)))
 		if q.input.code {
 			width = 640
 		}
 	}
 	fault := look.Hint("")
 	fault.Importance, fault.Hidden = widget.DangerImportance, true
-	popUp := widget.NewModalPopUp(look.Inset(8, 8, body), w.win.Canvas())
+	popUp := widget.NewModalPopUp(look.Inset(8, 8, body), ds.w.win.Canvas())
 	fit := func() {
 		// Wrapped text knows its height only once it has its width.
 		for range 2 {
@@ -94,14 +100,14 @@ func (w *Window) ask(q question) {
 			fault.Hidden = false
 			fault.SetText(words.Error(err))
 			fit()
-		} else if w.dialog == d {
-			w.dismiss()
+		} else if ds.top == d {
+			ds.dismiss()
 		}
 	}
-	no := widget.NewButton(words.T("Cancel"), w.dismiss)
+	no := widget.NewButton(words.T("Cancel"), ds.dismiss)
 	buttons := container.NewHBox(layout.NewSpacer(), no)
 	if q.yes == "" {
-		no.Text, confirm = words.T("OK"), w.dismiss
+		no.Text, confirm = words.T("OK"), ds.dismiss
 	} else {
 		yes := &widget.Button{Text: q.yes, OnTapped: confirm, Importance: widget.HighImportance}
 		if q.danger {
@@ -116,9 +122,9 @@ func (w *Window) ask(q question) {
 	body.Add(fault)
 	body.Add(look.Inset(6, 8, buttons))
 	d.key = func(k key, repeat bool) bool {
-		switch button, onButton := w.win.Canvas().Focused().(*widget.Button); {
+		switch button, onButton := ds.w.win.Canvas().Focused().(*widget.Button); {
 		case k.name == fyne.KeyEscape:
-			w.dismiss()
+			ds.dismiss()
 		case k != key{name: fyne.KeyReturn}:
 			return false
 		case repeat:
@@ -129,11 +135,11 @@ func (w *Window) ask(q question) {
 		}
 		return true
 	}
-	w.dialog = d
+	ds.top = d
 	popUp.Show()
 	fit()
 	if q.input != nil {
-		w.win.Canvas().Focus(entry)
+		ds.w.win.Canvas().Focus(entry)
 		entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
 		if !q.input.code {
 			entry.TypedShortcut(&fyne.ShortcutSelectAll{})
@@ -141,7 +147,7 @@ func (w *Window) ask(q question) {
 	}
 }
 
-func (w *Window) inputRow(entry *widget.Entry, in input) fyne.CanvasObject {
+func (ds *dialogs) inputRow(entry *widget.Entry, in input) fyne.CanvasObject {
 	entry.Text, entry.PlaceHolder = in.text, in.placeholder
 	if in.code {
 		entry.MultiLine, entry.Wrapping, entry.TextStyle.Monospace = true, fyne.TextWrapWord, true
@@ -151,37 +157,37 @@ func (w *Window) inputRow(entry *widget.Entry, in input) fyne.CanvasObject {
 		return entry
 	}
 	return container.NewBorder(nil, nil, nil, widget.NewButton(words.T("Browse…"), func() {
-		w.showFiles(words.T("Open folder"), filedialog.NewFolderOpen(func(dir fyne.ListableURI, _ error) {
+		ds.showFiles(words.T("Open folder"), filedialog.NewFolderOpen(func(dir fyne.ListableURI, _ error) {
 			if dir != nil {
 				entry.SetText(dir.Path())
-				w.win.Canvas().Focus(entry)
+				ds.w.win.Canvas().Focus(entry)
 			}
-		}, w.win))
+		}, ds.w.win))
 	}), entry)
 }
 
-// SaveFile asks where to save a text, and writes it there.
-func (w *Window) SaveFile(name, text string) {
+// saveFile asks where to save a text, and writes it there.
+func (ds *dialogs) saveFile(name, text string) {
 	save := filedialog.NewFileSave(func(file fyne.URIWriteCloser, err error) {
 		if file != nil {
 			_, err = io.WriteString(file, text)
 			err = errors.Join(err, file.Close())
 		}
-		w.complain(err)
-	}, w.win)
+		ds.complain(err)
+	}, ds.w.win)
 	save.SetFileName(name)
-	w.showFiles(words.T("Save as Markdown"), save)
+	ds.showFiles(words.T("Save as Markdown"), save)
 }
 
 // showFiles shows one of Fyne's file dialogs, at the workspace, and lets Esc close it.
-func (w *Window) showFiles(title string, files *filedialog.FileDialog) {
-	if dir, err := storage.ListerForURI(storage.NewFileURI(w.workspace().Dir)); err == nil {
+func (ds *dialogs) showFiles(title string, files *filedialog.FileDialog) {
+	if dir, err := storage.ListerForURI(storage.NewFileURI(ds.w.panes.workspace().Dir)); err == nil {
 		files.SetLocation(dir)
 	}
-	under := w.dialog
-	files.SetOnClosed(func() { w.dialog = under })
+	under := ds.top
+	files.SetOnClosed(func() { ds.top = under })
 	files.SetTitleText(title)
-	w.dialog = &dialog{hide: files.Hide, key: func(k key, _ bool) bool {
+	ds.top = &dialog{hide: files.Hide, key: func(k key, _ bool) bool {
 		if k.name == fyne.KeyEscape {
 			files.Hide()
 		}
@@ -189,4 +195,11 @@ func (w *Window) showFiles(title string, files *filedialog.FileDialog) {
 	}}
 	files.Show()
 	files.Resize(fyne.NewSize(760, 480))
+}
+
+// complain shows what the user asked for and could not have. It is no part of a run.
+func (ds *dialogs) complain(err error) {
+	if err != nil {
+		ds.ask(question{title: words.T("That did not work"), text: words.Error(err)})
+	}
 }

@@ -43,7 +43,7 @@ func (w *Window) arrange(size fyne.Size) {
 	}
 	height := size.Height - statusHeight
 	left := float32(sidebarWidth)
-	if w.compact(size) {
+	if w.sidebar.compact(size) {
 		left = railWidth
 	}
 	panel := max(min(w.state.Panel, size.Width-left-narrowestSide), narrowestSide)
@@ -53,23 +53,23 @@ func (w *Window) arrange(size fyne.Size) {
 	put(w.sidebar, sketch.R(0, 0, left, height))
 	put(w.tabs, sketch.R(left, 0, right-left, barHeight))
 	middle := sketch.R(left, barHeight, right-left-dividerWidth, height-barHeight)
-	if w.page == NoPage {
-		put(w.tiles, middle)
+	if w.pages.shown == NoPage {
+		put(w.panes.board, middle)
 	} else {
-		put(w.screen, middle)
+		put(w.pages.screen, middle)
 	}
 
-	top, bottom := w.stripHeight(), height-w.prompt.height(panel-2*inset)-promptBarHeight
-	put(w.strip, sketch.R(right, 0, panel, top))
-	if between := sketch.R(right, top, panel, bottom-top-4); w.settingUp() {
-		put(w.setup, between)
+	top, bottom := w.talk.stripHeight(), height-w.prompt.height(panel-2*inset)-promptBarHeight
+	put(w.talk.strip, sketch.R(right, 0, panel, top))
+	if between := sketch.R(right, top, panel, bottom-top-4); w.pages.settingUp() {
+		put(w.pages.setup, between)
 	} else {
-		put(w.field, between)
+		put(w.talk.field, between)
 	}
 	put(w.prompt, sketch.R(right+inset, bottom, panel-2*inset, height-bottom-promptBarHeight))
 	put(w.prompt.bar, sketch.R(right+inset, height-promptBarHeight, panel-2*inset, promptBarHeight))
 	// Terminals keep the Tab key, so they come last in the order of the focus.
-	w.arrangePanes(middle, put)
+	w.panes.arrange(middle, put)
 	put(w.divider, sketch.R(right-dividerWidth, 0, dividerWidth, height))
 	put(w.statusBar, sketch.R(0, height, size.Width, statusHeight))
 
@@ -78,9 +78,6 @@ func (w *Window) arrange(size fyne.Size) {
 		canvas.Refresh(w.root)
 	}
 }
-
-// compact reports whether the sidebar is a rail, by choice or for lack of room.
-func (w *Window) compact(size fyne.Size) bool { return w.state.Compact || size.Width < 1040 }
 
 // divider is the line between the terminal and the cards, which the user can drag.
 type divider struct {

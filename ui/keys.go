@@ -39,11 +39,11 @@ func (w *Window) press(k key, repeat bool) bool {
 	w.take() // a key means what it does by the latest events, drawn or not
 	name, canvas := k.name, w.win.Canvas()
 	if k == w.command(cmdStop).key {
-		w.bot().Cancel()
+		w.talk.bot().Cancel()
 		return true
 	}
 	if top := canvas.Overlays().Top(); top != nil {
-		if w.dialog != nil && w.dialog.key(k, repeat) {
+		if w.dialogs.top != nil && w.dialogs.top.key(k, repeat) {
 			return true
 		}
 		// The screens' dialogs are Fyne's own, which take no keys.
@@ -67,7 +67,7 @@ func (w *Window) press(k key, repeat bool) bool {
 		return w.pressEscape()
 	case focused == w.prompt:
 		return w.prompt.key(k)
-	case focused == w.field && name == fyne.KeyTab:
+	case focused == w.talk.field && name == fyne.KeyTab:
 		w.setFocus(w.prompt)
 		return true
 	}
@@ -76,8 +76,8 @@ func (w *Window) press(k key, repeat bool) bool {
 
 // escape says whether Esc stops the run now, and which tab it is typed into, if any.
 func (w *Window) escape() (stops bool, to *pane) {
-	focused, p := w.win.Canvas().Focused(), w.current()
-	if focused == nil && w.page == NoPage {
+	focused, p := w.win.Canvas().Focused(), w.panes.current()
+	if focused == nil && w.pages.shown == NoPage {
 		focused = w.focus
 	}
 	keyMode := focused == w.prompt && w.prompt.mode == modeKey
@@ -85,10 +85,10 @@ func (w *Window) escape() (stops bool, to *pane) {
 	case w.searching():
 		return false, nil
 	case p == nil || !keyMode && focused != p.view:
-		return w.deck.Stoppable(), nil
+		return w.talk.deck.Stoppable(), nil
 	case keyMode || p.wantsEscape():
-		return w.deck.Holds(p.info.Name), p
-	case w.deck.Stoppable():
+		return w.talk.deck.Holds(p.info.Name), p
+	case w.talk.deck.Stoppable():
 		return true, nil
 	}
 	return false, p
@@ -104,34 +104,34 @@ func (p *pane) wantsEscape() bool {
 func (w *Window) searching() bool {
 	focused := w.win.Canvas().Focused()
 	_, inTerminal := focused.(*term.View)
-	return w.page == NoPage && !w.settingUp() && focused != nil && !inTerminal && focused != w.prompt && focused != w.field
+	return w.pages.shown == NoPage && !w.pages.settingUp() && focused != nil && !inTerminal && focused != w.prompt && focused != w.talk.field
 }
 
 func (w *Window) pressEscape() (used bool) {
 	stops, to := w.escape()
 	switch {
 	case stops:
-		w.bot().Cancel()
+		w.talk.bot().Cancel()
 	case to != nil:
 	case w.searching():
 		return false
-	case w.page != NoPage:
-		w.Open(NoPage)
-	case w.win.Canvas().Focused() == w.field:
+	case w.pages.shown != NoPage:
+		w.pages.open(NoPage)
+	case w.win.Canvas().Focused() == w.talk.field:
 		w.setFocus(w.prompt)
 	default:
 		// The goal may have been sent so recently that no event has told of it.
-		w.bot().Cancel()
+		w.talk.bot().Cancel()
 		return false
 	}
 	return to == nil
 }
 
 func (w *Window) focusCards() {
-	if w.settingUp() {
+	if w.pages.settingUp() {
 		w.focusFirst()
 	} else {
-		w.setFocus(w.field)
+		w.setFocus(w.talk.field)
 	}
 }
 
@@ -145,7 +145,7 @@ func (w *Window) focusFirst() {
 func (w *Window) swapFocus() {
 	if w.win.Canvas().Focused() != w.prompt {
 		w.setFocus(w.prompt)
-	} else if p := w.current(); p != nil {
-		w.enter(p)
+	} else if p := w.panes.current(); p != nil {
+		w.panes.enter(p)
 	}
 }

@@ -16,7 +16,7 @@ const listedWork = 8
 
 // leave closes the window, and first says what goes on without it.
 func (w *Window) leave() {
-	w.sync()
+	w.panes.sync()
 	leave := func(string) error {
 		w.save()
 		w.deps.Link.Leave()
@@ -28,7 +28,7 @@ func (w *Window) leave() {
 		_ = leave("")
 		return
 	}
-	w.ask(question{
+	w.dialogs.ask(question{
 		title: words.T("Your work goes on"), yes: words.T("Close window"), do: leave,
 		text:  words.T(`Open AgentZero again to see it. To end it all, choose Quit, or run "agentzero quit".`) + "\n\n" + strings.Join(work, "\n"),
 		aside: widget.NewButton(words.T("Quit"), w.end),
@@ -37,11 +37,11 @@ func (w *Window) leave() {
 
 // work names what is more than an idle shell.
 func (w *Window) work() (lines []string) {
-	for _, ws := range w.workspaces {
-		if w.deckOf(ws.ID).Stoppable() {
+	for _, ws := range w.panes.workspaces {
+		if w.talk.deckOf(ws.ID).Stoppable() {
 			lines = append(lines, words.T("The run in %s", label.Fit(ws.Name, 260)))
 		}
-		for _, p := range w.panesOf(ws) {
+		for _, p := range w.panes.of(ws) {
 			if p.info.AtWork() {
 				lines = append(lines, p.info.Name+": "+label.Fit(cmp.Or(p.info.Running, p.mark().word), 260))
 			} else if jobs := p.tab.Background(); len(jobs) > 0 {
@@ -57,8 +57,8 @@ func (w *Window) work() (lines []string) {
 
 // quit ends the engine too, and asks first if a tab is busy.
 func (w *Window) quit() {
-	panes := slices.SortedFunc(maps.Values(w.panes), func(a, b *pane) int { return cmp.Compare(a.info.ID, b.info.ID) })
-	w.confirmEnding(panes, words.T("Quit AgentZero?"), words.T("Quit"), w.end)
+	panes := slices.SortedFunc(maps.Values(w.panes.byID), func(a, b *pane) int { return cmp.Compare(a.info.ID, b.info.ID) })
+	w.tabs.confirmEnding(panes, words.T("Quit AgentZero?"), words.T("Quit"), w.end)
 }
 
 func (w *Window) end() {

@@ -32,13 +32,13 @@ func groups() []group {
 }
 
 // showMenu shows every command with its key, all at once.
-func (w *Window) showMenu() {
+func (ds *dialogs) showMenu() {
 	var parts [][]command
 	for _, g := range groups() {
-		parts = append(parts, append([]command{{name: g.name}}, w.commands[g.first:g.last+1]...))
+		parts = append(parts, append([]command{{name: g.name}}, ds.w.commands[g.first:g.last+1]...))
 	}
 	// Three columns fit the smallest window.
-	w.showColumns(fyne.NewPos(6, barHeight), slices.Concat(parts[0], parts[1]), parts[2], slices.Concat(parts[3], parts[4]))
+	ds.showColumns(fyne.NewPos(6, barHeight), slices.Concat(parts[0], parts[1]), parts[2], slices.Concat(parts[3], parts[4]))
 }
 
 // setNativeMenu fills a Mac's menu bar. Elsewhere, Fyne's would take Alt from the terminal.
@@ -65,16 +65,16 @@ type menu struct {
 	column, row int // the keyboard's choice; the row is -1 until an arrow key is pressed
 }
 
-func (w *Window) popUp(at fyne.Position, commands ...command) {
+func (ds *dialogs) popUp(at fyne.Position, commands ...command) {
 	// A long list goes on in further columns.
-	w.showColumns(at, slices.Collect(slices.Chunk(commands, int(w.root.Size().Height/menuRow)-4))...)
+	ds.showColumns(at, slices.Collect(slices.Chunk(commands, int(ds.w.root.Size().Height/menuRow)-4))...)
 }
 
-func (w *Window) showColumns(at fyne.Position, columns ...[]command) {
-	m := &menu{w: w, columns: columns, row: -1, rowHeight: menuRow}
+func (ds *dialogs) showColumns(at fyne.Position, columns ...[]command) {
+	m := &menu{w: ds.w, columns: columns, row: -1, rowHeight: menuRow}
 	var size fyne.Size
 	for _, column := range columns {
-		m.rowHeight = min(m.rowHeight, float32(int((w.root.Size().Height-2*inset)/float32(max(len(column), 1)))))
+		m.rowHeight = min(m.rowHeight, float32(int((ds.w.root.Size().Height-2*inset)/float32(max(len(column), 1)))))
 	}
 	for _, column := range columns {
 		var width float32
@@ -84,24 +84,24 @@ func (w *Window) showColumns(at fyne.Position, columns ...[]command) {
 		m.widths = append(m.widths, float32(int(width)))
 		size = fyne.NewSize(size.Width+float32(int(width)), max(size.Height, float32(len(column))*m.rowHeight))
 	}
-	if room := w.root.Size().Width - 2*inset; size.Width > room {
+	if room := ds.w.root.Size().Width - 2*inset; size.Width > room {
 		for i := range m.widths {
 			m.widths[i] = float32(int(m.widths[i] * room / size.Width))
 		}
 		size.Width = room
 	}
-	m.board = sketch.NewBoard(actions{w}, m.draw)
-	w.float(container.NewGridWrap(size, m.board), at, m.key)
+	m.board = sketch.NewBoard(actions{ds.w}, m.draw)
+	ds.float(container.NewGridWrap(size, m.board), at, m.key)
 }
 
 // float shows content over the window until a click outside it, or Esc.
-func (w *Window) float(content fyne.CanvasObject, at fyne.Position, typed func(key) bool) {
-	w.dismiss()
-	popUp := widget.NewPopUp(content, w.win.Canvas())
+func (ds *dialogs) float(content fyne.CanvasObject, at fyne.Position, typed func(key) bool) {
+	ds.dismiss()
+	popUp := widget.NewPopUp(content, ds.w.win.Canvas())
 	// A click outside closes the pop-up without a word, so later keys may be for another.
-	w.dialog = &dialog{hide: popUp.Hide, key: func(k key, _ bool) bool {
+	ds.top = &dialog{hide: popUp.Hide, key: func(k key, _ bool) bool {
 		if k.name == fyne.KeyEscape && popUp.Visible() {
-			w.dismiss()
+			ds.dismiss()
 			return true
 		}
 		return popUp.Visible() && typed(k)
@@ -117,14 +117,14 @@ func (m *menu) draw(s *sketch.Sketch, _ fyne.Size) {
 			if c.run == nil {
 				s.Text(sketch.R(r.X+inset, r.Y+4, r.W, r.H-4), c.name, bold.In(look.Acting))
 			} else {
-				m.w.drawCommand(s, r, c, i == m.column && j == m.row)
+				m.w.dialogs.drawCommand(s, r, c, i == m.column && j == m.row)
 			}
 		}
 		x += m.widths[i]
 	}
 }
 
-func (w *Window) drawCommand(s *sketch.Sketch, r sketch.Rect, c command, chosen bool) {
+func (ds *dialogs) drawCommand(s *sketch.Sketch, r sketch.Rect, c command, chosen bool) {
 	if chosen {
 		s.Fill(r, theme.ColorNameSelection, 6)
 	}
@@ -134,11 +134,11 @@ func (w *Window) drawCommand(s *sketch.Sketch, r sketch.Rect, c command, chosen 
 	text := sketch.R(r.X+inset, r.Y, r.W-2*inset, r.H)
 	text.W -= s.TextRight(text, c.key.String(), caption) + 6
 	s.Text(text, c.name, label)
-	s.Spot(sketch.Spot{Rect: r, Tap: func() { w.pick(c) }})
+	s.Spot(sketch.Spot{Rect: r, Tap: func() { ds.pick(c) }})
 }
 
-func (w *Window) pick(c command) {
-	w.dismiss()
+func (ds *dialogs) pick(c command) {
+	ds.dismiss()
 	c.run()
 }
 
@@ -147,7 +147,7 @@ func (m *menu) key(k key) bool {
 	switch k.name {
 	case fyne.KeyReturn:
 		if m.row >= 0 {
-			m.w.pick(m.columns[m.column][m.row])
+			m.w.dialogs.pick(m.columns[m.column][m.row])
 		}
 		return true
 	case fyne.KeyUp:

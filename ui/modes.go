@@ -58,8 +58,8 @@ func (p *prompt) drawBar(s *sketch.Sketch, size fyne.Size) {
 	switch {
 	case p.Text != "" && p.mode != modeKey:
 		s.IconButton(button, sketch.Send, s.Block(button, look.Acting, 6), words.T("Enter sends, and Shift+Enter breaks the line"), p.send)
-	case p.w.deck.Stoppable():
-		s.IconButton(button, sketch.Stop, s.Block(button, look.Bad, 6), p.w.command(cmdStop).hint(), p.w.bot().Cancel)
+	case p.w.talk.deck.Stoppable():
+		s.IconButton(button, sketch.Stop, s.Block(button, look.Bad, 6), p.w.command(cmdStop).hint(), p.w.talk.bot().Cancel)
 	default:
 		s.Icon(button, 16, sketch.Send, look.Muted)
 	}
@@ -67,7 +67,7 @@ func (p *prompt) drawBar(s *sketch.Sketch, size fyne.Size) {
 }
 
 func (p *prompt) drawNote(s *sketch.Sketch, r sketch.Rect) {
-	found, tab := p.mentions(), p.w.current()
+	found, tab := p.mentions(), p.w.panes.current()
 	switch {
 	case p.fault != "":
 		s.Text(r, p.fault, caption.In(look.Bad))
@@ -79,7 +79,7 @@ func (p *prompt) drawNote(s *sketch.Sketch, r sketch.Rect) {
 			names[i] = pane.info.Name
 		}
 		s.Text(r, "Tab → "+strings.Join(names, "  "), caption.In(look.Acting))
-	case p.mode == modeAI && p.Text != "" && p.w.deck.Approval() != nil:
+	case p.mode == modeAI && p.Text != "" && p.w.talk.deck.Approval() != nil:
 		s.Text(r, words.T("Enter denies, with this reason"), caption.In(look.NeedsUser))
 	case p.mode != modeAI && tab != nil:
 		s.Text(r, "→ "+tab.info.Name, bold)

@@ -16,80 +16,80 @@ import (
 func (w *Window) take() {
 	all := w.deps.News.Take()
 	if slices.ContainsFunc(all, func(news engine.News) bool { return news.Changed }) {
-		w.sync()
+		w.panes.sync()
 	}
 	stepped, streamed := false, false
 	for _, news := range all {
 		for _, talk := range news.Talks {
-			w.hear(talk)
+			w.talk.hear(talk)
 			stepped, streamed = stepped || talk.Whole || talk.Events != nil, true
 		}
 		if news.Erased != nil {
-			w.forget(news.Erased)
+			w.talk.forget(news.Erased)
 		}
 		for _, problem := range news.Problems {
-			w.report(phrase.Reword(nil, problem))
+			w.talk.report(phrase.Reword(nil, problem))
 		}
 		if news.Raise {
-			w.sync()
-			w.showWorkspace(w.deps.Bots.Workspace())
+			w.panes.sync()
+			w.sidebar.choose(w.deps.Bots.Workspace())
 			w.win.RequestFocus()
 		}
 		if news.Ended {
 			w.app.Quit()
 		}
 	}
-	maps.DeleteFunc(w.decks, func(id roster.WorkspaceID, _ *cards.Deck) bool {
-		return id != w.shown && !slices.ContainsFunc(w.deps.Stage.Workspaces(), func(ws roster.Workspace) bool { return ws.ID == id })
+	maps.DeleteFunc(w.talk.decks, func(id roster.WorkspaceID, _ *cards.Deck) bool {
+		return id != w.talk.shown && !slices.ContainsFunc(w.deps.Stage.Workspaces(), func(ws roster.Workspace) bool { return ws.ID == id })
 	})
 	if stepped {
 		w.redraw()
-		w.tick()
+		w.talk.tick()
 	}
 	if streamed {
-		w.field.Refresh()
+		w.talk.field.Refresh()
 	}
 }
 
 // hear adds to a workspace's cards. Only what has just happened is announced, or moves the view.
-func (w *Window) hear(talk engine.Talk) {
+func (cv *conversations) hear(talk engine.Talk) {
 	if talk.Whole {
-		w.decks[talk.Workspace] = cards.NewDeck(talk.Past...)
+		cv.decks[talk.Workspace] = cards.NewDeck(talk.Past...)
 	}
-	deck := w.deckOf(talk.Workspace)
+	deck := cv.deckOf(talk.Workspace)
 	for _, e := range talk.Events {
 		if deck.Add(e); talk.Whole {
 			continue
 		}
-		if text := notice.Of(e, deck.Run != nil && deck.Run.Took() >= notice.LongRun); text != "" && !w.inFront {
-			go notice.Send(w.app, text)
+		if text := notice.Of(e, deck.Run != nil && deck.Run.Took() >= notice.LongRun); text != "" && !cv.w.inFront {
+			go notice.Send(cv.w.app, text)
 		}
-		if deck == w.deck {
-			w.react(e)
+		if deck == cv.deck {
+			cv.react(e)
 		}
 	}
 	if talk.Partial != "" {
 		deck.Add(event.Event{Type: event.Thinking, Text: talk.Partial, Partial: true})
 	}
-	if talk.Whole && talk.Workspace == w.shown {
-		if w.deck = deck; w.past == nil {
-			w.ShowLive()
+	if talk.Whole && talk.Workspace == cv.shown {
+		if cv.deck = deck; cv.past == nil {
+			cv.showLive()
 		}
 	}
 }
 
 // forget takes erased runs out of what Up recalls, and off the history screen.
-func (w *Window) forget(runs []string) {
+func (cv *conversations) forget(runs []string) {
 	// The goals that remain are read from the journal again.
-	r := &w.prompt.recall
+	r := &cv.w.prompt.recall
 	r.sent[modeAI], r.loaded, r.back = nil, false, 0
-	if len(w.past) > 0 && slices.Contains(runs, w.past[0].Run) {
-		w.ShowLive()
+	if len(cv.past) > 0 && slices.Contains(runs, cv.past[0].Run) {
+		cv.showLive()
 	}
-	w.deps.Host.Unlist(runs)
+	cv.w.deps.Host.Unlist(runs)
 }
 
 // Blank reports whether no workspace has a card.
 func (w *Window) Blank() bool {
-	return !slices.ContainsFunc(slices.Collect(maps.Values(w.decks)), func(d *cards.Deck) bool { return len(d.Cards) > 0 })
+	return !slices.ContainsFunc(slices.Collect(maps.Values(w.talk.decks)), func(d *cards.Deck) bool { return len(d.Cards) > 0 })
 }

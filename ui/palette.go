@@ -29,24 +29,24 @@ type palette struct {
 
 var _ fyne.Scrollable = (*palette)(nil)
 
-func (w *Window) showPalette() {
-	p := &palette{w: w}
-	p.all = slices.Concat(w.commands, w.providerCommands())
-	for _, ws := range w.workspaces {
-		p.all = append(p.all, command{name: words.T("Go to workspace %s", ws.Name), run: func() { w.showWorkspace(ws.ID) }})
-		for _, pane := range w.panesOf(ws) {
-			p.all = append(p.all, command{name: words.T("Go to %s", pane.info.Name), run: func() { w.enter(pane) }})
+func (ds *dialogs) showPalette() {
+	p := &palette{w: ds.w}
+	p.all = slices.Concat(ds.w.commands, ds.w.statusBar.providerCommands())
+	for _, ws := range ds.w.panes.workspaces {
+		p.all = append(p.all, command{name: words.T("Go to workspace %s", ws.Name), run: func() { ds.w.sidebar.choose(ws.ID) }})
+		for _, pane := range ds.w.panes.of(ws) {
+			p.all = append(p.all, command{name: words.T("Go to %s", pane.info.Name), run: func() { ds.w.panes.enter(pane) }})
 		}
 	}
-	p.found, p.Draw, p.Frame = p.all, p.draw, actions{w}
+	p.found, p.Draw, p.Frame = p.all, p.draw, actions{ds.w}
 	p.ExtendBaseWidget(p)
 
 	search := widget.NewEntry()
 	search.PlaceHolder, search.OnChanged = words.T("Type a command, a tab or a workspace"), p.filter
 	list := container.NewGridWrap(fyne.NewSize(paletteWidth, paletteRows*paletteRow), p)
-	w.float(look.Inset(4, 4, container.NewVBox(search, list)), fyne.NewPos(float32(int(w.root.Size().Width-paletteWidth)/2), 64), p.key)
-	w.win.Canvas().Focus(search)
-	w.findPeers(func(peers []command) {
+	ds.float(look.Inset(4, 4, container.NewVBox(search, list)), fyne.NewPos(float32(int(ds.w.root.Size().Width-paletteWidth)/2), 64), p.key)
+	ds.w.win.Canvas().Focus(search)
+	ds.w.tabs.findPeers(func(peers []command) {
 		p.all = slices.Insert(p.all, int(cmdNewTab)+1, peers...)
 		p.filter(search.Text)
 	})
@@ -76,7 +76,7 @@ func (p *palette) key(k key) bool {
 		p.move(1)
 	case fyne.KeyReturn:
 		if len(p.found) > 0 {
-			p.w.pick(p.found[p.chosen])
+			p.w.dialogs.pick(p.found[p.chosen])
 		}
 	default:
 		return false
@@ -98,6 +98,6 @@ func (p *palette) draw(s *sketch.Sketch, size fyne.Size) {
 		s.Text(sketch.R(inset, 0, size.Width, paletteRow), words.T("Nothing has that name."), label.In(look.Muted))
 	}
 	for i := p.first; i < min(p.first+paletteRows, len(p.found)); i++ {
-		p.w.drawCommand(s, sketch.R(0, float32(i-p.first)*paletteRow, size.Width, paletteRow), p.found[i], i == p.chosen)
+		p.w.dialogs.drawCommand(s, sketch.R(0, float32(i-p.first)*paletteRow, size.Width, paletteRow), p.found[i], i == p.chosen)
 	}
 }

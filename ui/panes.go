@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"agentzero/ui/engine"
 	"agentzero/ui/look"
 	"agentzero/ui/prefs"
+	"agentzero/ui/sketch"
 	"agentzero/ui/term"
 )
 
@@ -20,105 +22,125 @@ type pane struct {
 	shown     bool
 	// rang and printed are what happened while it was out of sight.
 	rang, printed bool
+	opener        *pane  // of an editor, to go back to when that ends
+	awaited       string // a command to type once the shell is at its prompt
+}
+
+// panes holds a view of every tab, and which of them are on show.
+type panes struct {
+	w          *Window
+	board      *sketch.Board // under the views
+	workspaces []roster.Workspace
+	byID       map[roster.TabID]*pane
+	active     map[roster.WorkspaceID]roster.TabID
+}
+
+func newPanes(w *Window) *panes {
+	ps := &panes{w: w, byID: map[roster.TabID]*pane{}, active: map[roster.WorkspaceID]roster.TabID{}}
+	ps.board = sketch.NewBoard(actions{w}, ps.draw)
+	return ps
 }
 
 // sync brings the panes in line with the stage.
-func (w *Window) sync() {
-	before := w.workspace().Tabs
-	w.workspaces = w.deps.Stage.Workspaces()
+func (ps *panes) sync() {
+	before := ps.workspace().Tabs
+	ps.workspaces = ps.w.deps.Stage.Workspaces()
 	alive := map[roster.TabID]bool{}
-	for _, ws := range w.workspaces {
+	for _, ws := range ps.workspaces {
 		for _, info := range ws.Tabs {
-			if p := w.pane(ws.ID, info); p != nil {
-				if w.leftByUser(p, info) {
-					w.deps.Stage.CloseTab(info.ID)
+			if p := ps.adopt(ws.ID, info); p != nil {
+				if ps.leftByUser(p, info) {
+					ps.w.deps.Stage.CloseTab(info.ID)
 				}
 				p.rang = p.rang || info.Bells > p.info.Bells && !p.shown
-				p.info, alive[info.ID] = info, true
+				if p.info, alive[info.ID] = info, true; p.awaited != "" && p.atPrompt() {
+					p.sendLine(p.awaited)
+					p.awaited = ""
+				}
 			}
 		}
 	}
 	lostFocus := false
-	for id, p := range w.panes {
+	for id, p := range ps.byID {
 		if !alive[id] {
-			lostFocus = lostFocus || w.focus == p.view
+			lostFocus = lostFocus || ps.w.focus == p.view
 			p.view.Close()
-			delete(w.panes, id)
+			delete(ps.byID, id)
 		}
 	}
-	for _, ws := range w.workspaces {
-		if id := w.active[ws.ID]; !alive[id] && len(ws.Tabs) > 0 {
+	for _, ws := range ps.workspaces {
+		if id := ps.active[ws.ID]; !alive[id] && len(ws.Tabs) > 0 {
 			// The neighbour takes the place of a tab that has gone.
 			at := slices.IndexFunc(before, func(t roster.Tab) bool { return t.ID == id })
-			w.active[ws.ID] = ws.Tabs[min(max(at, 0), len(ws.Tabs)-1)].ID
+			ps.active[ws.ID] = ws.Tabs[min(max(at, 0), len(ws.Tabs)-1)].ID
 		}
 	}
-	if w.workspace().ID == 0 && len(w.workspaces) > 0 {
-		w.deps.Bots.SetWorkspace(w.workspaces[0].ID)
+	if ps.workspace().ID == 0 && len(ps.workspaces) > 0 {
+		ps.w.deps.Bots.SetWorkspace(ps.workspaces[0].ID)
 	}
-	if title := w.title(); title != w.win.Title() {
-		w.win.SetTitle(title)
+	if title := ps.w.title(); title != ps.w.win.Title() {
+		ps.w.win.SetTitle(title)
 	}
-	w.redraw()
+	ps.w.redraw()
 	if lostFocus {
-		w.focusTerminal()
+		ps.focus()
 	}
 }
 
 // leftByUser reports whether the user has just ended a shell with "exit" or
 // Ctrl+D. Any other end stays on the screen to be read.
-func (w *Window) leftByUser(p *pane, now roster.Tab) bool {
+func (ps *panes) leftByUser(p *pane, now roster.Tab) bool {
 	was := p.info
 	return now.State == roster.Exited && was.State != roster.Exited && was.State != roster.Starting &&
-		w.focus == p.view && was.Job == 0 && !was.Peer && was.Spec.Command == ""
+		ps.w.focus == p.view && was.Job == 0 && !was.Peer && was.Spec.Command == ""
 }
 
 func (w *Window) title() string {
-	return strings.Join(slices.DeleteFunc([]string{w.workspace().Name, w.deps.Link.Host(), "AgentZero"}, func(part string) bool { return part == "" }), " — ")
+	return strings.Join(slices.DeleteFunc([]string{w.panes.workspace().Name, w.deps.Link.Host(), "AgentZero"}, func(part string) bool { return part == "" }), " — ")
 }
 
-// pane returns a tab's pane, made if need be, or nil if the tab has just gone.
-func (w *Window) pane(workspace roster.WorkspaceID, info roster.Tab) *pane {
-	if p := w.panes[info.ID]; p != nil {
+// adopt returns a tab's pane, made if need be, or nil if the tab has just gone.
+func (ps *panes) adopt(workspace roster.WorkspaceID, info roster.Tab) *pane {
+	if p := ps.byID[info.ID]; p != nil {
 		return p
 	}
-	tab := w.deps.Stage.Tab(info.ID)
+	tab := ps.w.deps.Stage.Tab(info.ID)
 	if tab == nil {
 		return nil
 	}
-	p := &pane{tab: tab, info: info, workspace: workspace, shown: true, view: term.New(tab, tab.Screen(), w.terminalOptions())}
-	p.view.OnZoom = w.zoom
+	p := &pane{tab: tab, info: info, workspace: workspace, shown: true, view: term.New(tab, tab.Screen(), ps.options())}
+	p.view.OnZoom = ps.zoomText
 	p.view.OnActivity = func() {
 		// A first prompt is not news.
 		if p.printed = !p.shown && p.info.State != roster.Starting; p.printed {
-			w.tabs.Refresh()
+			ps.w.tabs.Refresh()
 		}
 	}
 	p.view.OnFocus = func(focused bool) {
 		if focused {
-			w.focus, w.active[p.workspace] = p.view, p.info.ID
-			w.redraw()
+			ps.w.focus, ps.active[p.workspace] = p.view, p.info.ID
+			ps.w.redraw()
 		}
 	}
-	w.panes[info.ID] = p
+	ps.byID[info.ID] = p
 	return p
 }
 
-func (w *Window) terminalOptions() term.Options {
-	t := w.prefs.Terminal
+func (ps *panes) options() term.Options {
+	t := ps.w.prefs.Terminal
 	return term.Options{Painter: t.Painter, Font: t.Font, FontSize: float32(t.FontSize), Dark: look.Dark()}
 }
 
-func (w *Window) styleTerminals() {
-	for _, p := range w.panes {
-		p.view.SetOptions(w.terminalOptions())
+func (ps *panes) restyle() {
+	for _, p := range ps.byID {
+		p.view.SetOptions(ps.options())
 	}
 }
 
-// zoom changes the terminals' font by steps, or for 0 resets it.
-func (w *Window) zoom(steps int) {
+// zoomText changes the terminals' font by steps, or for 0 resets it.
+func (ps *panes) zoomText(steps int) {
 	const least, most = 6, 72
-	w.complain(w.deps.Settings.Update(func(s *prefs.Settings) {
+	ps.w.dialogs.complain(ps.w.deps.Settings.Update(func(s *prefs.Settings) {
 		s.Terminal.FontSize = min(max(s.Terminal.FontSize+float64(steps), least), most)
 		if steps == 0 {
 			s.Terminal.FontSize = prefs.Defaults().Terminal.FontSize
@@ -127,9 +149,9 @@ func (w *Window) zoom(steps int) {
 }
 
 // workspace returns the one in view, which is zero if there is none.
-func (w *Window) workspace() roster.Workspace {
-	for _, ws := range w.workspaces {
-		if ws.ID == w.deps.Bots.Workspace() {
+func (ps *panes) workspace() roster.Workspace {
+	for _, ws := range ps.workspaces {
+		if ws.ID == ps.w.deps.Bots.Workspace() {
 			return ws
 		}
 	}
@@ -137,13 +159,13 @@ func (w *Window) workspace() roster.Workspace {
 }
 
 // current returns the active pane, or nil.
-func (w *Window) current() *pane { return w.panes[w.active[w.workspace().ID]] }
+func (ps *panes) current() *pane { return ps.byID[ps.active[ps.workspace().ID]] }
 
-// panesOf returns a workspace's panes in the order of its tabs.
-func (w *Window) panesOf(ws roster.Workspace) []*pane {
+// of returns a workspace's panes in the order of its tabs.
+func (ps *panes) of(ws roster.Workspace) []*pane {
 	var panes []*pane
 	for _, info := range ws.Tabs {
-		if p := w.panes[info.ID]; p != nil {
+		if p := ps.byID[info.ID]; p != nil {
 			panes = append(panes, p)
 		}
 	}
@@ -151,47 +173,69 @@ func (w *Window) panesOf(ws roster.Workspace) []*pane {
 }
 
 // named returns the pane of the tab with this name, or nil.
-func (w *Window) named(name string) *pane {
-	for _, ws := range w.deps.Stage.Workspaces() {
+func (ps *panes) named(name string) *pane {
+	for _, ws := range ps.w.deps.Stage.Workspaces() {
 		for _, info := range ws.Tabs {
 			if strings.EqualFold(info.Name, name) {
-				return w.paneOf(info.ID)
+				return ps.withID(info.ID)
 			}
 		}
 	}
 	return nil
 }
 
-// paneOf also finds a tab that has opened since the last sync.
-func (w *Window) paneOf(id roster.TabID) *pane {
-	if w.panes[id] == nil {
-		w.sync()
+// freeName returns a name that no tab has, and is short enough for one.
+func (ps *panes) freeName(stem string) string {
+	stem = fmt.Sprintf("%.24s", stem)
+	name := stem
+	for n := 2; ps.named(name) != nil; n++ {
+		name = fmt.Sprint(stem, " ", n)
 	}
-	return w.panes[id]
+	return name
+}
+
+// withID also finds a tab that has opened since the last sync.
+func (ps *panes) withID(id roster.TabID) *pane {
+	if ps.byID[id] == nil {
+		ps.sync()
+	}
+	return ps.byID[id]
 }
 
 // activate brings a pane into view. The focus follows if a terminal had it.
-func (w *Window) activate(p *pane) {
-	_, inTerminal := w.focus.(*term.View)
-	w.active[p.workspace] = p.info.ID
-	w.deps.Bots.SetWorkspace(p.workspace)
-	w.Open(NoPage)
-	w.sync()
+func (ps *panes) activate(p *pane) {
+	_, inTerminal := ps.w.focus.(*term.View)
+	ps.active[p.workspace] = p.info.ID
+	ps.w.deps.Bots.SetWorkspace(p.workspace)
+	ps.w.pages.open(NoPage)
+	ps.sync()
 	if inTerminal {
-		w.focusTerminal()
+		ps.focus()
 	}
-	w.save()
+	ps.w.save()
 }
 
-func (w *Window) enter(p *pane) {
-	w.activate(p)
-	w.focusTerminal()
+func (ps *panes) enter(p *pane) {
+	ps.activate(p)
+	ps.focus()
 }
 
-func (w *Window) focusTerminal() {
-	if p := w.current(); p != nil && p.shown {
-		w.setFocus(p.view)
+func (ps *panes) focus() {
+	if p := ps.current(); p != nil && p.shown {
+		ps.w.setFocus(p.view)
 	} else {
-		w.setFocus(w.prompt)
+		ps.w.setFocus(ps.w.prompt)
 	}
+}
+
+// follow shows the tab that has been given work, unless the user's keys go to a tab.
+func (ps *panes) follow(name string) {
+	_, inTerminal := ps.w.focus.(*term.View)
+	if p := ps.named(name); p != nil && !inTerminal && ps.w.prompt.mode == modeAI {
+		ps.active[p.workspace] = p.info.ID
+	}
+}
+
+func (ps *panes) workspaceIndex() int {
+	return slices.IndexFunc(ps.workspaces, func(ws roster.Workspace) bool { return ws.ID == ps.w.deps.Bots.Workspace() })
 }

@@ -72,7 +72,7 @@ func (p *prompt) target() *pane {
 	if p.mode != modeKey {
 		return nil
 	}
-	return p.w.current()
+	return p.w.panes.current()
 }
 
 // key reports whether the box has acted on a key that a plain entry would take as editing.
@@ -90,7 +90,7 @@ func (p *prompt) key(k key) bool {
 	case k.name == fyne.KeyTab:
 		if found := p.mentions(); len(found) > 0 {
 			p.complete(found[0])
-		} else if p.w.page != NoPage {
+		} else if p.w.pages.shown != NoPage {
 			p.w.focusFirst()
 		} else {
 			p.w.focusCards()
@@ -106,17 +106,17 @@ func (p *prompt) key(k key) bool {
 }
 
 func (p *prompt) send() {
-	text, tab := p.whole(), p.w.current()
+	text, tab := p.whole(), p.w.panes.current()
 	switch {
 	case p.mode == modeAI && strings.TrimSpace(text) == "":
 		return
-	case p.mode == modeAI && p.w.setup != nil && !p.w.deps.Host.ModelStatus().Ready:
+	case p.mode == modeAI && p.w.pages.setup != nil && !p.w.deps.Host.ModelStatus().Ready:
 		p.waiting = true
 		p.bar.Refresh()
 		return
 	case p.mode == modeAI:
-		if err := p.w.bot().Submit(text, ""); err != nil {
-			p.w.complain(err)
+		if err := p.w.talk.bot().Submit(text, ""); err != nil {
+			p.w.dialogs.complain(err)
 			return
 		}
 	case tab == nil:
@@ -165,7 +165,7 @@ func (p *prompt) TypedRune(r rune) {
 		return
 	}
 	if p.Text == "" && p.mode == modeAI {
-		p.w.bot().Warm()
+		p.w.talk.bot().Warm()
 	}
 	p.Entry.TypedRune(r)
 }

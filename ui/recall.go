@@ -54,7 +54,7 @@ func (p *prompt) mentions() []*pane {
 	if !ok {
 		return nil
 	}
-	return slices.DeleteFunc(p.w.panesOf(p.w.workspace()), func(pane *pane) bool {
+	return slices.DeleteFunc(p.w.panes.of(p.w.panes.workspace()), func(pane *pane) bool {
 		return !strings.HasPrefix(strings.ToLower(pane.info.Name), strings.ToLower(word))
 	})
 }
@@ -65,7 +65,7 @@ func (p *prompt) complete(tab *pane) {
 	before, _, _ := p.mention()
 	if p.mode == modeChat && before == "" {
 		p.replace("")
-		p.w.activate(tab)
+		p.w.panes.activate(tab)
 		return
 	}
 	p.SetText(before + tab.info.Name + " ")

@@ -8,66 +8,57 @@ import (
 
 	"agentzero/agent/event"
 	"agentzero/agent/export"
-	"agentzero/agent/policy"
+	"agentzero/bridge/editor"
 	"agentzero/bridge/job"
 	"agentzero/ui/cards"
 	"agentzero/ui/engine"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
-	"agentzero/ui/term"
 	"agentzero/ui/words"
 )
 
 // react follows an event of the workspace on show.
-func (w *Window) react(e event.Event) {
+func (cv *conversations) react(e event.Event) {
 	switch {
 	case e.Type == event.Goal:
-		w.setup, w.run = nil, w.deck.Run
-		if w.past != nil {
-			w.ShowLive()
+		cv.w.pages.setup, cv.run = nil, cv.deck.Run
+		if cv.past != nil {
+			cv.showLive()
 		}
-		w.field.ToEnd()
+		cv.field.ToEnd()
 	case e.Type == event.Approval && e.Decision == event.Pending:
-		if w.setup = nil; w.past != nil {
-			w.ShowLive()
+		if cv.w.pages.setup = nil; cv.past != nil {
+			cv.showLive()
 		}
-	case e.Type == event.Approval && w.dialog != nil && w.dialog.approval == e.Approval:
-		w.dismiss()
+	case e.Type == event.Approval && cv.w.dialogs.top != nil && cv.w.dialogs.top.approval == e.Approval:
+		cv.w.dialogs.dismiss()
 	case e.Type == event.Job && e.State == event.Open:
-		w.follow(e.Tab)
-	}
-}
-
-// follow shows the tab that has been given work, unless the user's keys go to a tab.
-func (w *Window) follow(name string) {
-	_, inTerminal := w.focus.(*term.View)
-	if p := w.named(name); p != nil && !inTerminal && w.prompt.mode == modeAI {
-		w.active[p.workspace] = p.info.ID
+		cv.w.panes.follow(e.Tab)
 	}
 }
 
 // tick keeps the clocks going, and stops with the run: an idle window does nothing.
-func (w *Window) tick() {
-	if w.ticking || !w.deck.Run.Active() {
+func (cv *conversations) tick() {
+	if cv.ticking || !cv.deck.Run.Active() {
 		return
 	}
-	w.ticking = true
+	cv.ticking = true
 	time.AfterFunc(time.Second, func() {
 		fyne.Do(func() {
-			w.ticking = false
-			w.strip.Refresh()
-			w.field.Refresh()
-			w.tick()
+			cv.ticking = false
+			cv.strip.Refresh()
+			cv.field.Refresh()
+			cv.tick()
 		})
 	})
 }
 
-func (w *Window) choose(choice cards.Choice) {
-	if c := w.deck.Approval(); c != nil {
-		if w.past != nil {
-			w.ShowLive()
+func (cv *conversations) choose(choice cards.Choice) {
+	if c := cv.deck.Approval(); c != nil {
+		if cv.past != nil {
+			cv.showLive()
 		}
-		w.field.Choose(c, choice)
+		cv.field.Choose(c, choice)
 	}
 }
 
@@ -77,20 +68,20 @@ type actions struct{ w *Window }
 var _ cards.Actions = actions{}
 
 func (a actions) Refocus()                             { a.w.refocus() }
-func (a actions) Skip(background bool)                 { a.w.bot().Skip(background) }
-func (a actions) Stop()                                { a.w.bot().Cancel() }
-func (a actions) Retry()                               { a.w.bot().Retry() }
+func (a actions) Skip(background bool)                 { a.w.talk.bot().Skip(background) }
+func (a actions) Stop()                                { a.w.talk.bot().Cancel() }
+func (a actions) Retry()                               { a.w.talk.bot().Retry() }
 func (a actions) Minutes(meeting []event.Event) string { return export.Minutes(meeting) }
 
 func (a actions) Hint(text string) {
-	a.w.hint = text
+	a.w.statusBar.hint = text
 	a.w.statusBar.Refresh()
 }
 
 func (a actions) InView(run *cards.Run) {
-	if run != a.w.run {
-		a.w.run = run
-		a.w.strip.Refresh()
+	if run != a.w.talk.run {
+		a.w.talk.run = run
+		a.w.talk.strip.Refresh()
 	}
 }
 
@@ -110,16 +101,8 @@ func (a actions) Decide(e event.Event, choice cards.Choice) {
 		})
 		return
 	}
-	// The editor cannot mark them, and what it shows must be what runs.
-	var note string
-	text := strings.Map(func(r rune) rune {
-		if r == '\t' || policy.Visible(string(r)) == string(r) {
-			return r
-		}
-		note = words.T("The characters that do not show have been taken out.")
-		return -1
-	}, e.Text)
-	a.w.ask(question{
+	text, note := shownOnly(e.Text)
+	a.w.dialogs.ask(question{
 		title: words.T("Edit, then run in %s", e.Tab), yes: words.T("Run"), approval: e.Approval, danger: e.Destructive,
 		text: note, input: &input{text: text, code: true},
 		do: func(text string) error {
@@ -130,27 +113,33 @@ func (a actions) Decide(e event.Event, choice cards.Choice) {
 }
 
 func (a actions) Show(tab string, id int64) {
-	p := a.w.named(tab)
+	p := a.w.panes.named(tab)
 	if p == nil {
 		a.Hint(words.T("There is no tab named %s now.", tab))
 		return
 	}
-	a.w.enter(p)
+	a.w.panes.enter(p)
 	if start, ok := p.tab.JobStart(job.ID(id)); ok {
 		p.view.ScrollTo(start)
 	}
 }
 
+func (a actions) Run(code string) { a.w.tabs.runCode(code) }
+
+func (a actions) OpenFile(tab string, place editor.Place) {
+	a.w.tabs.openFile(a.w.panes.named(tab), place)
+}
+
 func (a actions) Interrupt(tabs []string) {
 	for _, name := range tabs {
-		if p := a.w.named(name); p != nil {
+		if p := a.w.panes.named(name); p != nil {
 			p.tab.Interrupt()
 		}
 	}
 }
 
 func (a actions) SaveMinutes(meeting []event.Event) {
-	a.w.SaveFile("minutes-"+meeting[0].Time.Local().Format("2006-01-02-1504")+".md", export.Minutes(meeting))
+	a.w.dialogs.saveFile("minutes-"+meeting[0].Time.Local().Format("2006-01-02-1504")+".md", export.Minutes(meeting))
 }
 
 // DrawEmpty teaches what the cards are for, with goals to try.

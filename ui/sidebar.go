@@ -15,7 +15,20 @@ import (
 
 const sidebarRow = 32
 
-func (w *Window) drawSidebar(s *sketch.Sketch, size fyne.Size) {
+// sidebar lists the workspaces, and opens, renames and closes them.
+type sidebar struct {
+	sketch.Board
+	w *Window
+}
+
+func newSidebar(w *Window) *sidebar {
+	sb := &sidebar{w: w}
+	sb.Frame, sb.Draw = actions{w}, sb.draw
+	sb.ExtendBaseWidget(sb)
+	return sb
+}
+
+func (sb *sidebar) draw(s *sketch.Sketch, size fyne.Size) {
 	s.Fill(sketch.R(0, 0, size.Width, size.Height), look.Chrome, 0)
 	s.Fill(sketch.R(size.Width-1, 0, 1, size.Height), look.Line, 0)
 	row := func(y float32, icon sketch.Icon, text string, st sketch.Style, hint string, tap func()) {
@@ -24,11 +37,11 @@ func (w *Window) drawSidebar(s *sketch.Sketch, size fyne.Size) {
 		s.Text(sketch.R(40, y, size.Width-48, r.H), text, st)
 		s.Spot(sketch.Spot{Rect: r, Hint: hint, Tap: tap})
 	}
-	row(4, sketch.Menu, "AgentZero", sketch.Style{Size: 15, Bold: true, Color: look.Text}, w.command(cmdMenu).hint(), w.showMenu)
+	row(4, sketch.Menu, "AgentZero", sketch.Style{Size: 15, Bold: true, Color: look.Text}, sb.w.command(cmdMenu).hint(), sb.w.dialogs.showMenu)
 
 	footer := size.Height - 3*sidebarRow - 6
-	y := w.drawWorkspaces(s, sketch.R(6, barHeight+6, size.Width-13, footer-barHeight-6-sidebarRow))
-	open := w.command(cmdOpenFolder)
+	y := sb.drawWorkspaces(s, sketch.R(6, barHeight+6, size.Width-13, footer-barHeight-6-sidebarRow))
+	open := sb.w.command(cmdOpenFolder)
 	row(y, sketch.Plus, words.T("Open folder"), label.In(look.Muted), open.hint(), open.run)
 
 	for i, entry := range []struct {
@@ -38,10 +51,10 @@ func (w *Window) drawSidebar(s *sketch.Sketch, size fyne.Size) {
 		open bool
 	}{
 		{sketch.Search, words.T("Commands"), cmdPalette, false},
-		{sketch.Clock, words.T("History"), cmdHistory, w.page == HistoryPage},
-		{sketch.Sliders, words.T("Settings"), cmdSettings, w.page == SettingsPage || w.page == ModelsPage},
+		{sketch.Clock, words.T("History"), cmdHistory, sb.w.pages.shown == HistoryPage},
+		{sketch.Sliders, words.T("Settings"), cmdSettings, sb.w.pages.shown == SettingsPage || sb.w.pages.shown == ModelsPage},
 	} {
-		y, st, c := footer+float32(i)*sidebarRow, label.In(look.Muted), w.command(entry.id)
+		y, st, c := footer+float32(i)*sidebarRow, label.In(look.Muted), sb.w.command(entry.id)
 		if entry.open {
 			st = bold
 			s.Fill(sketch.R(6, y, size.Width-13, sidebarRow), look.Surface, 7)
@@ -52,31 +65,31 @@ func (w *Window) drawSidebar(s *sketch.Sketch, size fyne.Size) {
 
 // drawWorkspaces returns where the list ends. A long one gets shorter rows, and
 // then shows those around the open one.
-func (w *Window) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
-	list, height := slices.Concat(w.workspaces, w.deps.Stage.Missing()), float32(46)
+func (sb *sidebar) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
+	list, height := slices.Concat(sb.w.panes.workspaces, sb.w.deps.Stage.Missing()), float32(46)
 	if area.W < railWidth || float32(len(list))*height > area.H {
 		height = sidebarRow
 	}
 	if fit := int(area.H / height); len(list) > fit {
-		first := min(max(w.workspaceIndex()-fit/2, 0), len(list)-fit)
+		first := min(max(sb.w.panes.workspaceIndex()-fit/2, 0), len(list)-fit)
 		list = list[first : first+fit]
 	}
 	for i, ws := range list {
 		r := sketch.R(area.X, area.Y+float32(i)*height, area.W, height-2)
 		st, tile := label.In(look.Muted), sketch.R(r.X+5, r.Y+(r.H-22)/2, 22, 22)
 		if ws.ID == 0 {
-			w.drawMissing(s, r, tile, ws)
+			sb.drawMissing(s, r, tile, ws)
 			continue
 		}
-		fill, ink, deck := look.Line, look.Text, w.deckOf(ws.ID)
-		if ws.ID == w.workspace().ID {
+		fill, ink, deck := look.Line, look.Text, sb.w.talk.deckOf(ws.ID)
+		if ws.ID == sb.w.panes.workspace().ID {
 			st, fill, ink = bold, look.Acting, look.OnColor
 			s.Fill(r, look.Surface, 7)
 		}
 		if deck.Run.Active() {
 			fill, ink = look.Thinking, look.OnColor
 		}
-		panes := w.panesOf(ws)
+		panes := sb.w.panes.of(ws)
 		if deck.Approval() != nil || slices.ContainsFunc(panes, func(p *pane) bool { return p.info.State == roster.Blocked }) {
 			s.Fill(tile, look.NeedsUser, 11)
 			s.Icon(tile, 14, sketch.Bang, look.OnColor)
@@ -88,7 +101,7 @@ func (w *Window) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
 		name := sketch.R(40, r.Y, r.W-54, r.H)
 		if height > sidebarRow {
 			name.Y, name.H = r.Y+5, 18
-			s.Text(sketch.R(40, r.Y+23, r.W-40, 16), shortPath(ws.Dir, w.deps.Link.Home(), r.W-40), caption)
+			s.Text(sketch.R(40, r.Y+23, r.W-40, 16), shortPath(ws.Dir, sb.w.deps.Link.Home(), r.W-40), caption)
 		}
 		s.Text(name, ws.Name, st)
 		switch {
@@ -100,11 +113,11 @@ func (w *Window) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
 			s.Icon(sketch.R(r.X+r.W-18, name.Y, 14, name.H), 12, sketch.Busy, look.Acting)
 		}
 		s.Spot(sketch.Spot{
-			Rect: r, Hint: ws.Dir, Tap: func() { w.showWorkspace(ws.ID) }, Double: func() { w.renameWorkspace(ws) },
+			Rect: r, Hint: ws.Dir, Tap: func() { sb.choose(ws.ID) }, Double: func() { sb.rename(ws) },
 			Menu: func(at fyne.Position) {
-				w.popUp(at,
-					command{name: words.T("Rename workspace…"), run: func() { w.renameWorkspace(ws) }},
-					command{name: words.T("Close workspace"), run: func() { w.closeWorkspace(ws) }})
+				sb.w.dialogs.popUp(at,
+					command{name: words.T("Rename workspace…"), run: func() { sb.rename(ws) }},
+					command{name: words.T("Close workspace"), run: func() { sb.close(ws) }})
 			},
 		})
 	}
@@ -123,52 +136,51 @@ func shortPath(dir, home string, width float32) string {
 	return dir
 }
 
-func (w *Window) workspaceIndex() int {
-	return slices.IndexFunc(w.workspaces, func(ws roster.Workspace) bool { return ws.ID == w.deps.Bots.Workspace() })
-}
-
-func (w *Window) showWorkspace(id roster.WorkspaceID) {
-	if p := w.panes[w.active[id]]; p != nil {
-		w.activate(p)
+func (sb *sidebar) choose(id roster.WorkspaceID) {
+	if p := sb.w.panes.byID[sb.w.panes.active[id]]; p != nil {
+		sb.w.panes.activate(p)
 		return
 	}
-	w.deps.Bots.SetWorkspace(id)
-	w.Open(NoPage)
-	w.sync()
-	w.setFocus(w.prompt)
+	sb.w.deps.Bots.SetWorkspace(id)
+	sb.w.pages.open(NoPage)
+	sb.w.panes.sync()
+	sb.w.setFocus(sb.w.prompt)
 }
 
-func (w *Window) stepWorkspace(by int) {
-	if n := len(w.workspaces); n > 0 {
-		w.showWorkspace(w.workspaces[(w.workspaceIndex()+by+n)%n].ID)
+func (sb *sidebar) step(by int) {
+	if n := len(sb.w.panes.workspaces); n > 0 {
+		sb.choose(sb.w.panes.workspaces[(sb.w.panes.workspaceIndex()+by+n)%n].ID)
 	}
 }
 
-func (w *Window) openFolder() {
-	w.ask(question{
-		title: words.T("Open folder"), yes: words.T("Open"), input: &input{placeholder: "~/project", folder: w.deps.Link.Host() == ""},
+func (sb *sidebar) openFolder() {
+	sb.w.dialogs.ask(question{
+		title: words.T("Open folder"), yes: words.T("Open"), input: &input{placeholder: "~/project", folder: sb.w.deps.Link.Host() == ""},
 		text: words.T("It becomes a workspace, with its own tabs and conversation."),
 		do: func(dir string) error {
-			id, err := w.deps.Stage.OpenFolder(strings.Trim(dir, ` "'`))
+			id, err := sb.w.deps.Stage.OpenFolder(strings.Trim(dir, ` "'`))
 			if id == 0 {
 				return err
 			}
-			w.sync()
-			w.showWorkspace(id)
-			w.focusTerminal()
-			w.complain(err)
+			sb.w.panes.sync()
+			sb.choose(id)
+			sb.w.panes.focus()
+			sb.w.dialogs.complain(err)
 			return nil
 		},
 	})
 }
 
-func (w *Window) renameWorkspace(ws roster.Workspace) {
-	w.ask(question{
+func (sb *sidebar) rename(ws roster.Workspace) {
+	sb.w.dialogs.ask(question{
 		title: words.T("Rename workspace"), yes: words.T("Rename"), input: &input{text: ws.Name},
-		do: func(name string) error { return w.deps.Stage.RenameWorkspace(ws.ID, strings.TrimSpace(name)) },
+		do: func(name string) error { return sb.w.deps.Stage.RenameWorkspace(ws.ID, strings.TrimSpace(name)) },
 	})
 }
 
-func (w *Window) closeWorkspace(ws roster.Workspace) {
-	w.confirmEnding(w.panesOf(ws), words.T("Close %s?", ws.Name), words.T("Close workspace"), func() { w.deps.Stage.CloseWorkspace(ws.ID) })
+func (sb *sidebar) close(ws roster.Workspace) {
+	sb.w.tabs.confirmEnding(sb.w.panes.of(ws), words.T("Close %s?", ws.Name), words.T("Close workspace"), func() { sb.w.deps.Stage.CloseWorkspace(ws.ID) })
 }
+
+// compact reports whether the sidebar is a rail, by choice or for lack of room.
+func (sb *sidebar) compact(size fyne.Size) bool { return sb.w.state.Compact || size.Width < 1040 }

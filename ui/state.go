@@ -29,7 +29,7 @@ func (w *Window) restore() {
 	for _, ws := range w.deps.Stage.Workspaces() {
 		for _, tab := range ws.Tabs {
 			if slices.Contains(w.state.Active, tab.Name) {
-				w.active[ws.ID] = tab.ID
+				w.panes.active[ws.ID] = tab.ID
 			}
 		}
 	}
@@ -45,8 +45,8 @@ func (w *Window) save() {
 	if w.prompt.mode == modeAI {
 		s.Draft = w.prompt.whole()
 	}
-	for _, ws := range w.workspaces {
-		if p := w.panes[w.active[ws.ID]]; p != nil {
+	for _, ws := range w.panes.workspaces {
+		if p := w.panes.byID[w.panes.active[ws.ID]]; p != nil {
 			s.Active = append(s.Active, p.info.Name)
 		}
 	}

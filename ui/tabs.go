@@ -56,53 +56,66 @@ func (p *pane) busy() bool {
 	return p.info.State == roster.Working || p.info.State == roster.Blocked
 }
 
-func (w *Window) drawTabs(s *sketch.Sketch, size fyne.Size) {
+// tabStrip lists the tabs of the workspace in view, and opens, renames and closes them.
+type tabStrip struct {
+	sketch.Board
+	w *Window
+}
+
+func newTabStrip(w *Window) *tabStrip {
+	ts := &tabStrip{w: w}
+	ts.Frame, ts.Draw = actions{w}, ts.draw
+	ts.ExtendBaseWidget(ts)
+	return ts
+}
+
+func (ts *tabStrip) draw(s *sketch.Sketch, size fyne.Size) {
 	const tool, narrowest, widest, trim = 32, 92, 190, 62
 	s.Fill(sketch.R(0, 0, size.Width, size.Height), look.Chrome, 0)
-	if w.page != NoPage {
-		w.drawPageTitle(s, size)
+	if ts.w.pages.shown != NoPage {
+		ts.w.pages.drawTitle(s, size)
 		return
 	}
-	if len(w.workspaces) == 0 {
+	if len(ts.w.panes.workspaces) == 0 {
 		return
 	}
-	panes, room := w.panesOf(w.workspace()), size.Width-2*tool-16
+	panes, room := ts.w.panes.of(ts.w.panes.workspace()), size.Width-2*tool-16
 	// Tabs that do not fit give way to those around the active one.
 	if fit := int(room / narrowest); len(panes) > fit {
 		room -= tool
 		fit = max(int(room/narrowest), 1)
-		first := min(max(slices.Index(panes, w.current())-fit/2, 0), len(panes)-fit)
+		first := min(max(slices.Index(panes, ts.w.panes.current())-fit/2, 0), len(panes)-fit)
 		panes = panes[first : first+fit]
-		s.IconButton(sketch.R(size.Width-2*tool-8, 6, tool-4, 28), sketch.Down, look.Muted, words.T("All tabs"), w.listTabs)
+		s.IconButton(sketch.R(size.Width-2*tool-8, 6, tool-4, 28), sketch.Down, look.Muted, words.T("All tabs"), ts.list)
 	}
 	// The active tab keeps its whole name, and the others share what is left.
 	wanted := func(p *pane) float32 { return min(max(bold.Width(p.info.Name)+trim, narrowest), widest) }
-	if w.current() != nil {
-		room -= wanted(w.current())
+	if ts.w.panes.current() != nil {
+		room -= wanted(ts.w.panes.current())
 	}
 	var x float32
 	for _, p := range panes {
 		width := wanted(p)
-		if p != w.current() {
+		if p != ts.w.panes.current() {
 			width = min(width, room/float32(max(len(panes)-1, 1)))
 		}
 		width = float32(int(width))
-		w.drawTab(s, p, sketch.R(x, 0, width, size.Height))
+		ts.drawTab(s, p, sketch.R(x, 0, width, size.Height))
 		x += width
 	}
 	plus := sketch.R(x+4, 6, tool-4, 28)
 	s.IconButton(plus, sketch.Plus, look.Muted, words.T("New tab: a shell or an AI CLI"), func() {
-		w.showNewTabMenu(w.tabs.Position().AddXY(plus.X, barHeight))
+		ts.showNewMenu(ts.Position().AddXY(plus.X, barHeight))
 	})
 	hue := look.Muted
-	if w.tiled() {
+	if ts.w.panes.tiled() {
 		hue = look.Acting
 	}
-	s.IconButton(sketch.R(size.Width-tool-8, 6, tool-4, 28), sketch.Tiles, hue, w.command(cmdTile).hint(), w.toggleTiles)
+	s.IconButton(sketch.R(size.Width-tool-8, 6, tool-4, 28), sketch.Tiles, hue, ts.w.command(cmdTile).hint(), ts.w.panes.toggleTiles)
 }
 
-func (w *Window) drawTab(s *sketch.Sketch, p *pane, r sketch.Rect) {
-	m, st, active := p.mark(), label.In(look.Muted), p == w.current()
+func (ts *tabStrip) drawTab(s *sketch.Sketch, p *pane, r sketch.Rect) {
+	m, st, active := p.mark(), label.In(look.Muted), p == ts.w.panes.current()
 	if active {
 		st = bold
 		s.Fill(r, look.Ground, 0)
@@ -120,111 +133,122 @@ func (w *Window) drawTab(s *sketch.Sketch, p *pane, r sketch.Rect) {
 	}
 	s.Text(sketch.R(r.X+32, 0, room, r.H), p.info.Name, st)
 	s.Spot(sketch.Spot{
-		Rect: r, Quiet: active, Tap: func() { w.enter(p) }, Double: func() { w.renameTab(p) }, Menu: w.tabMenu(p),
+		Rect: r, Quiet: active, Tap: func() { ts.w.panes.enter(p) }, Double: func() { ts.rename(p) }, Menu: ts.menu(p),
 		Hint: p.info.Name + " · " + m.word + " · " + cmp.Or(p.info.Running, p.info.Title, p.info.Dir),
 	})
 	if active {
-		s.IconButton(sketch.R(r.X+r.W-25, 10, 20, 20), sketch.Cross, look.Muted, w.command(cmdCloseTab).hint(), func() { w.closeTab(p) })
+		s.IconButton(sketch.R(r.X+r.W-25, 10, 20, 20), sketch.Cross, look.Muted, ts.w.command(cmdCloseTab).hint(), func() { ts.close(p) })
 	} else if p.printed {
 		s.Fill(sketch.R(r.X+r.W-18, 17, 6, 6), look.Acting, 3)
 	}
 }
 
-func (w *Window) tabMenu(p *pane) func(fyne.Position) {
+func (ts *tabStrip) menu(p *pane) func(fyne.Position) {
 	return func(at fyne.Position) {
-		w.popUp(at,
-			command{name: words.T("Rename tab…"), run: func() { w.renameTab(p) }},
-			command{name: words.T("Close tab"), run: func() { w.closeTab(p) }})
+		ts.w.dialogs.popUp(at,
+			command{name: words.T("Rename tab…"), run: func() { ts.rename(p) }},
+			command{name: words.T("Close tab"), run: func() { ts.close(p) }})
 	}
 }
 
-func (w *Window) listTabs() {
+func (ts *tabStrip) list() {
 	var items []command
-	for _, p := range w.panesOf(w.workspace()) {
-		items = append(items, command{name: p.info.Name + " · " + p.mark().word, run: func() { w.enter(p) }, checked: p == w.current()})
+	for _, p := range ts.w.panes.of(ts.w.panes.workspace()) {
+		items = append(items, command{name: p.info.Name + " · " + p.mark().word, run: func() { ts.w.panes.enter(p) }, checked: p == ts.w.panes.current()})
 	}
-	w.popUp(w.tabs.Position().AddXY(w.tabs.Size().Width-160, barHeight), items...)
+	ts.w.dialogs.popUp(ts.Position().AddXY(ts.Size().Width-160, barHeight), items...)
 }
 
 // findPeers gives found a command for each AI CLI that is installed. Finding
 // them may have to wait for the login shell's PATH.
-func (w *Window) findPeers(found func([]command)) {
+func (ts *tabStrip) findPeers(found func([]command)) {
 	go func() {
 		var commands []command
-		for _, profile := range w.deps.Stage.Installed() {
+		for _, profile := range ts.w.deps.Stage.Installed() {
 			commands = append(commands, command{
 				name: words.T("New %s tab", profile.Label),
-				run:  func() { w.openTab(roster.TabSpec{Profile: profile.Name}) },
+				run:  func() { ts.open(roster.TabSpec{Profile: profile.Name}) },
 			})
 		}
 		fyne.Do(func() { found(commands) })
 	}()
 }
 
-func (w *Window) showNewTabMenu(at fyne.Position) {
-	w.findPeers(func(peers []command) {
-		w.popUp(at, slices.Concat(w.commands[:cmdSSH], peers, w.commands[cmdSSH:cmdRenameTab])...)
+func (ts *tabStrip) showNewMenu(at fyne.Position) {
+	ts.findPeers(func(peers []command) {
+		ts.w.dialogs.popUp(at, slices.Concat(ts.w.commands[:cmdSSH], peers, ts.w.commands[cmdSSH:cmdRenameTab])...)
 	})
 }
 
-// openTab opens a shell at once, so that the keys that follow go to it. Other
-// programs may have to wait for the login shell's PATH.
-func (w *Window) openTab(spec roster.TabSpec) {
-	plain := spec == roster.TabSpec{}
-	spec.Workspace = w.workspace().ID
+func (ts *tabStrip) open(spec roster.TabSpec) { ts.start(spec, ts.w.panes.enter) }
+
+// start opens a shell at once, so that the keys that follow go to it. Other programs
+// may have to wait for the login shell's PATH. A shell starts where the active one is.
+func (ts *tabStrip) start(spec roster.TabSpec, then func(*pane)) {
+	plain := spec.Profile+spec.Command == ""
+	spec.Workspace = ts.w.panes.workspace().ID
+	follows := plain && spec.Dir == "" && ts.w.panes.current() != nil
 	opened := func(id roster.TabID, err error) {
 		if err != nil {
-			w.complain(err)
-		} else if p := w.paneOf(id); p != nil {
-			w.enter(p)
+			ts.w.dialogs.complain(err)
+		} else if p := ts.w.panes.withID(id); p != nil {
+			then(p)
+		}
+	}
+	if follows {
+		there := spec
+		there.Dir = ts.w.panes.current().info.Dir
+		if id, err := ts.w.deps.Stage.OpenTab(there); err == nil { // the folder may be gone, or on another host
+			opened(id, nil)
+			return
 		}
 	}
 	if plain {
-		opened(w.deps.Stage.OpenTab(spec))
+		opened(ts.w.deps.Stage.OpenTab(spec))
 		return
 	}
 	go func() {
-		id, err := w.deps.Stage.OpenTab(spec)
+		id, err := ts.w.deps.Stage.OpenTab(spec)
 		fyne.Do(func() { opened(id, err) })
 	}()
 }
 
-func (w *Window) openSSH() {
-	w.ask(question{
+func (ts *tabStrip) openSSH() {
+	ts.w.dialogs.ask(question{
 		title: words.T("New SSH tab"), yes: words.T("Connect"), input: &input{placeholder: "user@host"},
 		text: words.T("Every command that the model sends there needs your approval, and its end is a guess from the prompt."),
 		do: func(host string) error {
-			w.openTab(roster.TabSpec{Profile: roster.ShellProfile, Command: "ssh " + strings.TrimPrefix(strings.TrimSpace(host), "ssh ")})
+			ts.open(roster.TabSpec{Profile: roster.ShellProfile, Command: "ssh " + strings.TrimPrefix(strings.TrimSpace(host), "ssh ")})
 			return nil
 		},
 	})
 }
 
-func (w *Window) openOtherCLI() {
-	w.ask(question{
+func (ts *tabStrip) openOtherCLI() {
+	ts.w.dialogs.ask(question{
 		title: words.T("New tab with another AI CLI"), yes: words.T("Open"), input: &input{placeholder: "aider --no-git"},
 		text: words.T("The command line that starts it."),
 		do: func(command string) error {
-			w.openTab(roster.TabSpec{Command: command})
+			ts.open(roster.TabSpec{Command: command})
 			return nil
 		},
 	})
 }
 
-func (w *Window) renameTab(p *pane) {
-	w.ask(question{
+func (ts *tabStrip) rename(p *pane) {
+	ts.w.dialogs.ask(question{
 		title: words.T("Rename tab"), yes: words.T("Rename"), input: &input{text: p.info.Name},
-		do: func(name string) error { return w.deps.Stage.RenameTab(p.info.ID, strings.TrimSpace(name)) },
+		do: func(name string) error { return ts.w.deps.Stage.RenameTab(p.info.ID, strings.TrimSpace(name)) },
 	})
 }
 
-func (w *Window) closeTab(p *pane) {
-	w.confirmEnding([]*pane{p}, words.T("Close %s?", p.info.Name), words.T("Close tab"), func() { w.deps.Stage.CloseTab(p.info.ID) })
+func (ts *tabStrip) close(p *pane) {
+	ts.confirmEnding([]*pane{p}, words.T("Close %s?", p.info.Name), words.T("Close tab"), func() { ts.w.deps.Stage.CloseTab(p.info.ID) })
 }
 
 // confirmEnding asks first if any of the panes is busy, or has a job in the background.
-func (w *Window) confirmEnding(panes []*pane, title, yes string, end func()) {
-	w.sync()
+func (ts *tabStrip) confirmEnding(panes []*pane, title, yes string, end func()) {
+	ts.w.panes.sync()
 	var busy []string
 	for _, p := range panes {
 		if p.busy() {
@@ -241,7 +265,7 @@ func (w *Window) confirmEnding(panes []*pane, title, yes string, end func()) {
 	if len(busy) > most {
 		busy = append(busy[:most], "…")
 	}
-	w.ask(question{
+	ts.w.dialogs.ask(question{
 		title: title, yes: yes, danger: true,
 		text: words.T("This ends what is still running, unless it was detached with nohup or disown.") + "\n\n" + strings.Join(busy, "\n"),
 		do: func(string) error {
@@ -251,8 +275,8 @@ func (w *Window) confirmEnding(panes []*pane, title, yes string, end func()) {
 	})
 }
 
-func (w *Window) stepTab(by int) {
-	if panes := w.panesOf(w.workspace()); len(panes) > 0 {
-		w.activate(panes[(slices.Index(panes, w.current())+by+len(panes))%len(panes)])
+func (ts *tabStrip) step(by int) {
+	if panes := ts.w.panes.of(ts.w.panes.workspace()); len(panes) > 0 {
+		ts.w.panes.activate(panes[(slices.Index(panes, ts.w.panes.current())+by+len(panes))%len(panes)])
 	}
 }

@@ -10,17 +10,17 @@ import (
 	"agentzero/ui/words"
 )
 
-func (w *Window) tiled() bool { return slices.Contains(w.state.Tiled, w.workspace().Dir) }
+func (ps *panes) tiled() bool { return slices.Contains(ps.w.state.Tiled, ps.workspace().Dir) }
 
-func (w *Window) toggleTiles() {
-	dir := w.workspace().Dir
-	if at := slices.Index(w.state.Tiled, dir); at >= 0 {
-		w.state.Tiled = slices.Delete(w.state.Tiled, at, at+1)
+func (ps *panes) toggleTiles() {
+	dir := ps.workspace().Dir
+	if at := slices.Index(ps.w.state.Tiled, dir); at >= 0 {
+		ps.w.state.Tiled = slices.Delete(ps.w.state.Tiled, at, at+1)
 	} else {
-		w.state.Tiled = append(w.state.Tiled, dir)
+		ps.w.state.Tiled = append(ps.w.state.Tiled, dir)
 	}
-	w.Open(NoPage)
-	w.save()
+	ps.w.pages.open(NoPage)
+	ps.w.save()
 }
 
 const tileHeader = 26
@@ -41,29 +41,29 @@ func grid(n int, size fyne.Size) []sketch.Rect {
 	return tiles
 }
 
-func (w *Window) arrangePanes(area sketch.Rect, put func(fyne.CanvasObject, sketch.Rect)) {
+func (ps *panes) arrange(area sketch.Rect, put func(fyne.CanvasObject, sketch.Rect)) {
 	const edge = 6
 	within := func(r sketch.Rect, top float32) sketch.Rect {
 		return sketch.R(area.X+r.X+edge, area.Y+r.Y+top+edge, r.W-edge-1, max(r.H-top-edge, 1))
 	}
 	full := within(sketch.R(0, 0, area.W, area.H), 0)
 	places := map[*pane]sketch.Rect{}
-	panes := w.panesOf(w.workspace())
+	panes := ps.of(ps.workspace())
 	switch {
-	case w.page != NoPage || w.current() == nil:
-	case w.tiled():
+	case ps.w.pages.shown != NoPage || ps.current() == nil:
+	case ps.tiled():
 		for i, tile := range grid(len(panes), fyne.NewSize(area.W, area.H)) {
 			places[panes[i]] = within(tile, tileHeader)
 		}
 	default:
-		places[w.current()] = full
+		places[ps.current()] = full
 	}
 	for _, p := range panes {
 		if r, ok := places[p]; ok {
 			put(p.view, r)
 		}
 	}
-	for _, p := range w.panes {
+	for _, p := range ps.byID {
 		// A new tab needs a size even out of sight. Others reflow when they are next shown.
 		if p.view.Size().IsZero() {
 			p.view.Resize(fyne.NewSize(full.W, full.H))
@@ -76,19 +76,19 @@ func (w *Window) arrangePanes(area sketch.Rect, put func(fyne.CanvasObject, sket
 	}
 }
 
-// drawTiles draws what lies under the terminals: the tiles' headers, or why there is none.
-func (w *Window) drawTiles(s *sketch.Sketch, size fyne.Size) {
-	panes := w.panesOf(w.workspace())
+// draw draws what lies under the terminals: the tiles' headers, or why there is none.
+func (ps *panes) draw(s *sketch.Sketch, size fyne.Size) {
+	panes := ps.of(ps.workspace())
 	switch {
-	case len(w.workspaces) == 0:
-		drawVacancy(s, size, words.T("No workspace is open"), words.T("A workspace is a folder with its tabs."), w.button(cmdOpenFolder))
+	case len(ps.workspaces) == 0:
+		drawVacancy(s, size, words.T("No workspace is open"), words.T("A workspace is a folder with its tabs."), ps.w.button(cmdOpenFolder))
 	case len(panes) == 0:
-		drawVacancy(s, size, words.T("No tab is open"), words.T("A tab runs a shell or an AI CLI, for you and for the model."), w.button(cmdNewTab))
-	case w.tiled():
+		drawVacancy(s, size, words.T("No tab is open"), words.T("A tab runs a shell or an AI CLI, for you and for the model."), ps.w.button(cmdNewTab))
+	case ps.tiled():
 		for i, tile := range grid(len(panes), size) {
 			p, header, st := panes[i], sketch.R(tile.X, tile.Y, tile.W, tileHeader), label.In(look.Muted)
 			s.Fill(header, look.Surface, 0)
-			if p == w.current() {
+			if p == ps.current() {
 				s.Fill(sketch.R(tile.X, tile.Y+tileHeader-2, tile.W, 2), look.Acting, 0)
 				st = bold
 			}
@@ -96,7 +96,7 @@ func (w *Window) drawTiles(s *sketch.Sketch, size fyne.Size) {
 			s.Icon(sketch.R(tile.X+6, tile.Y, 18, tileHeader), 13, m.icon, m.hue)
 			taken := s.Text(sketch.R(tile.X+28, tile.Y, tile.W-36, tileHeader), p.info.Name, st) + 36
 			s.Text(sketch.R(tile.X+taken, tile.Y, tile.W-taken-8, tileHeader), m.word, caption.In(m.hue))
-			s.Spot(sketch.Spot{Rect: header, Quiet: true, Tap: func() { w.enter(p) }, Double: w.toggleTiles, Menu: w.tabMenu(p)})
+			s.Spot(sketch.Spot{Rect: header, Quiet: true, Tap: func() { ps.enter(p) }, Double: ps.toggleTiles, Menu: ps.w.tabs.menu(p)})
 			if tile.X > 0 {
 				s.Fill(sketch.R(tile.X, tile.Y, 1, tile.H), look.Line, 0)
 			}

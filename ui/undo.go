@@ -18,45 +18,51 @@ import (
 // listedPaths is how many paths a part of the undo dialog names.
 const listedPaths = 200
 
-func (a actions) Undo(run string)        { a.w.planUndo(run) }
-func (a actions) Undone(run string) bool { return a.w.undone[run] != "" }
+// undoer takes the user through an undo.
+type undoer struct {
+	w      *Window
+	undone map[string]string // a run that was undone here, and the id of that undo
+}
 
-// undoLatest is for the last run on show that changed files.
-func (w *Window) undoLatest() {
-	if run := w.field.LastChanger(); run != "" {
-		w.planUndo(run)
+func (a actions) Undo(run string)        { a.w.undo.plan(run) }
+func (a actions) Undone(run string) bool { return a.w.undo.undone[run] != "" }
+
+// latest is for the last run on show that changed files.
+func (u *undoer) latest() {
+	if run := u.w.talk.field.LastChanger(); run != "" {
+		u.plan(run)
 	} else {
-		actions{w}.Hint(words.T("No run here has changed a file."))
+		actions{u.w}.Hint(words.T("No run here has changed a file."))
 	}
 }
 
-// planUndo shows what undoing a run would do or, if it is undone, what undoing that would.
-func (w *Window) planUndo(run string) {
-	if w.deck.Stoppable() {
-		w.complain(errors.New(words.T("A run is going on, and may be changing the same files. Stop it first.")))
+// plan shows what undoing a run would do or, if it is undone, what undoing that would.
+func (u *undoer) plan(run string) {
+	if u.w.talk.deck.Stoppable() {
+		u.w.dialogs.complain(errors.New(words.T("A run is going on, and may be changing the same files. Stop it first.")))
 		return
 	}
 	title, yes, id := words.T("Undo this run's changes?"), words.T("Undo"), run
-	if w.undone[run] != "" {
-		title, yes, id = words.T("Bring this run's changes back?"), words.T("Undo the undo"), w.undone[run]
+	if u.undone[run] != "" {
+		title, yes, id = words.T("Bring this run's changes back?"), words.T("Undo the undo"), u.undone[run]
 	}
-	w.ask(question{title: title, text: words.T("Comparing the files…"), no: words.T("Cancel")})
-	waiting := w.dialog
+	u.w.dialogs.ask(question{title: title, text: words.T("Comparing the files…"), no: words.T("Cancel")})
+	waiting := u.w.dialogs.top
 	go func() {
-		plan, err := w.deps.Undo.Plan(id)
+		plan, err := u.w.deps.Undo.Plan(id)
 		fyne.Do(func() {
 			switch {
-			case w.dialog != waiting:
+			case u.w.dialogs.top != waiting:
 			case err != nil:
-				w.complain(err)
+				u.w.dialogs.complain(err)
 			default:
-				w.ask(w.undoQuestion(run, id, plan, question{title: title, yes: yes}))
+				u.w.dialogs.ask(u.question(run, id, plan, question{title: title, yes: yes}))
 			}
 		})
 	}()
 }
 
-func (w *Window) undoQuestion(run, id string, plan engine.Plan, q question) question {
+func (u *undoer) question(run, id string, plan engine.Plan, q question) question {
 	var list undoList
 	list.part(words.T("Put back"), look.Good, plan.Restore)
 	list.part(words.T("To be removed"), look.Bad, plan.Remove)
@@ -73,26 +79,26 @@ func (w *Window) undoQuestion(run, id string, plan engine.Plan, q question) ques
 		q.title, q.yes = words.T("There is nothing to put back"), ""
 	}
 	q.do = func(string) error {
-		w.applyUndo(run, id)
+		u.apply(run, id)
 		return nil
 	}
 	return q
 }
 
-// applyUndo goes on if its dialog is closed, and still says how it ended.
-func (w *Window) applyUndo(run, id string) {
-	w.ask(question{title: words.T("Putting the files back…")})
+// apply goes on if its dialog is closed, and still says how it ended.
+func (u *undoer) apply(run, id string) {
+	u.w.dialogs.ask(question{title: words.T("Putting the files back…")})
 	go func() {
-		out, err := w.deps.Undo.Apply(id)
+		out, err := u.w.deps.Undo.Apply(id)
 		fyne.Do(func() {
-			if w.complain(err); err == nil {
-				w.showUndone(run, out)
+			if u.w.dialogs.complain(err); err == nil {
+				u.showOutcome(run, out)
 			}
 		})
 	}()
 }
 
-func (w *Window) showUndone(run string, out engine.Undone) {
+func (u *undoer) showOutcome(run string, out engine.Undone) {
 	var list undoList
 	list.part(words.T("Restored"), look.Good, out.Restored)
 	list.part(words.T("Removed"), look.Bad, out.Removed)
@@ -101,15 +107,15 @@ func (w *Window) showUndone(run string, out engine.Undone) {
 	switch {
 	case out.ID == "":
 		q.title = words.T("Nothing was put back")
-	case w.undone[run] != "":
+	case u.undone[run] != "":
 		q.title = words.T("The run's changes are back")
-		delete(w.undone, run)
+		delete(u.undone, run)
 	default:
-		w.undone[run] = out.ID
-		q.aside = widget.NewButton(words.T("Undo the undo…"), func() { w.planUndo(run) })
+		u.undone[run] = out.ID
+		q.aside = widget.NewButton(words.T("Undo the undo…"), func() { u.plan(run) })
 	}
-	w.field.Reword()
-	w.ask(q)
+	u.w.talk.field.Reword()
+	u.w.dialogs.ask(q)
 }
 
 // undoList is the paths of an undo, under their headings.
@@ -156,14 +162,8 @@ func (l undoList) view() fyne.CanvasObject {
 	}
 	lines := sketch.Wrap(l[:len(l)-1], wideDialog-10*edge, false)
 	size := fyne.NewSize(wideDialog-8*edge, float32(len(lines))*row)
-	board := sketch.NewBoard(still{}, func(s *sketch.Sketch, _ fyne.Size) { s.Lines(edge, 0, row, lines) })
+	board := sketch.NewBoard(sketch.Still{}, func(s *sketch.Sketch, _ fyne.Size) { s.Lines(edge, 0, row, lines) })
 	scroll := container.NewVScroll(container.NewGridWrap(size, board))
 	scroll.SetMinSize(fyne.NewSize(0, min(size.Height, tallest)))
 	return scroll
 }
-
-// still is the frame of a board that has nothing to press.
-type still struct{}
-
-func (still) Hint(string) {}
-func (still) Refocus()    {}

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"agentzero/app/link"
+	"agentzero/bridge/editor"
 	"agentzero/bridge/roster"
 	"agentzero/ui/engine"
 )
@@ -43,6 +44,8 @@ func (s workspaces) Installed() []engine.CLI {
 	found, _ := Installed.Do(s.ctx, s.link, link.None{}) // with no link, none can be opened
 	return found
 }
+
+func (s workspaces) Locate(q editor.Query) (editor.Found, error) { return Locate.Do(s.ctx, s.link, q) }
 
 func (s workspaces) OpenFolder(dir string) (roster.WorkspaceID, error) {
 	return change(s.ctx, s.Client, OpenFolder, dir)

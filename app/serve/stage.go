@@ -6,6 +6,7 @@ import (
 
 	"agentzero/app/link"
 	"agentzero/app/remote"
+	"agentzero/bridge/editor"
 	"agentzero/bridge/job"
 	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
@@ -68,6 +69,10 @@ func (s *Server) answerStage() {
 			found = append(found, engine.CLI{Name: p.Name, Label: p.Label})
 		}
 		return found, nil
+	})
+	link.Answer(s.Server, remote.Locate, func(v *viewer, _ context.Context, q editor.Query) (editor.Found, error) {
+		v.adopt(v.env)
+		return s.Stage.Locate(q)
 	})
 
 	link.Answer(s.Server, remote.OpenFolder, func(v *viewer, _ context.Context, dir string) (remote.Made[roster.WorkspaceID], error) {

@@ -7,6 +7,7 @@ package engine
 
 import (
 	"agentzero/agent/event"
+	"agentzero/bridge/editor"
 	"agentzero/bridge/job"
 	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
@@ -25,6 +26,8 @@ type Stage interface {
 	CloseTab(roster.TabID)
 	// Installed may have to wait for the login shell's PATH.
 	Installed() []CLI
+	// Locate finds a file, and the command that opens the user's editor there. It may wait as Installed does.
+	Locate(editor.Query) (editor.Found, error)
 
 	// OpenFolder finds a folder's workspace, brings a missing one back, or else opens one with a shell.
 	// With an id, an error is about one of its tabs.

@@ -4,7 +4,7 @@ package prefs
 // machine that shows a window, and the rest to the engine's.
 func (s Settings) WithLooks(of Settings) Settings {
 	s, of = s.Clone(), of.Clone()
-	of.Terminal.Shell, of.Terminal.Scrollback = s.Terminal.Shell, s.Terminal.Scrollback
+	of.Terminal.Shell, of.Terminal.Scrollback, of.Terminal.Editor = s.Terminal.Shell, s.Terminal.Scrollback, s.Terminal.Editor
 	s.Theme, s.Language, s.Terminal = of.Theme, of.Language, of.Terminal
 	return s
 }

@@ -57,6 +57,10 @@ type Terminal struct {
 	Font       string  `toml:"font"`    // a family or a file; empty: the bundled one
 	FontSize   float64 `toml:"font_size"`
 	Scrollback int     `toml:"scrollback"`
+	Colors     string  `toml:"colors"` // an Alacritty file, or "alacritty" for the user's own; empty: the theme's
+	Editor     string  `toml:"editor"` // empty: $VISUAL or $EDITOR
+	// PeersBeside has a peer that the moderator opens share the pane in view.
+	PeersBeside bool `toml:"peers_beside"`
 }
 
 // History says how long runs are kept.
@@ -95,7 +99,7 @@ func Defaults() Settings {
 			PromptCalls: 5, MaxCalls: 5, MaxRepeats: 3, MaxRefusedRounds: 3,
 			ContextTokens: 8192, ReplyTokens: 1024,
 		},
-		Terminal:  Terminal{Painter: "raster", FontSize: 14, Scrollback: 10000},
+		Terminal:  Terminal{Painter: "raster", FontSize: 14, Scrollback: 10000, PeersBeside: true},
 		Providers: []Provider{{Name: Local, Kind: "ollama"}},
 	}
 }

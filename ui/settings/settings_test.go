@@ -111,7 +111,7 @@ func TestEachControlSetsItsOwnSetting(t *testing.T) {
 	}
 
 	u = open(t, Terminal).tab(1).write("go").tab(1).press(fyne.KeyRight).tab(2).write("15.5").tab(1).write("500").tab(1)
-	if want := (prefs.Terminal{Shell: "go", Painter: "classic", FontSize: 15.5, Scrollback: 500}); u.now.Terminal != want {
+	if want := (prefs.Terminal{Shell: "go", Painter: "classic", FontSize: 15.5, Scrollback: 500, PeersBeside: true}); u.now.Terminal != want {
 		t.Errorf("got %+v", u.now.Terminal)
 	}
 	if !open(t, Models).sees("the slot") {

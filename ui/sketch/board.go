@@ -18,6 +18,15 @@ type Frame interface {
 	Refocus()
 }
 
+// Still is the frame of a board that has nothing to press.
+type Still struct{}
+
+// Hint implements Frame.
+func (Still) Hint(string) {}
+
+// Refocus implements Frame.
+func (Still) Refocus() {}
+
 // Board is a widget that shows a sketch, drawn anew on Refresh and on Resize.
 type Board struct {
 	widget.BaseWidget
