@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime/debug"
+	"syscall"
 
 	"agentzero/app/remote"
 	"agentzero/app/serve"
@@ -21,6 +24,9 @@ func (cmd *serveCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	// A hang-up, which a logout sends, does not end it.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	server, err := serve.Start(serve.Options{Options: options, Version: Version, OnDemand: cmd.OnDemand})
 	if cmd.OnDemand && errors.Is(err, serve.ErrRunning) {
 		_, err = fmt.Fprintln(c.out, remote.Busy)
@@ -44,7 +50,7 @@ func (cmd *serveCmd) Run(c *console) error {
 		_, _ = fmt.Fprintln(c.err, `The engine is running. "agentzero quit" or Ctrl+C ends it.`)
 	}
 	select {
-	case <-c.ctx.Done():
+	case <-ctx.Done():
 	case <-server.Done():
 	}
 	return nil

@@ -18,10 +18,12 @@ type Launch struct {
 	Sized     bool
 	ServeArgs []string // for an engine that must be started
 	Version   string
+
+	local remote.Local
 }
 
 // attach reaches the launch's engine.
-func (l Launch) attach(ctx context.Context) (*remote.Client, error) {
+func (l *Launch) attach(ctx context.Context) (*remote.Client, error) {
 	dirs, _ := home.Find()       // the engine reports it
 	near, _ := config.Open(dirs) // the window reports it when it comes to the front
 	options := remote.Options{Hello: l.Hello, Host: l.Host, Version: l.Version, Near: near}
@@ -38,5 +40,13 @@ func (l Launch) attach(ctx context.Context) (*remote.Client, error) {
 	if options.Hello.Program, err = os.Executable(); err != nil {
 		return nil, err
 	}
-	return remote.Launch(ctx, &remote.Local{Control: control.Dial(dirs.Run), Args: l.ServeArgs}, options, l.Sized)
+	l.local = remote.Local{Control: control.Dial(dirs.Run), Args: l.ServeArgs}
+	return remote.Launch(ctx, &l.local, options, l.Sized)
+}
+
+// giveUp ends an engine that was started for a window that cannot be shown.
+func (l *Launch) giveUp(ctx context.Context, engine *remote.Client) {
+	if engine.Close(); l.local.Started {
+		_ = l.local.Control.Quit(ctx) // the window's own error is the one to tell
+	}
 }

@@ -45,11 +45,11 @@ func Run(ctx context.Context, launch Launch) error {
 	} else if err != nil {
 		return err
 	}
-	defer engine.Close()
 	if noDisplay != nil {
-		engine.Leave()
+		launch.giveUp(ctx, engine)
 		return noDisplay
 	}
+	defer engine.Close()
 
 	log.SetOutput(io.MultiWriter(engine.Log(), os.Stderr)) // Fyne reports its faults there
 	win := a.NewWindow("AgentZero")

@@ -202,11 +202,11 @@ func (l *Log) Since(seen Tick) (news engine.News, now Tick, changed <-chan struc
 	return news, l.now, l.changed
 }
 
-// Now is Since for a reader that wants only what is to come.
-func (l *Log) Now() (now Tick, changed <-chan struct{}) {
+// Changed closes at the next change.
+func (l *Log) Changed() <-chan struct{} {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.now, l.changed
+	return l.changed
 }
 
 // Running reports whether any workspace has a run going on.

@@ -22,7 +22,7 @@ import (
 )
 
 // Protocol changes only if a call's meaning does. Calls and fields are added without that.
-var Protocol = "1"
+const Protocol = "1"
 
 // The link itself.
 const (

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -65,7 +66,7 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 		News: mailbox.New[engine.News](), options: options, hello: options.Hello,
 		tabs: map[roster.TabID]*tab{}, done: make(chan struct{}),
 	}
-	c.hello.Protocol = Protocol
+	c.hello.Protocol = cmp.Or(c.hello.Protocol, Protocol)
 	c.store = &Store{client: c}
 	c.link = link.NewClient(func(err error) { c.News.Put(engine.News{Problems: []phrase.Phrase{phrase.Of(err)}}) })
 	c.ctx, c.cancel = context.WithCancel(context.WithoutCancel(ctx))
@@ -82,7 +83,7 @@ func Connect(ctx context.Context, options Options) (*Client, error) {
 func (c *Client) keep(first chan<- error) {
 	defer close(c.done)
 	for wait := firstRetry; ; wait = min(2*wait, lastRetry) {
-		began := time.Now()
+		began, before := time.Now(), c.Welcome().Engine
 		err := c.attach(func() {
 			if first != nil {
 				first <- nil
@@ -94,14 +95,14 @@ func (c *Client) keep(first chan<- error) {
 			return
 		}
 		c.mu.Lock()
-		parting, attached := c.parting, c.down == nil
+		parting, attached, restarted := c.parting, c.down == nil, before != 0 && before != c.welcome.Engine
 		c.down = err
 		c.mu.Unlock()
 		if parting || c.ctx.Err() != nil {
 			return
 		}
 		// An engine that ends as soon as it has started is not restarted in a tight loop.
-		if attached && time.Since(began) > wait {
+		if attached && (!restarted || time.Since(began) > lastRetry) {
 			wait = firstRetry
 		}
 		c.News.Put(engine.News{Changed: true})

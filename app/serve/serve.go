@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"agentzero/app"
@@ -43,6 +44,8 @@ type Server struct {
 	Quit    func() // asks for its end, which Done tells of
 	working sync.WaitGroup
 	stirred chan struct{} // the viewers have changed
+
+	seen atomic.Uint64 // the last tick that any viewer was sent, from which the tray icon goes on
 
 	stateMu sync.Mutex
 	serial  uint64

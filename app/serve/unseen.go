@@ -19,7 +19,7 @@ func (s *Server) mind() {
 		rest <-chan time.Time
 	)
 	for idle := false; ; {
-		_, added := s.News.Now()
+		added := s.News.Changed()
 		s.mu.Lock()
 		unseen, program := s.windows() == 0, s.program
 		s.mu.Unlock()

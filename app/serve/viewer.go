@@ -12,6 +12,7 @@ import (
 	"agentzero/app"
 	"agentzero/app/config"
 	"agentzero/app/link"
+	"agentzero/app/news"
 	"agentzero/app/remote"
 	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
@@ -96,10 +97,11 @@ func (s *Server) admit(v *viewer) error {
 	}
 	// A window that is back after a break may come before its old link is known to be dead.
 	s.viewers = append(slices.DeleteFunc(s.viewers, func(old *viewer) bool {
-		if old.id == v.id {
+		replaced := old.id == v.id || old.hello.Unseen
+		if replaced {
 			old.detach()
 		}
-		return old.id == v.id
+		return replaced
 	}), v)
 	if v.env = s.env; v.local() {
 		s.program = v.hello.Program
@@ -157,7 +159,7 @@ func (v *viewer) welcome() (remote.Update, error) {
 		first.Seen = v.hello.Seen
 	}
 	if v.hello.Unseen {
-		first.Seen, _ = v.News.Now()
+		first.Seen = news.Tick(v.seen.Load())
 		return first, nil
 	}
 	v.adopt(v.env)
@@ -184,8 +186,8 @@ func (v *viewer) follow(ctx context.Context, u remote.Update, send func(remote.U
 	defer v.host.Store.Watch(func(prefs.Settings) { v.stir() })()
 	var sent remote.State
 	for {
-		news, seen, added := v.News.Since(u.Seen)
-		u.Talks, u.Erased, u.Seen = news.Talks, news.Erased, seen
+		fresh, seen, added := v.News.Since(u.Seen)
+		u.Talks, u.Erased, u.Seen = fresh.Talks, fresh.Erased, seen
 		if u.Raise = v.raised.Swap(false); u.Raise {
 			u.Show = v.Bots.Workspace()
 		}
@@ -200,6 +202,7 @@ func (v *viewer) follow(ctx context.Context, u remote.Update, send func(remote.U
 			}
 		}
 		u = remote.Update{Seen: seen}
+		v.seen.Store(uint64(seen))
 		select {
 		case <-added:
 		case <-staged:

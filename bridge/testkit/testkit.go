@@ -53,7 +53,9 @@ func Shared(t testing.TB, name string) string {
 
 // build leaves the program in one place for all test packages, so that it is
 // linked once.
-var build = sync.OnceValues(func() (string, error) {
+var build = sync.OnceValues(func() (string, error) { return buildAs("agentzero") })
+
+func buildAs(name string, flags ...string) (string, error) {
 	dir := filepath.Join(Root(), ".cache", "test")
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
@@ -63,14 +65,14 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer lock.Close()
-	path := filepath.Join(dir, "agentzero")
-	cmd := exec.Command("go", "build", "-o", path, ".")
+	path := filepath.Join(dir, name)
+	cmd := exec.Command("go", append(append([]string{"build", "-o", path}, flags...), ".")...)
 	cmd.Dir, cmd.Env = Root(), startEnv
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)
 	}
 	return path, nil
-})
+}
 
 // startEnv keeps the build on the user's Go caches after a test moves HOME.
 var startEnv = os.Environ()
@@ -79,6 +81,16 @@ var startEnv = os.Environ()
 func Binary(t testing.TB) string {
 	t.Helper()
 	path, err := build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// OtherBuild returns the program built with other flags, under a name of its own.
+func OtherBuild(t testing.TB, name string, flags ...string) string {
+	t.Helper()
+	path, err := buildAs(name, flags...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,286 @@
+package e2e
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"agentzero/agent/event"
+	"agentzero/app/config"
+	"agentzero/app/control"
+	"agentzero/app/e2e/script"
+	"agentzero/app/remote"
+	"agentzero/app/remote/remotetest"
+	"agentzero/bridge/roster"
+	"agentzero/bridge/screen"
+	"agentzero/bridge/testkit"
+	"agentzero/ui/engine"
+	"agentzero/ui/prefs"
+)
+
+// engine runs "agentzero serve" until the test ends, and returns once it answers.
+func (u *user) engine(flags ...string) *outcome {
+	return u.engineOf(testkit.Binary(u), flags...)
+}
+
+func (u *user) engineOf(program string, flags ...string) *outcome {
+	o := u.command(append([]string{"serve"}, flags...)...)
+	o.cmd.Path, o.cmd.Stdout, o.cmd.Stderr = program, nil, nil
+	o.cmd.Cancel = func() error { return o.cmd.Process.Signal(syscall.SIGTERM) }
+	o.cmd.WaitDelay = time.Minute
+	said, say, err := os.Pipe()
+	if err != nil {
+		u.Fatal(err)
+	}
+	defer said.Close()
+	o.cmd.Stdout, o.cmd.Stderr = say, say
+	o.start()
+	_ = say.Close()
+	u.Cleanup(func() { _ = o.cmd.Wait() })
+	if line, _ := bufio.NewReader(said).ReadString('\n'); !strings.Contains(line, "is running") && line != remote.Ready+"\n" {
+		u.Fatalf("serve said %q", line)
+	}
+	return o
+}
+
+func (u *user) control() control.Client { return control.Dial(filepath.Join(u.home, "az", "run")) }
+
+func (u *user) window(hello remote.Hello) *remotetest.Window {
+	return remotetest.Attach(u, remote.Options{Hello: hello, Dial: u.control().Connect})
+}
+
+func (u *user) parked() (waiting control.Approval) {
+	for late := time.Now().Add(patience); time.Now().Before(late); time.Sleep(20 * time.Millisecond) {
+		if json.Unmarshal(u.start("approvals", "--json").exits(0).out.Bytes(), &waiting) == nil {
+			return waiting
+		}
+	}
+	u.Fatal("no approval came")
+	return waiting
+}
+
+func TestAnApprovalIsParkedUntilAPersonDecides(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	model := u.model(script.InOrder(script.Do(script.Send("shell", "touch made")), script.Do(script.Send("shell", "touch other")), script.Say("Over.")))
+	served := u.engine(append(model.Flags(), "--tab", "shell", "--tab", "spare")...)
+	contains(t, u.start("serve").exits(1).err.String(), "running already")
+	equal(t, "a hang-up", served.cmd.Process.Signal(syscall.SIGHUP), nil)
+
+	asking := u.start("ask", "make it")
+	first := u.parked()
+	equal(t, "approval", fmt.Sprintln(first.Workspace, first.Tab, first.Text), "project shell touch made\n")
+	contains(t, u.start("approvals").exits(0).out.String(), "touch made")
+	approve := testkit.Binary(t) + " approve " + strconv.FormatInt(first.Approval, 10)
+	for _, line := range []string{
+		approve,
+		"env -i AGENTZERO_HOME=$AGENTZERO_HOME " + approve,
+		"(env -i AGENTZERO_HOME=$AGENTZERO_HOME sh -c 'sleep 0.2; " + approve + "' &) 2>&1 | cat",
+	} {
+		sent := u.start("send", "--wait", "spare", "--", line)
+		_ = sent.cmd.Wait()
+		contains(t, sent.out.String(), "may not decide")
+	}
+	equal(t, "it ran unapproved", u.has("made"), false)
+	contains(t, u.start("approve", "99").exits(1).err.String(), "no approval 99")
+	u.start("approve", strconv.FormatInt(first.Approval, 10)).exits(0)
+	u.start("deny", strconv.FormatInt(u.parked().Approval, 10)).exits(0)
+	asking.exits(0)
+	equal(t, "what ran", fmt.Sprint(u.has("made"), u.has("other")), "true false")
+
+	u.write("둘째/file", "")
+	for range 2 {
+		equal(t, "opened", u.start("open", "../둘째").exits(0).out.String(), "둘째\n")
+	}
+	equal(t, "tabs", strings.Count(u.start("tabs").exits(0).out.String(), "\n"), 3)
+	contains(t, u.start("open", "nowhere").exits(2).err.String(), "no folder")
+
+	shell, _ := strconv.Atoi(strings.TrimSpace(u.start("send", "--wait", "shell", "echo $$").exits(0).out.String()))
+	u.start("quit").exits(0)
+	equal(t, "the shell after quit", syscall.Kill(shell, 0), error(syscall.ESRCH))
+	served.exits(0)
+	u.start("quit").exits(0)
+}
+
+func TestALaunchsFlagsAndEnvironmentAreItsOwn(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	model := u.model(func(r script.Request) script.Reply {
+		if news := r.News(); strings.Contains(news, "goal-") && !strings.Contains(news, "exit status") {
+			return script.Do(script.Send("shell", fmt.Sprint("sleep 0.3; touch f", r.N)))
+		}
+		return script.Say("Over.")
+	})
+	u.engine(model.Flags()...)
+	bold := u.window(remote.Hello{Program: "true", Flags: config.Flags{Approve: "all"}})
+	plain := u.window(remote.Hello{Program: "true"})
+	equal(t, "modes", bold.Settings().Get().Agent.Approve+" "+plain.Settings().Get().Agent.Approve, "all safe")
+
+	plain.Submit("goal-1")
+	asked := bold.Await(event.Approval, 1)
+	bold.Bot().Decide(asked.Approval, engine.Answer{})
+	plain.Await(event.End, 1)
+
+	bold.Submit("goal-2")
+	bold.Close()
+	plain.Await(event.End, 2)
+	equal(t, "approvals after the second run", len(plain.Of(event.Approval)), 2)
+
+	equal(t, "saving", plain.Settings().Update(func(s *prefs.Settings) { s.Agent.MaxRounds, s.Theme = 7, "light" }), nil)
+	saved, _ := os.ReadFile(filepath.Join(u.home, "az", "config.toml"))
+	if text := string(saved); !strings.Contains(text, "max_rounds = 7") || strings.Contains(text, "light") || strings.Contains(text, model.URL) {
+		t.Errorf("the engine saved:\n%s", text)
+	}
+	equal(t, "the window's own theme", plain.Settings().Get().Theme, "light")
+	plain.Close()
+	u.start("ask", "goal-3")
+	contains(t, u.parked().Text, "touch")
+
+	u.env = append(u.env, "SSH_AUTH_SOCK=/new/agent")
+	u.start("open", ".").exits(0)
+	later := u.window(remote.Hello{Tabs: []roster.TabSpec{{Name: "fresh"}}})
+	later.Tab("fresh").Input([]byte("echo [$SSH_AUTH_SOCK]\r"))
+	later.Shows("fresh", "[/new/agent]")
+}
+
+func TestTheNextWindowHasEveryScreenAndCard(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	model := u.model(script.InOrder(script.Do(script.Send("shell", "seq 3000; until [ -e go ]; do sleep 0.05; done")), script.Say("Over.")))
+	served := u.engine(append(model.Flags(), "--on-demand", "--approve", "all", "--tab", "shell", "--tab", "full")...)
+	first := u.window(remote.Hello{})
+	first.Tab("full").Input([]byte(`printf '\e[?1049h\e[5;9H\e[1;31m전체\e[m'; read -r; printf '\e[?1049l'` + "\r"))
+	first.Submit("count")
+	first.Shows("shell", "3000")
+	first.Leave()
+	first.Close()
+
+	second := u.window(remote.Hello{})
+	second.Until("the alternate screen", func() bool { return second.Shows("full", "전체").Modes.AltScreen })
+	cell := second.Shows("full", "        전체").Rows[4].Cells[8]
+	equal(t, "the cell", fmt.Sprint(string(cell.Rune), cell.Style), fmt.Sprint("전", screen.Style{Fg: screen.Indexed(1), Attr: screen.Bold}))
+	shown := second.Tab("shell").Screen()
+	contains(t, shown.TextIn(screen.Everything), "\n1\n2\n3\n", "\n2999\n3000")
+	var frame screen.Frame
+	shown.Snapshot(&frame, &shown.Find("1234")[0].From)
+	equal(t, "the row scrolled to", frame.Rows[0].Cells[3].Rune, '4')
+
+	u.write("project/go", "")
+	second.Tab("full").Input([]byte("\r"))
+	run := second.Await(event.End, 1).Run
+	equal(t, "goals", len(second.Of(event.Goal)), 1)
+	u.start("history", "delete", run).exits(0)
+	second.Until("the erasure", func() bool { return slices.Equal(second.Erased, []string{run}) && second.Of(event.Goal) == nil })
+
+	second.Until("idle shells", func() bool { return !second.Info("full").AtWork() && !second.Info("shell").AtWork() })
+	second.Leave()
+	second.Close()
+	served.exits(0)
+}
+
+// frail is a link that a test can cut, or stop reading.
+type frail struct {
+	dial  remote.Dialer
+	last  atomic.Pointer[net.Conn]
+	stuck sync.RWMutex
+}
+
+type frailConn struct {
+	net.Conn
+	*frail
+}
+
+func (f *frail) Dial(ctx context.Context) (net.Conn, error) {
+	conn, err := f.dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	f.last.Store(&conn)
+	return frailConn{conn, f}, nil
+}
+
+func (c frailConn) Read(p []byte) (int, error) {
+	c.stuck.RLock()
+	c.stuck.RUnlock() //nolint:staticcheck,gocritic // it only waits
+	return c.Conn.Read(p)
+}
+
+func numbers(events []event.Event) (seqs []int64) {
+	for _, e := range events {
+		seqs = append(seqs, e.Seq)
+	}
+	return seqs
+}
+
+func TestCutLinksLoseAndDoubleNothing(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	model := u.model(func(r script.Request) script.Reply {
+		return [...]script.Reply{script.Do(script.Send("shell", fmt.Sprint("echo ", r.N))), script.Say("Over.")}[r.N%2]
+	})
+	u.engine(append(model.Flags(), "--tab", "shell", "--tab", "typed")...)
+	line := &frail{dial: u.control().Connect}
+	w := remotetest.Attach(t, remote.Options{Dial: line.Dial})
+	typed := w.Tab("typed")
+	typed.Input([]byte("stty -echo; echo go$?; cat >keys\r"))
+	w.Shows("typed", "go0")
+
+	r, want := rand.New(rand.NewPCG(12, 1)), ""
+	for round := range 12 {
+		asking := u.start("ask", "again")
+		for i := range 20 {
+			keys := fmt.Sprintf("%d.%d\n", round, i)
+			want += keys
+			typed.Input([]byte(keys))
+			if time.Sleep(time.Duration(r.IntN(8000)) * time.Microsecond); r.IntN(10) == 0 {
+				_ = (*line.last.Load()).Close()
+			}
+		}
+		asking.exits(0)
+		w.Await(event.End, round+1)
+	}
+	w.Until("every key", func() bool {
+		got, _ := os.ReadFile(filepath.Join(u.dir, "keys"))
+		return string(got) == want
+	})
+	whole := u.window(remote.Hello{})
+	whole.Await(event.End, 12)
+	id := w.Bots().Workspace()
+	equal(t, "events", fmt.Sprint(numbers(w.Events[id])), fmt.Sprint(numbers(whole.Events[id])))
+	equal(t, "problems", len(w.Problems), 0)
+}
+
+func TestAWindowThatStopsReadingHoldsUpNobody(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.engine()
+	line := &frail{dial: u.control().Connect}
+	stuck, other := remotetest.Attach(t, remote.Options{Dial: line.Dial}), u.window(remote.Hello{})
+	stuck.Info("shell")
+	line.stuck.Lock()
+	resume := sync.OnceFunc(line.stuck.Unlock)
+	defer resume()
+	// Their results are far more than a socket holds.
+	const jobs = 30
+	for range jobs {
+		u.start("send", "--wait", "shell", "seq 30000").exits(0)
+	}
+	other.Await(event.Job, 2*jobs)
+	resume()
+	stuck.Await(event.Job, 2*jobs)
+	stuck.Shows("shell", "30000")
+	equal(t, "events", fmt.Sprint(numbers(stuck.Of(event.Job))), fmt.Sprint(numbers(other.Of(event.Job))))
+}
