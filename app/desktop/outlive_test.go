@@ -172,3 +172,25 @@ func TestTheWindowOutlivesItsEngine(t *testing.T) {
 	u.hears(u.dir)
 	u.quit()
 }
+
+func TestAWindowOnAnotherMachine(t *testing.T) {
+	far := testkit.SSHD(t)
+	u := sit(t, send(`echo "$HOME" >>`+far.Home+"/told"), script.Say("Over."))
+	u.env = append(u.env, "PATH="+far.Bin+":/usr/bin:/bin")
+	u.must(os.Symlink(testkit.Binary(t), far.Home+"/bin/agentzero"))
+	u.follow(far.Home+"/told", func(line string) { u.told <- line })
+	t.Cleanup(func() {
+		quit := exec.Command(testkit.Binary(t), "quit")
+		quit.Env = []string{"HOME=" + far.Home}
+		u.must(quit.Run())
+	})
+	u.launch("--host", far.Host, "--approve", "all").say("where")
+	u.hears(far.Home)
+	far.Drop()
+	u.press("ctrl+shift+l")
+	u.say("echo typed >>told")
+	u.hears("typed")
+	if _, err := os.Stat(filepath.Join(u.home, "journal.db")); err == nil {
+		t.Error("the near machine has a journal")
+	}
+}

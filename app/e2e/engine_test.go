@@ -191,6 +191,27 @@ func TestTheNextWindowHasEveryScreenAndCard(t *testing.T) {
 	served.exits(0)
 }
 
+func TestATabFitsTheWindowThatIsTypedIn(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.engine()
+	small, large := u.window(remote.Hello{}), u.window(remote.Hello{})
+	fits := func(size string) {
+		small.Until(size, func() bool { return u.start("send", "--wait", "shell", "stty size").exits(0).out.String() == size+"\n" })
+	}
+	small.Tab("shell").Resize(40, 10)
+	fits("10 40")
+	large.Tab("shell").Resize(100, 30)
+	fits("30 100")
+	u.start("send", "--wait", "shell", "seq 100; printf '%090d\\n' 7").exits(0)
+	frame := small.Shows("shell", strings.Repeat("0", 40)+"\n")
+	equal(t, "the small window's frame", fmt.Sprint(frame.Cols, len(frame.Rows)), "40 10")
+	small.Tab("shell").Input([]byte("stty size\r"))
+	large.Shows("shell", "\n10 40")
+	small.Close()
+	large.Until("its own size", func() bool { return large.Shows("shell", "").Cols == 100 })
+}
+
 // frail is a link that a test can cut, or stop reading.
 type frail struct {
 	dial  remote.Dialer

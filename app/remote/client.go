@@ -186,6 +186,7 @@ func (c *Client) adopt(state State) {
 		c.mu.Unlock()
 		return
 	}
+	alone := state.Windows == 1 && c.state.Windows > 1
 	c.state = state
 	tabs := map[roster.TabID]*tab{}
 	for _, w := range state.Workspaces {
@@ -197,6 +198,11 @@ func (c *Client) adopt(state State) {
 	}
 	c.tabs = tabs
 	c.mu.Unlock()
+	if alone {
+		for _, t := range tabs {
+			t.reclaim()
+		}
+	}
 	c.store.follow(state.Settings.Settings)
 }
 

@@ -42,11 +42,15 @@ func (t *tab) Interrupt()            { tell(t, Interrupt, link.None{}) }
 func (t *tab) Background() []string  { return ask(t, Background, link.None{}) }
 func (t *tab) ReadsKeys() bool       { return ask(t, ReadsKeys, link.None{}) }
 
-// Input takes the size back from another window: a tab fits the one that is typed in.
-func (t *tab) Input(p []byte) {
+// reclaim takes the size back from another window: a tab fits the one that is typed in, or that is left.
+func (t *tab) reclaim() {
 	if size, lost := t.screen.lostSize(); lost {
 		tell(t, Resize, size)
 	}
+}
+
+func (t *tab) Input(p []byte) {
+	t.reclaim()
 	for some := range slices.Chunk(p, inputAtOnce) {
 		tell(t, Input, some)
 	}

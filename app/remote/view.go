@@ -125,6 +125,9 @@ func (v *view) Snapshot(f *screen.Frame, top *screen.Pos) {
 	if v.mirror.Fill(f); v.asking == nil {
 		v.fetch(false)
 	}
+	if v.wanted != (Size{}) {
+		f.Crop(v.wanted.Cols, v.wanted.Rows)
+	}
 }
 
 func (v *view) await(limit time.Duration) {

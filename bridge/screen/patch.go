@@ -124,6 +124,26 @@ func (m *Mirror) With(p Patch) (*Mirror, error) {
 // Height is how many rows it has.
 func (m *Mirror) Height() int { return len(m.rows) }
 
+// Crop fits a frame into a smaller view, as when another window has given the screen its size. It keeps the cursor's row.
+func (f *Frame) Crop(cols, rows int) {
+	if rows < len(f.Rows) {
+		var gone int
+		if f.Cursor.Y < len(f.Rows) {
+			gone = max(f.Cursor.Y+1-rows, 0)
+		}
+		f.Rows, f.Above, f.Cursor.Y = f.Rows[gone:gone+rows], f.Above+gone, f.Cursor.Y-gone
+		for i := range f.Pictures {
+			f.Pictures[i].Y -= float32(gone)
+		}
+	}
+	if cols < f.Cols {
+		for y := range f.Rows {
+			f.Rows[y].cut(cols)
+		}
+		f.Cols, f.Cursor.X = cols, min(f.Cursor.X, cols-1)
+	}
+}
+
 // Fill is Snapshot.
 func (m *Mirror) Fill(f *Frame) {
 	rows := resized(f.Rows, len(m.rows))
@@ -134,5 +154,5 @@ func (m *Mirror) Fill(f *Frame) {
 		rows[y].cut(m.Frame.Cols)
 	}
 	*f = m.Frame
-	f.Rows = rows
+	f.Rows, f.Pictures, f.Commands = rows, slices.Clone(f.Pictures), slices.Clone(f.Commands)
 }
