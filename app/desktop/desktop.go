@@ -62,6 +62,7 @@ func Run(ctx context.Context, launch Launch) error {
 	h := newHost(engine, a, win)
 	defer h.close()
 	native.TakeKeys(win, h.window)
+	native.Sleep(win)
 	a.Lifecycle().SetOnStarted(func() {
 		debug.SetGCPercent(gcPercent)
 		context.AfterFunc(ctx, func() { fyne.Do(a.Quit) })
@@ -77,7 +78,7 @@ func newApp(version string) fyne.App {
 	})
 	// Fyne would keep a file of preferences outside our folders: with no ID here it
 	// reads none, and without the hook it writes none.
-	a := stillApp{fyneapp.NewWithID("")}
+	a := stillApp{native.Wrap(fyneapp.NewWithID(""))}
 	a.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }).SetOnStoppedHookExecuted(nil)
 	fyne.SetCurrentApp(a)
 	return a

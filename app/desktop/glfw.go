@@ -20,5 +20,8 @@ func openDisplay() (err error) {
 		return errNoDisplay
 	}
 	glfw.DefaultWindowHints()
+	// Fyne uses neither, but clears the first for every frame.
+	glfw.WindowHint(glfw.DepthBits, 0)
+	glfw.WindowHint(glfw.StencilBits, 0)
 	return nil
 }

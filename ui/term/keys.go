@@ -2,6 +2,7 @@ package term
 
 import (
 	"runtime"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -136,7 +137,8 @@ func (v *View) command(name string, mod screen.Mod) bool {
 func (v *View) input(p []byte) {
 	v.showCursor()
 	v.noteDraft(p)
-	v.awaitEcho(func() { v.session.Input(p) })
+	v.pacer.actedAt = time.Now()
+	v.session.Input(p)
 }
 
 func (v *View) showCursor() {

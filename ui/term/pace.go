@@ -19,13 +19,10 @@ const (
 	floodBytes = 128 << 10
 	// For this long after the user acts, it always takes the short rest.
 	attention = 300 * time.Millisecond
-	// echoWait is how long a key may hold the UI thread for its echo.
-	echoWait = 4 * time.Millisecond
 )
 
 // pacer decides when to paint. No timer runs while the screen is still.
 type pacer struct {
-	notices  chan struct{}
 	due      atomic.Bool  // a frame is asked for
 	next     atomic.Int64 // its earliest time, as a duration since epoch
 	actedAt  time.Time
@@ -37,10 +34,6 @@ var epoch = time.Now()
 
 // notice runs on the goroutine that changed the screen.
 func (v *View) notice() {
-	select {
-	case v.pacer.notices <- struct{}{}:
-	default:
-	}
 	v.paintAfter(time.Duration(v.pacer.next.Load()) - time.Since(epoch))
 }
 
@@ -61,7 +54,13 @@ func (v *View) paintAfter(wait time.Duration) {
 // onUI is fyne.Do. Tests replace it, since Fyne's test driver has no UI thread.
 var onUI = fyne.Do
 
-func later(wait time.Duration, f func()) { time.AfterFunc(wait, func() { onUI(f) }) }
+func later(wait time.Duration, f func()) {
+	if wait <= 0 {
+		onUI(f)
+	} else {
+		time.AfterFunc(wait, func() { onUI(f) })
+	}
+}
 
 // rest is told of each frame, and how many of its rows had changed.
 func (p *pacer) rest(f *screen.Frame, changed int) {
@@ -75,27 +74,6 @@ func (p *pacer) rest(f *screen.Frame, changed int) {
 	}
 	p.fed = f.Fed
 	p.next.Store(int64(time.Since(epoch) + rest))
-}
-
-// awaitEcho sends, and then waits a moment for the answer. Fyne draws straight
-// after it delivers input, so an echo caught here is on show a frame sooner.
-func (v *View) awaitEcho(send func()) {
-	p := &v.pacer
-	burst := time.Since(p.actedAt) < 2*echoWait
-	p.actedAt = time.Now()
-	select {
-	case <-p.notices:
-	default:
-	}
-	send()
-	if burst || v.painter == nil {
-		return
-	}
-	select {
-	case <-p.notices:
-	case <-time.After(echoWait):
-	}
-	v.paint()
 }
 
 // glance is enough of a screen to tell new output from a mere redraw.

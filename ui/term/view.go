@@ -73,7 +73,6 @@ func New(session engine.Session, shown engine.Screen, options Options) *View {
 		surface: container.NewWithoutLayout(), caret: &canvas.Rectangle{},
 	}
 	v.pointer, v.bar = newPointer(v), newScrollbar(v)
-	v.pacer.notices = make(chan struct{}, 1)
 	v.ExtendBaseWidget(v)
 	v.SetOptions(options)
 	v.unwatch = v.screen.Watch(v.notice)

@@ -1,0 +1,7 @@
+//go:build !linux || wayland
+
+package native
+
+import "fyne.io/fyne/v2"
+
+func paintPartly(fyne.Window) {}
