@@ -1,31 +1,26 @@
 //go:build !wayland
 
-#include <GL/glx.h>
+#include <GL/gl.h>
 #include <string.h>
 
 #include "_cgo_export.h"
 
 void __real_glfwSwapBuffers(void *window);
 
-static PFNGLXCOPYSUBBUFFERMESAPROC copy;
+static int partly;
 
 // The linker sends the end of each of Fyne's frames here.
 void __wrap_glfwSwapBuffers(void *window) {
-	if (!copy || endFrame()) __real_glfwSwapBuffers(window);
+	if (!partly || endFrame()) __real_glfwSwapBuffers(window);
 }
 
-int drawsInSoftware(void) {
-	Display *display = glXGetCurrentDisplay();
+// canPaintPartly wants Mesa's software renderer, whose swap is a copy that leaves the picture where it was.
+int canPaintPartly(void) {
 	const char *renderer = (const char *)glGetString(GL_RENDERER);
-	if (display && renderer && !strncmp(renderer, "llvmpipe", strlen("llvmpipe")) &&
-		strstr(glXQueryExtensionsString(display, DefaultScreen(display)), "GLX_MESA_copy_sub_buffer"))
-		copy = (PFNGLXCOPYSUBBUFFERMESAPROC)glXGetProcAddressARB((const GLubyte *)"glXCopySubBufferMESA");
-	return copy != NULL;
+	return partly = renderer && !strncmp(renderer, "llvmpipe", strlen("llvmpipe"));
 }
 
 void clipTo(int x, int y, int width, int height) {
 	glEnable(GL_SCISSOR_TEST);
 	glScissor(x, y, width, height);
 }
-
-void showPart(int x, int y, int width, int height) { copy(glXGetCurrentDisplay(), glXGetCurrentDrawable(), x, y, width, height); }

@@ -3,9 +3,8 @@
 package native
 
 // #cgo LDFLAGS: -Wl,--wrap=glfwSwapBuffers -lGL
-// int drawsInSoftware(void);
+// int canPaintPartly(void);
 // void clipTo(int x, int y, int width, int height);
-// void showPart(int x, int y, int width, int height);
 import "C"
 
 import (
@@ -51,7 +50,7 @@ var painting *partial
 
 func paintPartly(win fyne.Window) {
 	var software bool
-	win.(interface{ RunWithContext(func()) }).RunWithContext(func() { software = C.drawsInSoftware() != 0 })
+	win.(interface{ RunWithContext(func()) }).RunWithContext(func() { software = C.canPaintPartly() != 0 })
 	if !software {
 		return
 	}
@@ -94,27 +93,21 @@ func (p *partial) StartClipping(at fyne.Position, size fyne.Size) {
 
 func (p *partial) StopClipping() { p.clip = p.window }
 
-// upright gives a rectangle as OpenGL takes it, from the bottom.
-func (p *partial) upright(r image.Rectangle) (x, y, width, height C.int) {
-	return C.int(r.Min.X), C.int(p.window.Dy() - r.Max.Y), C.int(r.Dx()), C.int(r.Dy())
-}
-
-// endFrame paints, and reports whether the buffers must be swapped. That is left to
-// a change of size, which the driver learns of no other way, since it may lose the picture.
+// endFrame paints, and reports whether there is anything new to show.
 //
 //export endFrame
-func endFrame() (swap bool) {
+func endFrame() bool {
 	p := painting
 	items, changed := p.tracker.End()
 	if p.whole || p.resized {
 		changed = p.window
 	}
-	if swap, p.whole, p.resized = p.resized, p.resized, false; changed.Empty() {
-		return swap
+	// The driver may learn of a new size only at the swap, and then starts a new picture.
+	if p.whole, p.resized = p.resized, false; changed.Empty() {
+		return false
 	}
 	clip := func(r image.Rectangle) {
-		x, y, width, height := p.upright(r)
-		C.clipTo(x, y, width, height)
+		C.clipTo(C.int(r.Min.X), C.int(p.window.Dy()-r.Max.Y), C.int(r.Dx()), C.int(r.Dy()))
 	}
 	clip(changed)
 	p.painter.Clear()
@@ -124,8 +117,5 @@ func endFrame() (swap bool) {
 			p.painter.Paint(item.Object, item.At, p.canvas.Size())
 		}
 	}
-	if x, y, width, height := p.upright(changed); !swap {
-		C.showPart(x, y, width, height)
-	}
-	return swap
+	return true
 }
