@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"agentzero/app/e2e/script"
+	"agentzero/app/remote"
 	"agentzero/bridge/testkit"
 )
 
@@ -19,7 +20,7 @@ import (
 const stamp = `sleep 0.05; echo "$EPOCHREALTIME" > ended`
 
 // BenchmarkWakeUp compares the time from a command's end to the next model
-// request, on the real program with its journal on, with the time from the
+// request, on a real engine with its journal on and a window attached, with the time from the
 // same command's end to the return of "tmux wait-for". The two take turns.
 func BenchmarkWakeUp(b *testing.B) {
 	u := newUser(b)
@@ -50,7 +51,10 @@ func BenchmarkWakeUp(b *testing.B) {
 		asked <- r.At
 		return <-next
 	})
-	run := u.run(model, "go", "--max-rounds", "1000")
+	u.engine(append(model.Flags(), "--approve", "all", "--max-rounds", "1000")...)
+	window := u.window(remote.Hello{})
+	window.Info("shell")
+	run := u.start("ask", "go")
 	<-asked
 	var ours, theirs []time.Duration
 	for b.Loop() {

@@ -24,6 +24,15 @@ var _ prefs.Store = (*Store)(nil)
 // Settings returns them.
 func (c *Client) Settings() *Store { return c.store }
 
+// Path names the file, or the two files.
+func (s *Store) Path() string {
+	far := s.client.Welcome().SettingsPath
+	if host := s.client.Host(); host != "" {
+		return s.client.options.Near.Path() + ", " + host + ":" + far
+	}
+	return far
+}
+
 // Get implements prefs.Store.
 func (s *Store) Get() prefs.Settings {
 	state, _ := s.client.current()

@@ -86,7 +86,7 @@ func SSH(destination string) Dialer {
 func refusal(destination string, status int, complaint string) error {
 	switch status {
 	case statusNotFound:
-		return phrase.Errorf("link.not_installed", `agentzero is not installed on %s: install its package there, or run "make install" in its source, or copy the program to ~/.local/bin`, destination)
+		return phrase.Errorf("link.not_installed", `agentzero is not installed on %s: install its package there, or run "make install" in its source, or copy the program to ~/.local/bin/agentzero`, destination)
 	case statusUsage:
 		return phrase.Errorf("link.far_older", "the agentzero on %s is too old for --host: install this version there", destination)
 	}

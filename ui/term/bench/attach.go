@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"syscall"
 	"time"
 )
 
@@ -46,4 +47,20 @@ func (b *bench) attach() {
 	quit := command(first.cmd.Path, "quit")
 	quit.Env = first.cmd.Env
 	check(quit.Run())
+}
+
+// stuck floods a tab whose window has been stopped, and so reads nothing.
+func (b *bench) stuck() {
+	times, growth := samples{}, samples{}
+	for range *rounds {
+		t := b.open("raster", 1)
+		watched, before := t.shown.print("log", 100), status(t.engine(), "VmHWM:")
+		check(t.cmd.Process.Signal(syscall.SIGSTOP))
+		times.add("raster", t.shown.print("log", 100)/watched)
+		growth.add("raster", status(t.engine(), "VmHWM:")/before)
+		check(t.cmd.Process.Signal(syscall.SIGCONT))
+		t.close()
+	}
+	b.row("100 MB with the window stopped: time, over that with it running", "%.2fx", times, verdict(times.median("raster"), 1, "%.2fx"))
+	b.row("the engine's peak memory, likewise", "%.2fx", growth, verdict(growth.median("raster"), 1, "%.2fx"))
 }

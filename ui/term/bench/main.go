@@ -21,7 +21,7 @@ var (
 	beforePath = flag.String("before", "", `an earlier build, to measure as the terminal "before"`)
 	emptyPath  = flag.String("empty", "bin/empty-window", "the empty Fyne window")
 	rounds     = flag.Int("rounds", 5, "runs of each terminal, taken in turn")
-	only       = flag.String("only", "flood,long,tabs,echo,idle,launch,attach", "the measures to take")
+	only       = flag.String("only", "flood,long,tabs,echo,idle,launch,attach,stuck", "the measures to take")
 	among      = flag.String("terminals", "raster,classic,alacritty,xterm", "the terminals to measure")
 	childOf    = flag.String("child", "", "run as a terminal's child, and obey this socket")
 )
@@ -42,7 +42,7 @@ func main() {
 	b.modelURL = model.URL
 
 	measures := map[string]func(){
-		"flood": b.flood, "long": b.long, "tabs": b.tabs, "echo": b.echo, "idle": b.idle, "launch": b.launch, "attach": b.attach,
+		"flood": b.flood, "long": b.long, "tabs": b.tabs, "echo": b.echo, "idle": b.idle, "launch": b.launch, "attach": b.attach, "stuck": b.stuck,
 	}
 	fmt.Printf("| Measure | %s | Against the bar |\n|%s\n", strings.Join(b.terminals, " | "), strings.Repeat("---|", len(b.terminals)+2))
 	for name := range strings.SplitSeq(*only, ",") {
