@@ -29,6 +29,7 @@ func (w *Window) take() {
 		}
 		for _, problem := range news.Problems {
 			w.talk.report(phrase.Reword(nil, problem))
+			w.pages.setup, stepped = nil, true // its card must be seen
 		}
 		if news.Raise {
 			w.panes.sync()

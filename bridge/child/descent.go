@@ -8,7 +8,7 @@ type kin struct{ parent, leader int }
 // Descends reports whether this process started that one, at any remove. One that has been
 // orphaned still counts while it is in the session of one that does.
 func Descends(pid int) bool {
-	family, seen := family(), map[int]bool{}
+	family, seen := kinship(), map[int]bool{}
 	var from func(int) bool
 	from = func(pid int) bool {
 		k, alive := family[pid]

@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-func family() map[int]kin {
+func kinship() map[int]kin {
 	all := map[int]kin{}
 	for _, p := range processes() {
 		all[p.pid] = kin{p.parent, p.session}

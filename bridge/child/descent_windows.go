@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func family() map[int]kin {
+func kinship() map[int]kin {
 	all := map[int]kin{}
 	snapshot, err := windows.CreateToolhelp32Snapshot(windows.TH32CS_SNAPPROCESS, 0)
 	if err != nil {
