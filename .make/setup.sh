@@ -161,6 +161,7 @@ fish     fish            fish                 fish             fish
 tmux     tmux            tmux                 tmux             tmux
 rg       ripgrep         ripgrep              ripgrep          ripgrep
 vim      vim             vim-enhanced         vim              -
+nvim     neovim          neovim               neovim           neovim
 less     less            less                 less             -
 curl     curl            curl                 curl             -
 git      git             git                  git              -

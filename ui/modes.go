@@ -73,6 +73,8 @@ func (p *prompt) drawNote(s *sketch.Sketch, r sketch.Rect) {
 		s.Text(r, p.fault, caption.In(look.Bad))
 	case p.waiting:
 		s.Text(r, words.T("Waiting for a model"), caption.In(look.Waiting))
+	case len(p.paths) > 0:
+		s.Text(r, "Tab → "+strings.Join(p.paths[1:], "  "), caption.In(look.Acting))
 	case len(found) > 0:
 		names := make([]string, len(found))
 		for i, pane := range found {

@@ -29,7 +29,8 @@ type prompt struct {
 	mode mode
 	// fault says why the text was not taken, until it changes.
 	fault   string
-	waiting bool // the goal in the box is sent once there is a model
+	waiting bool     // the goal in the box is sent once there is a model
+	paths   []string // that Tab goes through, the one in the box first
 	recall  recall
 	pasted  []string // pairs of a label in the box and the text that it stands for
 }
@@ -41,7 +42,7 @@ func newPrompt(w *Window) *prompt {
 	p.bar = sketch.NewBoard(actions{w}, p.drawBar)
 	p.setMode(modeAI)
 	p.OnChanged = func(string) {
-		p.fault, p.waiting = "", false
+		p.fault, p.waiting, p.paths = "", false, nil
 		w.arrange(w.root.Size())
 		p.bar.Refresh()
 	}
@@ -88,8 +89,10 @@ func (p *prompt) key(k key) bool {
 	case k.name == fyne.KeyReturn:
 		p.send()
 	case k.name == fyne.KeyTab:
-		if found := p.mentions(); len(found) > 0 {
+		if found := p.mentions(); len(found) > 0 && p.paths == nil {
 			p.complete(found[0])
+		} else if _, _, ok := p.mention(); ok {
+			p.completePath()
 		} else if p.w.pages.shown != NoPage {
 			p.w.focusFirst()
 		} else {

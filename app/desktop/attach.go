@@ -20,12 +20,14 @@ type Launch struct {
 	Version   string
 
 	local remote.Local
+	near  *config.File
 }
 
 // attach reaches the launch's engine.
 func (l *Launch) attach(ctx context.Context) (*remote.Client, error) {
 	dirs, _ := home.Find()       // the engine reports it
 	near, _ := config.Open(dirs) // the window reports it when it comes to the front
+	l.near = near
 	options := remote.Options{Hello: l.Hello, Host: l.Host, Version: l.Version, Near: near}
 	if l.Host != "" {
 		options.Dial, options.Hello.Alone = remote.SSH(l.Host), false

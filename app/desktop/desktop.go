@@ -65,6 +65,7 @@ func Run(ctx context.Context, launch Launch) error {
 	native.Sleep(win)
 	a.Lifecycle().SetOnStarted(func() {
 		debug.SetGCPercent(gcPercent)
+		go launch.near.Follow(ctx, h.window.SettingsSaved)
 		context.AfterFunc(ctx, func() { fyne.Do(a.Quit) })
 	})
 	a.Run()

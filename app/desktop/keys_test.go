@@ -3,10 +3,15 @@
 package desktop
 
 import (
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"agentzero/agent/event"
 	"agentzero/app/e2e/script"
+	"agentzero/bridge/testkit"
 )
 
 func TestSettingsTakeTheKeysFromATerminal(t *testing.T) {
@@ -21,12 +26,16 @@ func TestSettingsTakeTheKeysFromATerminal(t *testing.T) {
 
 func TestPromptBoxEditsAsAShell(t *testing.T) {
 	u := sit(t, script.Say("hello")).launch()
+	u.must(os.Mkdir(filepath.Join(u.dir, "src"), 0o700))
+	u.run("touch", "src/calc.py", "src/calendar.py", "README.md")
 	u.write("wrong")
 	u.press("ctrl+u")
 	u.write("list files twice")
 	u.press("ctrl+w", "alt+b")
-	u.say("the ")
-	if got := u.await(goal).Text; got != "list the files" {
+	u.write("the ")
+	u.press("ctrl+e")
+	u.say("like @cal\t\t\t\t and @rea\t")
+	if got := u.await(goal).Text; got != "list the files like @src/calendar.py and README.md" {
 		t.Errorf("the goal is %q", got)
 	}
 }
@@ -61,4 +70,73 @@ func TestKoreanPaletteKnowsEnglish(t *testing.T) {
 	u.press("ctrl+shift+p")
 	u.say("new shell")
 	u.hears("ready")
+}
+
+func TestSavedSettingsApplyAtOnce(t *testing.T) {
+	u := sit(t)
+	u.save(".bashrc", `echo ready >>"$TELL"; while read -r; do stty size >>"$TELL"; done`)
+	u.launch().hears("ready")
+	u.press("ctrl+shift+l", "Return")
+	before := receive(u, u.told, "the size")
+	u.save("config.toml", "[terminal]\nfont_size = 30\n")
+	u.eventually("larger text", func() bool {
+		u.press("Return")
+		rows, _, _ := strings.Cut(receive(u, u.told, "the size"), " ")
+		return !strings.HasPrefix(before, rows+" ")
+	})
+}
+
+// pressUntil is for a program that asks for a protocol some time after it has started.
+func (u *user) pressUntil(want string, keys ...string) {
+	u.t.Helper()
+	u.eventually(want, func() bool {
+		u.press(keys...)
+		select {
+		case got := <-u.told:
+			return got == want
+		case <-time.After(time.Second):
+			return false
+		}
+	})
+}
+
+func TestNeovimTellsKeysApart(t *testing.T) {
+	u := sit(t)
+	config := `autocmd VimEnter * call writefile(['ready'], $TELL, 'a')`
+	for key := range strings.FieldsSeq("Tab C-i CR S-CR C-CR C-m Esc C-; M-x") {
+		config += "\nnnoremap <" + key + "> <Cmd>call writefile(['" + key + "'], $TELL, 'a')<CR>"
+	}
+	u.save("init.vim", config)
+	u.save(".bashrc", testkit.Program(t, "nvim")+` -u ~/init.vim -i NONE; echo left >>"$TELL"; cat -v >>"$TELL"`)
+	u.launch().hears("ready")
+	u.press("ctrl+shift+l")
+	u.pressUntil("C-CR", "ctrl+Return")
+	u.press("Escape")
+	u.skipTo(u.told, "Esc")
+	u.press("Tab", "ctrl+i", "Return", "shift+Return", "ctrl+m", "ctrl+semicolon", "alt+x")
+	for key := range strings.FieldsSeq("Tab C-i CR S-CR C-m C-; M-x") {
+		u.hears(key)
+	}
+	u.write("ZQ")
+	u.hears("left")
+	u.pressUntil("^A", "ctrl+a", "Return")
+}
+
+// From version 4, fish has the kitty protocol on at its prompt, and off for its commands.
+func TestFishTakesItsKeys(t *testing.T) {
+	u := sit(t)
+	u.env = append(u.env, "SHELL="+testkit.Program(t, "fish"))
+	u.save(".config/fish/config.fish", `set fish_greeting
+		if string match -q '3.*' $version; bind \r 'echo told >>$TELL'; bind \n execute
+		else; bind ctrl-enter 'echo told >>$TELL'; end
+		function tell --on-event fish_prompt; echo ready >>$TELL; functions -e tell; end`)
+	u.launch().hears("ready")
+	u.press("ctrl+shift+l")
+	u.pressUntil("told", "ctrl+Return")
+	u.write("echo dropped")
+	u.press("ctrl+u")
+	u.write("echo cat >>$TELL; cat -v >>$TELL")
+	u.press("ctrl+j")
+	u.skipTo(u.told, "cat")
+	u.pressUntil("^A", "ctrl+a", "Return")
 }

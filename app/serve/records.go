@@ -24,6 +24,7 @@ func attempt[In any](s *Server, call link.Call[In, link.None], do func(*viewer, 
 }
 
 func (s *Server) answerRecords() {
+	answer(s, remote.Paths, (*viewer).paths)
 	answer(s, remote.PlanUndo, (*viewer).planUndo)
 	answer(s, remote.ApplyUndo, (*viewer).applyUndo)
 

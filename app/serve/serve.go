@@ -86,6 +86,7 @@ func Start(options Options) (*Server, error) {
 	s.answerRecords()
 	s.answerModels()
 	s.working.Go(s.mind)
+	s.working.Go(func() { s.Settings.Follow(s.quit, func() { _ = s.Settings.Reload() }) }) // a window reports a mistake
 	claimed.Serve(engine.Stage, engine.Bots, scripts{s})
 	return s, nil
 }

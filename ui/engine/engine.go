@@ -28,6 +28,8 @@ type Stage interface {
 	Installed() []CLI
 	// Locate finds a file, and the command that opens the user's editor there. It may wait as Installed does.
 	Locate(editor.Query) (editor.Found, error)
+	// Paths completes the start of a path in a workspace.
+	Paths(id roster.WorkspaceID, typed string) []string
 
 	// OpenFolder finds a folder's workspace, brings a missing one back, or else opens one with a shell.
 	// With an id, an error is about one of its tabs.
