@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -78,12 +79,16 @@ func (s *Server) raise(_ context.Context, req request) (struct{}, error) {
 
 // Inherit gives the engine this process's environment, for the window that attaches next.
 func (c Client) Inherit() error {
-	_, err := callAtLaunch[struct{}](c, "inherit", request{Env: os.Environ()})
+	req := request{Whose: Whose{InTab: os.Getenv(ipc.EnvTab)}, Env: []byte(strings.Join(os.Environ(), "\x00"))}
+	_, err := callAtLaunch[struct{}](c, "inherit", req)
 	return err
 }
 
 func (s *Server) inherit(_ context.Context, req request) (struct{}, error) {
-	s.host.Inherit(req.Env)
+	// A tab's environment is the engine's own, less the providers' keys.
+	if s.stage.Signed(req.InTab) == nil {
+		s.host.Inherit(strings.Split(string(req.Env), "\x00"))
+	}
 	return struct{}{}, nil
 }
 

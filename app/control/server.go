@@ -138,7 +138,7 @@ type request struct {
 	Lines    int              `json:"lines,omitempty"`
 	Job      int64            `json:"job,omitempty"`
 	Open     []roster.TabSpec `json:"open,omitempty"`
-	Env      []string         `json:"env,omitempty"`
+	Env      []byte           `json:"env,omitempty"` // it need not be UTF-8
 	Approval int64            `json:"approval,omitempty"`
 	Yes      bool             `json:"yes,omitempty"`
 }

@@ -124,6 +124,8 @@ func TestALaunchsFlagsAndEnvironmentAreItsOwn(t *testing.T) {
 		}
 		return script.Say("Over.")
 	})
+	plainEnv := u.env
+	u.env = append(slices.Clone(u.env), "OF_SERVE=kept", "DISPLAY=:stale")
 	u.engine(model.Flags()...)
 	bold := u.window(remote.Hello{Program: "true", Flags: config.Flags{Approve: "all"}})
 	plain := u.window(remote.Hello{Program: "true"})
@@ -149,11 +151,11 @@ func TestALaunchsFlagsAndEnvironmentAreItsOwn(t *testing.T) {
 	u.start("ask", "goal-3")
 	contains(t, u.parked().Text, "touch")
 
-	u.env = append(u.env, "SSH_AUTH_SOCK=/new/agent")
+	u.env = slices.Concat(plainEnv, []string{"SSH_AUTH_SOCK=/new/agent"})
 	u.start("open", ".").exits(0)
 	later := u.window(remote.Hello{Tabs: []roster.TabSpec{{Name: "fresh"}}})
-	later.Tab("fresh").Input([]byte("echo [$SSH_AUTH_SOCK]\r"))
-	later.Shows("fresh", "[/new/agent]")
+	later.Tab("fresh").Input([]byte("echo [$SSH_AUTH_SOCK,$DISPLAY,$OF_SERVE]\r"))
+	later.Shows("fresh", "[/new/agent,,kept]")
 }
 
 func TestTheNextWindowHasEveryScreenAndCard(t *testing.T) {
@@ -235,7 +237,7 @@ func (f *frail) Dial(ctx context.Context) (net.Conn, error) {
 
 func (c frailConn) Read(p []byte) (int, error) {
 	c.stuck.RLock()
-	c.stuck.RUnlock() //nolint:staticcheck,gocritic // it only waits
+	c.stuck.RUnlock() //nolint:staticcheck // it only waits
 	return c.Conn.Read(p)
 }
 

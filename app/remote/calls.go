@@ -67,7 +67,6 @@ const (
 	ClearScrollback link.Note[OfTab[link.None]]                   = "screen.clear"
 	Commands        link.Call[OfTab[link.None], []screen.Command] = "screen.commands"
 	Pixels          link.Call[OfTab[int], screen.Pixels]          = "screen.pixels"
-	Paste           link.Call[OfTab[string], []byte]              = "screen.paste"
 )
 
 // A workspace's moderator.

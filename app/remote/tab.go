@@ -77,7 +77,7 @@ func (v *view) SetCellSize(width, height int)    { tell(v.tab, SetCellSize, imag
 func (v *view) ClearScrollback()                 { tell(v.tab, ClearScrollback, link.None{}) }
 func (v *view) Commands() []screen.Command       { return ask(v.tab, Commands, link.None{}) }
 func (v *view) Pixels(id int) screen.Pixels      { return ask(v.tab, Pixels, id) }
-func (v *view) Paste(text string) []byte         { return ask(v.tab, Paste, text) }
+func (v *view) Paste(text string) []byte         { return v.Modes().Paste(text) }
 func (v *view) RowStart(i int) screen.Pos        { return ask(v.tab, RowStart, i) }
 func (v *view) RowAt(at screen.Pos) int          { return ask(v.tab, RowAt, at) }
 func (v *view) TextIn(span screen.Span) string   { return ask(v.tab, TextIn, span) }

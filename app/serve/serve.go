@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,7 +15,6 @@ import (
 	"agentzero/app/home"
 	"agentzero/app/link"
 	"agentzero/app/remote"
-	"agentzero/bridge/login"
 	"agentzero/bridge/phrase"
 )
 
@@ -51,10 +48,11 @@ type Server struct {
 	serial  uint64
 
 	envMu sync.Mutex
-	env   []string // the latest launch's
+	born  []string // the environment that it was started with
 
 	mu       sync.Mutex
 	viewers  []*viewer // the latest last
+	env      []string  // the latest launch's
 	problems []error   // for the first window
 	program  string    // of the last window on this machine
 }
@@ -76,7 +74,7 @@ func Start(options Options) (*Server, error) {
 	}
 	s := &Server{
 		Engine: engine, options: options, id: time.Now().UnixNano(), control: claimed,
-		stirred: make(chan struct{}, 1), env: os.Environ(), problems: engine.Problems,
+		stirred: make(chan struct{}, 1), born: os.Environ(), env: os.Environ(), problems: engine.Problems,
 	}
 	s.quit, s.Quit = context.WithCancel(context.Background())
 	s.Server = link.NewServer(s.find)
@@ -103,27 +101,4 @@ func (s *Server) Close() {
 	s.working.Wait()
 	s.Engine.Close()
 	s.control.Close()
-}
-
-// adopt makes env the process's own, for new tabs, keys and notifications. The
-// variables of a desktop or ssh session go stale when that ends.
-func (s *Server) adopt(env []string) {
-	s.envMu.Lock()
-	defer s.envMu.Unlock()
-	had := os.Environ()
-	if slices.Equal(slices.Sorted(slices.Values(had)), slices.Sorted(slices.Values(env))) {
-		return
-	}
-	kept := map[string]bool{}
-	for _, pair := range env {
-		name, value, _ := strings.Cut(pair, "=")
-		kept[name] = os.Setenv(name, value) == nil
-	}
-	for _, pair := range had {
-		if name, _, _ := strings.Cut(pair, "="); !kept[name] {
-			_ = os.Unsetenv(name) // it was set, so its name is sound
-		}
-	}
-	s.Stage.Inherit()
-	login.Adopt(s.Stage.Login())
 }

@@ -131,7 +131,6 @@ func (s *Server) answerTabs() {
 	answerScreen(s, remote.TextIn, (*screen.Screen).TextIn)
 	answerScreen(s, remote.WordAt, (*screen.Screen).WordAt)
 	answerScreen(s, remote.Find, (*screen.Screen).Find)
-	answerScreen(s, remote.Paste, (*screen.Screen).Paste)
 	answerScreen(s, remote.Pixels, (*screen.Screen).Pixels)
 	answerScreen(s, remote.Commands, func(s *screen.Screen, _ link.None) []screen.Command { return s.Commands() })
 	answerScreen(s, remote.LinkAt, func(s *screen.Screen, at screen.Pos) (found remote.Address) {

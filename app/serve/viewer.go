@@ -168,7 +168,7 @@ func (v *viewer) welcome() (remote.Update, error) {
 		return first, fmt.Errorf("%w: %w", remote.ErrFlags, err)
 	}
 	v.mu.Lock()
-	problems := append(v.problems, err)
+	problems := slices.Concat(v.problems, []error{err})
 	v.problems = nil
 	v.mu.Unlock()
 	for _, problem := range problems {

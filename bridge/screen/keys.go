@@ -138,9 +138,12 @@ func parseKey(name string) (key string, mod Mod) {
 	return key, mod
 }
 
+// Paste is Modes.Paste in the modes of the moment.
+func (s *Screen) Paste(text string) []byte { return s.Modes().Paste(text) }
+
 // Paste returns text as the program wants it pasted. Control characters other
 // than tab and line ends are dropped, so the text cannot end the paste early.
-func (s *Screen) Paste(text string) []byte {
+func (m Modes) Paste(text string) []byte {
 	text = strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n':
@@ -150,7 +153,7 @@ func (s *Screen) Paste(text string) []byte {
 		}
 		return r
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
-	if s.Modes().BracketedPaste {
+	if m.BracketedPaste {
 		text = "\x1b[200~" + text + "\x1b[201~"
 	}
 	return []byte(text)

@@ -60,20 +60,20 @@ type Tab interface {
 	JobStart(job.ID) (screen.Pos, bool)
 }
 
-// Screen is the part of a screen.Screen that a view needs. The first five do not wait, but for a Snapshot of other rows than the last.
+// Screen is the part of a screen.Screen that a view needs. The first six do not wait, but for a Snapshot of other rows than the last.
 type Screen interface {
 	Watch(notify func()) (stop func())
 	Snapshot(f *screen.Frame, top *screen.Pos)
 	Size() (cols, rows int)
 	Modes() screen.Modes
 	Copied() string
+	Paste(text string) []byte
 
 	SetPalette(screen.Palette) (report []byte)
 	SetCellSize(width, height int)
 	ClearScrollback()
 	Commands() []screen.Command
 	Pixels(id int) screen.Pixels
-	Paste(text string) []byte
 	RowStart(i int) screen.Pos
 	RowAt(screen.Pos) int
 	TextIn(screen.Span) string
