@@ -5,6 +5,7 @@ import (
 
 	"agentzero/bridge/roster"
 	"agentzero/ui/cards"
+	"agentzero/ui/layout"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
 	"agentzero/ui/words"
@@ -17,6 +18,7 @@ type command struct {
 	run     func()
 	repeats bool // while its key is held
 	checked bool
+	when    func() bool // if it is set and false, the key is left to whatever has the focus
 }
 
 type commandID int
@@ -32,6 +34,18 @@ const (
 	cmdCopy
 	cmdPaste
 	cmdFind
+
+	cmdSplitRight
+	cmdSplitDown
+	cmdZoomPane
+	cmdDetach
+	cmdEven
+
+	cmdPreviousCommand
+	cmdNextCommand
+	cmdCopyOutput
+	cmdWhy
+	cmdClearScrollback
 
 	cmdOpenFolder
 	cmdRenameWorkspace
@@ -54,8 +68,10 @@ const (
 
 	cmdFocus
 	cmdCards
+	cmdToggleCards
 	cmdTile
 	cmdSidebar
+	cmdFullScreen
 	cmdZoomIn
 	cmdZoomOut
 	cmdZoomReset
@@ -87,6 +103,10 @@ func (w *Window) setCommands() {
 	}
 	// A Mac keeps Cmd+H and Cmd+M for itself, and an approval should take more than a slip.
 	shifted := primary | fyne.KeyModifierShift
+	fullScreenKey := key{name: fyne.KeyF11}
+	if mac {
+		fullScreenKey = key{fyne.KeyF, primary | fyne.KeyModifierControl}
+	}
 	w.commands = []command{
 		cmdNewTab:      {name: words.T("New shell tab"), key: key{fyne.KeyT, primary}, run: func() { w.tabs.open(roster.TabSpec{}) }},
 		cmdSSH:         {name: words.T("New SSH tab…"), run: w.tabs.openSSH},
@@ -102,13 +122,25 @@ func (w *Window) setCommands() {
 			p.view.Find()
 		})},
 
+		cmdSplitRight: {name: words.T("Split right"), key: key{fyne.KeyBackslash, primary}, run: inTab(func(p *pane) { w.panes.split(p, layout.Right) })},
+		cmdSplitDown:  {name: words.T("Split down"), key: key{fyne.KeyApostrophe, primary}, run: inTab(func(p *pane) { w.panes.split(p, layout.Down) })},
+		cmdZoomPane:   {name: words.T("Zoom the pane"), key: key{fyne.KeyReturn, primary}, run: inTab(w.panes.toggleZoom), when: func() bool { return w.panes.tree().Split() }},
+		cmdDetach:     {name: words.T("Take out of the split"), run: inTab(w.panes.detach)},
+		cmdEven:       {name: words.T("Even out the panes"), run: w.panes.even},
+
+		cmdPreviousCommand: {name: words.T("Previous command"), key: key{fyne.KeyLeftBracket, primary}, run: inTab(func(p *pane) { w.panes.jump(p, -1) }), repeats: true},
+		cmdNextCommand:     {name: words.T("Next command"), key: key{fyne.KeyRightBracket, primary}, run: inTab(func(p *pane) { w.panes.jump(p, 1) }), repeats: true},
+		cmdCopyOutput:      {name: words.T("Copy its output"), key: key{fyne.KeySemicolon, primary}, run: inTab(w.panes.copyOutput)},
+		cmdWhy:             {name: words.T("Why did this fail?"), key: key{fyne.KeyX, shifted}, run: inTab(w.talk.askAboutFailure)},
+		cmdClearScrollback: {name: words.T("Clear the scrollback"), key: key{fyne.KeyDelete, shifted}, run: inTab(func(p *pane) { p.view.ClearScrollback() })},
+
 		cmdOpenFolder:        {name: words.T("Open folder…"), key: key{fyne.KeyO, primary}, run: w.sidebar.openFolder},
 		cmdRenameWorkspace:   {name: words.T("Rename workspace…"), run: inWorkspace(w.sidebar.rename)},
 		cmdCloseWorkspace:    {name: words.T("Close workspace"), run: inWorkspace(w.sidebar.close)},
 		cmdNextWorkspace:     {name: words.T("Next workspace"), key: key{fyne.KeyPageDown, primary}, run: func() { w.sidebar.step(1) }},
 		cmdPreviousWorkspace: {name: words.T("Previous workspace"), key: key{fyne.KeyPageUp, primary}, run: func() { w.sidebar.step(-1) }},
 
-		cmdNewConversation: {name: words.T("New conversation"), key: key{fyne.KeyN, primary}, run: w.talk.startNew},
+		cmdNewConversation: {name: words.T("New conversation"), key: key{fyne.KeyN, primary}, run: w.talk.revealing(w.talk.startNew)},
 		cmdApprove:         {name: words.T("Approval: run"), key: key{fyne.KeyY, shifted}, run: func() { w.talk.choose(cards.RunOnce) }},
 		cmdAlways:          {name: words.T("Approval: always allow here"), run: func() { w.talk.choose(cards.RunAlways) }},
 		cmdAllowPrograms:   {name: words.T("Approval: always allow its programs"), key: key{fyne.KeyA, shifted}, run: func() { w.talk.choose(cards.AllowPrograms) }},
@@ -121,17 +153,19 @@ func (w *Window) setCommands() {
 		cmdUndo:            {name: words.T("Undo the run's changes…"), key: key{fyne.KeyZ, shifted}, run: w.undo.latest},
 		cmdStop:            {name: words.T("Stop the run"), key: key{fyne.KeyEscape, fyne.KeyModifierShift}, run: func() { w.talk.bot().Cancel() }},
 
-		cmdFocus: {name: words.T("Prompt box or terminal"), key: key{fyne.KeyL, primary}, run: w.swapFocus},
-		cmdCards: {name: words.T("Go to the cards"), key: key{fyne.KeyK, primary}, run: w.focusCards},
-		cmdTile:  {name: words.T("Tile the tabs"), key: key{fyne.KeyG, primary}, run: w.panes.toggleTiles},
+		cmdFocus:       {name: words.T("Prompt box or terminal"), key: key{fyne.KeyL, primary}, run: w.talk.revealing(w.swapFocus)},
+		cmdCards:       {name: words.T("Go to the cards"), key: key{fyne.KeyK, primary}, run: w.talk.revealing(w.focusCards)},
+		cmdToggleCards: {name: words.T("Hide or show the cards"), key: key{fyne.KeyJ, primary}, run: w.talk.toggle},
+		cmdTile:        {name: words.T("Tile the tabs"), key: key{fyne.KeyG, primary}, run: w.panes.toggleTiles},
 		cmdSidebar: {name: words.T("Toggle the sidebar"), key: key{fyne.KeyB, primary}, run: func() {
 			w.state.Compact = !w.state.Compact
 			w.redraw()
 			w.save()
 		}},
-		cmdZoomIn:    {name: words.T("Zoom in"), key: key{fyne.KeyEqual, bare}, run: func() { w.panes.zoomText(1) }, repeats: true},
-		cmdZoomOut:   {name: words.T("Zoom out"), key: key{fyne.KeyMinus, bare}, run: func() { w.panes.zoomText(-1) }, repeats: true},
-		cmdZoomReset: {name: words.T("Reset zoom"), key: key{fyne.Key0, bare}, run: func() { w.panes.zoomText(0) }},
+		cmdFullScreen: {name: words.T("Full screen"), key: fullScreenKey, run: func() { w.win.SetFullScreen(!w.win.FullScreen()) }},
+		cmdZoomIn:     {name: words.T("Zoom in"), key: key{fyne.KeyEqual, bare}, run: func() { w.panes.zoomText(1) }, repeats: true},
+		cmdZoomOut:    {name: words.T("Zoom out"), key: key{fyne.KeyMinus, bare}, run: func() { w.panes.zoomText(-1) }, repeats: true},
+		cmdZoomReset:  {name: words.T("Reset zoom"), key: key{fyne.Key0, bare}, run: func() { w.panes.zoomText(0) }},
 
 		cmdPalette:     {name: words.T("Command palette"), key: key{fyne.KeyP, primary}, run: w.dialogs.showPalette},
 		cmdMenu:        {name: words.T("Menu"), key: key{fyne.KeyM, shifted}, run: w.dialogs.showMenu},
@@ -142,6 +176,7 @@ func (w *Window) setCommands() {
 		cmdCloseWindow: {name: words.T("Close window"), run: w.leave},
 		cmdQuit:        {name: words.T("Quit"), key: key{fyne.KeyQ, primary}, run: w.quit},
 	}
+	w.commands = append(w.commands, w.movingCommands()...)
 	if mac {
 		w.setNativeMenu()
 	}
@@ -158,6 +193,7 @@ func (w *Window) edit(s fyne.Shortcut) {
 	_, paste := s.(*fyne.ShortcutPaste)
 	inTerminal := p != nil && (focused == p.view || focused == w.prompt && w.prompt.mode == modeKey)
 	switch target, ok := focused.(fyne.Shortcutable); {
+	case !paste && w.talk.field.CopySelected():
 	case inTerminal && paste:
 		p.view.Paste()
 	case inTerminal:

@@ -76,6 +76,7 @@ func (cv *conversations) report(err error) {
 		return
 	}
 	cv.reported[err.Error()] = true
+	cv.reveal()
 	cv.deck.Add(event.Event{Time: time.Now(), Type: event.Error}.With(event.Phrases{Text: phrase.Of(err)}))
 	cv.field.Refresh()
 }

@@ -18,7 +18,7 @@ const (
 	sidebarWidth  = 172
 	railWidth     = 44 // the sidebar when it is compact
 	dividerWidth  = 5
-	narrowestSide = 360 // of the terminal, and of the cards
+	narrowestSide = 320 // of the terminal, and of the cards
 )
 
 var smallest = fyne.NewSize(860, 480)
@@ -46,37 +46,46 @@ func (w *Window) arrange(size fyne.Size) {
 	if w.sidebar.compact(size) {
 		left = railWidth
 	}
-	panel := max(min(w.state.Panel, size.Width-left-narrowestSide), narrowestSide)
-	right := float32(int(size.Width - panel))
-	panel = size.Width - right
+	right, edge := size.Width, size.Width
+	if !w.state.NoCards {
+		panel := w.state.Panel * min(size.Width/max(w.state.PanelOf, 1), 1)
+		right = float32(int(size.Width - max(min(panel, size.Width-left-narrowestSide), narrowestSide)))
+		edge = right - dividerWidth
+	}
 
 	put(w.sidebar, sketch.R(0, 0, left, height))
 	put(w.tabs, sketch.R(left, 0, right-left, barHeight))
-	middle := sketch.R(left, barHeight, right-left-dividerWidth, height-barHeight)
+	middle := sketch.R(left, barHeight, edge-left, height-barHeight)
 	if w.pages.shown == NoPage {
 		put(w.panes.board, middle)
 	} else {
 		put(w.pages.screen, middle)
 	}
-
-	top, bottom := w.talk.stripHeight(), height-w.prompt.height(panel-2*inset)-promptBarHeight
-	put(w.talk.strip, sketch.R(right, 0, panel, top))
-	if between := sketch.R(right, top, panel, bottom-top-4); w.pages.settingUp() {
-		put(w.pages.setup, between)
-	} else {
-		put(w.talk.field, between)
+	if !w.state.NoCards {
+		w.arrangeCards(sketch.R(right, 0, size.Width-right, height), put)
 	}
-	put(w.prompt, sketch.R(right+inset, bottom, panel-2*inset, height-bottom-promptBarHeight))
-	put(w.prompt.bar, sketch.R(right+inset, height-promptBarHeight, panel-2*inset, promptBarHeight))
 	// Terminals keep the Tab key, so they come last in the order of the focus.
 	w.panes.arrange(middle, put)
-	put(w.divider, sketch.R(right-dividerWidth, 0, dividerWidth, height))
 	put(w.statusBar, sketch.R(0, height, size.Width, statusHeight))
+	objects = append(objects, &w.panes.dropMark)
 
 	if !slices.Equal(objects, w.root.Objects) {
 		w.root.Objects = objects
 		canvas.Refresh(w.root)
 	}
+}
+
+func (w *Window) arrangeCards(r sketch.Rect, put func(fyne.CanvasObject, sketch.Rect)) {
+	top, bottom := w.talk.stripHeight(), r.H-w.prompt.height(r.W-2*inset)-promptBarHeight
+	put(w.talk.strip, sketch.R(r.X, 0, r.W, top))
+	if between := sketch.R(r.X, top, r.W, bottom-top-4); w.pages.settingUp() {
+		put(w.pages.setup, between)
+	} else {
+		put(w.talk.field, between)
+	}
+	put(w.prompt, sketch.R(r.X+inset, bottom, r.W-2*inset, r.H-bottom-promptBarHeight))
+	put(w.prompt.bar, sketch.R(r.X+inset, r.H-promptBarHeight, r.W-2*inset, promptBarHeight))
+	put(w.divider, sketch.R(r.X-dividerWidth, 0, dividerWidth, r.H))
 }
 
 // divider is the line between the terminal and the cards, which the user can drag.
@@ -101,7 +110,7 @@ func (d *divider) Cursor() desktop.Cursor { return desktop.HResizeCursor }
 
 func (d *divider) Dragged(e *fyne.DragEvent) {
 	size := d.w.root.Size()
-	d.w.state.Panel = size.Width - e.AbsolutePosition.X
+	d.w.state.Panel, d.w.state.PanelOf = size.Width-e.AbsolutePosition.X, size.Width
 	d.w.arrange(size)
 }
 

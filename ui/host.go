@@ -30,10 +30,13 @@ type Host interface {
 func (w *Window) Open(page Page) { w.pages.open(page) }
 
 // ShowSetup puts the first-launch screen in place of the cards, until a run starts.
-func (w *Window) ShowSetup() { w.pages.showSetup() }
+func (w *Window) ShowSetup() { w.talk.revealing(w.pages.showSetup)() }
 
 // ShowRun shows a past run in the card field, in place of the conversation.
-func (w *Window) ShowRun(events []event.Event) { w.talk.showRun(events) }
+func (w *Window) ShowRun(events []event.Event) {
+	w.talk.reveal()
+	w.talk.showRun(events)
+}
 
 // ShowLive shows the conversation's cards.
 func (w *Window) ShowLive() { w.talk.showLive() }
@@ -49,6 +52,7 @@ func (w *Window) ModelChanged() { w.statusBar.Refresh() }
 
 // Suggest puts a goal in the prompt box, for the user to change or send.
 func (w *Window) Suggest(goal string) {
+	w.talk.reveal()
 	w.prompt.setMode(modeAI)
 	w.prompt.replace(goal)
 	w.setFocus(w.prompt)

@@ -55,7 +55,7 @@ func (w *Window) press(k key, repeat bool) bool {
 	}
 	w.refocus()
 	for _, c := range w.commands {
-		if c.key == k && k.name != "" {
+		if c.key == k && k.name != "" && (c.when == nil || c.when()) {
 			if !repeat || c.repeats {
 				c.run()
 			}

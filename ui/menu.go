@@ -24,6 +24,8 @@ type group struct {
 func groups() []group {
 	return []group{
 		{words.T("Tab"), cmdNewTab, cmdFind},
+		{words.T("Split"), cmdSplitRight, cmdEven},
+		{words.T("Commands"), cmdPreviousCommand, cmdClearScrollback},
 		{words.T("Workspace"), cmdOpenFolder, cmdPreviousWorkspace},
 		{words.T("Run"), cmdNewConversation, cmdStop},
 		{words.T("View"), cmdFocus, cmdZoomReset},
@@ -38,7 +40,7 @@ func (ds *dialogs) showMenu() {
 		parts = append(parts, append([]command{{name: g.name}}, ds.w.commands[g.first:g.last+1]...))
 	}
 	// Three columns fit the smallest window.
-	ds.showColumns(fyne.NewPos(6, barHeight), slices.Concat(parts[0], parts[1]), parts[2], slices.Concat(parts[3], parts[4]))
+	ds.showColumns(fyne.NewPos(6, barHeight), slices.Concat(parts[:3]...), slices.Concat(parts[3:5]...), slices.Concat(parts[5:]...))
 }
 
 // setNativeMenu fills a Mac's menu bar. Elsewhere, Fyne's would take Alt from the terminal.

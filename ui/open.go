@@ -38,7 +38,7 @@ func (ts *tabStrip) openFile(from *pane, place editor.Place) {
 			default:
 				spec := roster.TabSpec{Profile: roster.ShellProfile, Command: found.Command, Name: w.panes.freeName(filepath.Base(found.Path))}
 				ts.start(spec, func(p *pane) {
-					p.opener = w.panes.current()
+					p.editor, p.opener = true, w.panes.current()
 					w.panes.enter(p)
 				})
 			}

@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"fyne.io/fyne/v2/canvas"
+
+	"agentzero/bridge/editor"
 	"agentzero/bridge/roster"
+	"agentzero/bridge/screen"
 	"agentzero/ui/engine"
-	"agentzero/ui/look"
-	"agentzero/ui/prefs"
-	"agentzero/ui/sketch"
 	"agentzero/ui/term"
 )
 
@@ -22,68 +23,80 @@ type pane struct {
 	shown     bool
 	// rang and printed are what happened while it was out of sight.
 	rang, printed bool
-	opener        *pane  // of an editor, to go back to when that ends
+	editor        bool   // it was opened for a file, and closes with its program
+	opener        *pane  // to go back to then
 	awaited       string // a command to type once the shell is at its prompt
 }
 
 // panes holds a view of every tab, and which of them are on show.
 type panes struct {
-	w          *Window
-	board      *sketch.Board // under the views
-	workspaces []roster.Workspace
-	byID       map[roster.TabID]*pane
-	active     map[roster.WorkspaceID]roster.TabID
+	w            *Window
+	workspaces   []roster.Workspace
+	byID         map[roster.TabID]*pane
+	arrangements map[roster.WorkspaceID]*arrangement
+	scheme       screen.Palette // the user's own colours, or zero
+
+	board    *gripBoard // under the views
+	seams    []*seam
+	dropMark canvas.Rectangle
 }
 
 func newPanes(w *Window) *panes {
-	ps := &panes{w: w, byID: map[roster.TabID]*pane{}, active: map[roster.WorkspaceID]roster.TabID{}}
-	ps.board = sketch.NewBoard(actions{w}, ps.draw)
+	ps := &panes{w: w, byID: map[roster.TabID]*pane{}, board: &gripBoard{w: w}}
+	ps.board.Frame, ps.board.Draw, ps.dropMark.Hidden = actions{w}, ps.draw, true
+	ps.board.ExtendBaseWidget(ps.board)
 	return ps
 }
 
 // sync brings the panes in line with the stage.
 func (ps *panes) sync() {
-	before := ps.workspace().Tabs
 	ps.workspaces = ps.w.deps.Stage.Workspaces()
-	alive := map[roster.TabID]bool{}
+	alive, arrangements, renamed := map[roster.TabID]bool{}, map[roster.WorkspaceID]*arrangement{}, false
 	for _, ws := range ps.workspaces {
+		var tabs []roster.TabID
 		for _, info := range ws.Tabs {
 			if p := ps.adopt(ws.ID, info); p != nil {
-				if ps.leftByUser(p, info) {
-					ps.w.deps.Stage.CloseTab(info.ID)
-				}
-				p.rang = p.rang || info.Bells > p.info.Bells && !p.shown
-				if p.info, alive[info.ID] = info, true; p.awaited != "" && p.atPrompt() {
-					p.sendLine(p.awaited)
-					p.awaited = ""
-				}
+				tabs, alive[info.ID], renamed = append(tabs, info.ID), true, renamed || p.info.Name != info.Name
+				ps.update(p, info)
 			}
 		}
+		if arrangements[ws.ID] = ps.arrangements[ws.ID]; arrangements[ws.ID] == nil {
+			arrangements[ws.ID] = ps.w.state.arrangement(ws)
+		}
+		arrangements[ws.ID].keep(tabs)
 	}
+	ps.arrangements = arrangements
 	lostFocus := false
 	for id, p := range ps.byID {
 		if !alive[id] {
+			if a := ps.arrangementOf(p.workspace); p.shown && p.opener != nil && alive[p.opener.info.ID] {
+				a.active = p.opener.info.ID
+			}
 			lostFocus = lostFocus || ps.w.focus == p.view
 			p.view.Close()
 			delete(ps.byID, id)
 		}
 	}
-	for _, ws := range ps.workspaces {
-		if id := ps.active[ws.ID]; !alive[id] && len(ws.Tabs) > 0 {
-			// The neighbour takes the place of a tab that has gone.
-			at := slices.IndexFunc(before, func(t roster.Tab) bool { return t.ID == id })
-			ps.active[ws.ID] = ws.Tabs[min(max(at, 0), len(ws.Tabs)-1)].ID
-		}
-	}
 	if ps.workspace().ID == 0 && len(ps.workspaces) > 0 {
 		ps.w.deps.Bots.SetWorkspace(ps.workspaces[0].ID)
-	}
-	if title := ps.w.title(); title != ps.w.win.Title() {
-		ps.w.win.SetTitle(title)
 	}
 	ps.w.redraw()
 	if lostFocus {
 		ps.focus()
+	}
+	if renamed {
+		ps.w.save()
+	}
+}
+
+func (ps *panes) update(p *pane, now roster.Tab) {
+	if ps.leftByUser(p, now) || p.editor && now.State == roster.Exited {
+		ps.w.deps.Stage.CloseTab(now.ID)
+	}
+	p.rang = p.rang || now.Bells > p.info.Bells && !p.shown
+	if p.info = now; p.awaited != "" && p.atPrompt() {
+		p.sendLine(p.awaited)
+		p.awaited = ""
 	}
 }
 
@@ -96,7 +109,11 @@ func (ps *panes) leftByUser(p *pane, now roster.Tab) bool {
 }
 
 func (w *Window) title() string {
-	return strings.Join(slices.DeleteFunc([]string{w.panes.workspace().Name, w.deps.Link.Host(), "AgentZero"}, func(part string) bool { return part == "" }), " — ")
+	var own string
+	if p := w.panes.current(); p != nil {
+		own = p.info.Title
+	}
+	return strings.Join(slices.DeleteFunc([]string{own, w.panes.workspace().Name, w.deps.Link.Host(), "AgentZero"}, func(part string) bool { return part == "" }), " — ")
 }
 
 // adopt returns a tab's pane, made if need be, or nil if the tab has just gone.
@@ -110,6 +127,8 @@ func (ps *panes) adopt(workspace roster.WorkspaceID, info roster.Tab) *pane {
 	}
 	p := &pane{tab: tab, info: info, workspace: workspace, shown: true, view: term.New(tab, tab.Screen(), ps.options())}
 	p.view.OnZoom = ps.zoomText
+	p.view.OnAsk = func(c screen.Command) { ps.w.talk.askWhy(p, c) }
+	p.view.OnOpen = func(place editor.Place) { ps.w.tabs.openFile(p, place) }
 	p.view.OnActivity = func() {
 		// A first prompt is not news.
 		if p.printed = !p.shown && p.info.State != roster.Starting; p.printed {
@@ -118,34 +137,13 @@ func (ps *panes) adopt(workspace roster.WorkspaceID, info roster.Tab) *pane {
 	}
 	p.view.OnFocus = func(focused bool) {
 		if focused {
-			ps.w.focus, ps.active[p.workspace] = p.view, p.info.ID
+			ps.w.focus, ps.arrangementOf(p.workspace).active = p.view, p.info.ID
+			ps.w.talk.field.Deselect()
 			ps.w.redraw()
 		}
 	}
 	ps.byID[info.ID] = p
 	return p
-}
-
-func (ps *panes) options() term.Options {
-	t := ps.w.prefs.Terminal
-	return term.Options{Painter: t.Painter, Font: t.Font, FontSize: float32(t.FontSize), Dark: look.Dark()}
-}
-
-func (ps *panes) restyle() {
-	for _, p := range ps.byID {
-		p.view.SetOptions(ps.options())
-	}
-}
-
-// zoomText changes the terminals' font by steps, or for 0 resets it.
-func (ps *panes) zoomText(steps int) {
-	const least, most = 6, 72
-	ps.w.dialogs.complain(ps.w.deps.Settings.Update(func(s *prefs.Settings) {
-		s.Terminal.FontSize = min(max(s.Terminal.FontSize+float64(steps), least), most)
-		if steps == 0 {
-			s.Terminal.FontSize = prefs.Defaults().Terminal.FontSize
-		}
-	}))
 }
 
 // workspace returns the one in view, which is zero if there is none.
@@ -159,15 +157,13 @@ func (ps *panes) workspace() roster.Workspace {
 }
 
 // current returns the active pane, or nil.
-func (ps *panes) current() *pane { return ps.byID[ps.active[ps.workspace().ID]] }
+func (ps *panes) current() *pane { return ps.byID[ps.here().active] }
 
-// of returns a workspace's panes in the order of its tabs.
+// of returns a workspace's panes in the order of the strip.
 func (ps *panes) of(ws roster.Workspace) []*pane {
 	var panes []*pane
-	for _, info := range ws.Tabs {
-		if p := ps.byID[info.ID]; p != nil {
-			panes = append(panes, p)
-		}
+	for _, id := range ps.arrangementOf(ws.ID).Tabs() {
+		panes = append(panes, ps.byID[id])
 	}
 	return panes
 }
@@ -205,7 +201,7 @@ func (ps *panes) withID(id roster.TabID) *pane {
 // activate brings a pane into view. The focus follows if a terminal had it.
 func (ps *panes) activate(p *pane) {
 	_, inTerminal := ps.w.focus.(*term.View)
-	ps.active[p.workspace] = p.info.ID
+	ps.arrangementOf(p.workspace).active = p.info.ID
 	ps.w.deps.Bots.SetWorkspace(p.workspace)
 	ps.w.pages.open(NoPage)
 	ps.sync()
@@ -228,11 +224,11 @@ func (ps *panes) focus() {
 	}
 }
 
-// follow shows the tab that has been given work, unless the user's keys go to a tab.
+// follow shows the tab that has been given work, unless it is in the split on show or the user's keys go to a tab.
 func (ps *panes) follow(name string) {
 	_, inTerminal := ps.w.focus.(*term.View)
-	if p := ps.named(name); p != nil && !inTerminal && ps.w.prompt.mode == modeAI {
-		ps.active[p.workspace] = p.info.ID
+	if p := ps.named(name); p != nil && !inTerminal && ps.w.prompt.mode == modeAI && (ps.zoomed() || ps.here().Tree(p.info.ID) != ps.tree()) {
+		ps.arrangementOf(p.workspace).active = p.info.ID
 	}
 }
 

@@ -175,6 +175,9 @@ func (p *prompt) TypedRune(r rune) {
 
 // TypedShortcut implements fyne.Shortcutable.
 func (p *prompt) TypedShortcut(s fyne.Shortcut) {
+	if _, copies := s.(*fyne.ShortcutCopy); copies && p.w.talk.field.CopySelected() {
+		return
+	}
 	if paste, ok := s.(*fyne.ShortcutPaste); ok {
 		s = &fyne.ShortcutPaste{Clipboard: abridged{paste.Clipboard, p}}
 	}

@@ -33,6 +33,9 @@ func (cv *conversations) react(e event.Event) {
 	case e.Type == event.Approval && cv.w.dialogs.top != nil && cv.w.dialogs.top.approval == e.Approval:
 		cv.w.dialogs.dismiss()
 	case e.Type == event.Job && e.State == event.Open:
+		if e.Peer && e.Text == "" { // it has just been opened
+			cv.w.panes.seat(e.Tab)
+		}
 		cv.w.panes.follow(e.Tab)
 	}
 }

@@ -109,7 +109,7 @@ func (sb *sidebar) drawWorkspaces(s *sketch.Sketch, area sketch.Rect) float32 {
 			s.Icon(sketch.R(r.X+r.W-18, name.Y, 14, name.H), 12, sketch.Bell, look.Waiting)
 		case deck.Run.Active() && area.W > railWidth:
 			s.Icon(sketch.R(r.X+r.W-18, name.Y, 14, name.H), 12, sketch.Spark, look.Thinking)
-		case slices.ContainsFunc(panes, (*pane).busy) && area.W > railWidth:
+		case slices.ContainsFunc(panes, (*pane).working) && area.W > railWidth:
 			s.Icon(sketch.R(r.X+r.W-18, name.Y, 14, name.H), 12, sketch.Busy, look.Acting)
 		}
 		s.Spot(sketch.Spot{
@@ -137,7 +137,7 @@ func shortPath(dir, home string, width float32) string {
 }
 
 func (sb *sidebar) choose(id roster.WorkspaceID) {
-	if p := sb.w.panes.byID[sb.w.panes.active[id]]; p != nil {
+	if p := sb.w.panes.byID[sb.w.panes.arrangementOf(id).active]; p != nil {
 		sb.w.panes.activate(p)
 		return
 	}

@@ -76,8 +76,10 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	w.root.Layout = frameLayout{w}
 	w.setCommands()
 
+	badScheme := w.panes.loadScheme()
 	w.restore()
 	w.take()
+	w.talk.report(badScheme)
 	w.talk.report(glyph.Check(w.prefs.Terminal.Font))
 	w.listen()
 	win.SetCloseIntercept(w.leave)
@@ -133,6 +135,9 @@ func (w *Window) applySettings() {
 	if w.prefs.Theme != was.Theme {
 		w.app.Settings().SetTheme(look.Theme(w.prefs.Theme))
 	}
+	if w.prefs.Terminal.Colors != was.Terminal.Colors {
+		w.dialogs.complain(w.panes.loadScheme())
+	}
 	if w.prefs.Terminal != was.Terminal {
 		w.panes.restyle()
 	}
@@ -154,7 +159,11 @@ func (w *Window) applySettings() {
 // redraw places every part and draws the chrome again. The cards redraw on their own.
 func (w *Window) redraw() {
 	w.talk.followWorkspace()
-	w.talk.bot().SetFocus(w.panes.active[w.panes.workspace().ID]) // every change of the tab on show comes through here
+	w.talk.bot().SetFocus(w.panes.here().active) // every change of the tab on show comes through here
+	if title := w.title(); title != w.win.Title() {
+		w.win.SetTitle(title)
+	}
+	w.state.NoCards = w.state.NoCards && w.talk.deck.Approval() == nil
 	w.arrange(w.root.Size())
 	for _, board := range []fyne.Widget{w.sidebar, w.tabs, w.panes.board, w.talk.strip, w.statusBar, w.prompt.bar} {
 		board.Refresh()
@@ -170,7 +179,16 @@ func (w *Window) Close() {
 	}
 }
 
+// setFocus gives what is meant for hidden cards to the terminal, and with no terminal shows them.
 func (w *Window) setFocus(target fyne.Focusable) {
+	if w.state.NoCards && (target == w.prompt || target == w.talk.field) {
+		if p := w.panes.current(); p == nil {
+			w.talk.reveal()
+		} else if target = p.view; !p.shown {
+			w.focus = target
+			return
+		}
+	}
 	w.focus = target
 	if w.win.Canvas().Overlays().Top() == nil {
 		w.win.Canvas().Focus(target)

@@ -8,9 +8,6 @@ import (
 	"agentzero/ui/prefs"
 )
 
-// flagProvider names the provider that --url makes, so that it never gets another provider's key.
-const flagProvider = "flags"
-
 // Flags are the settings that a command line gives for one launch. A zero value changes nothing.
 type Flags struct {
 	Provider, URL, Model string
@@ -48,7 +45,7 @@ func (f Flags) choose(s *prefs.Settings) {
 		i = find(func(p prefs.Provider) bool { return strings.EqualFold(p.Kind, f.Provider) })
 	}
 	if f.URL != "" {
-		made := prefs.Provider{Name: flagProvider, Kind: f.Provider, URL: f.URL}
+		made := prefs.Provider{Name: prefs.FromFlags, Kind: f.Provider, URL: f.URL}
 		switch {
 		case f.Provider == "":
 			made.Kind = "ollama"

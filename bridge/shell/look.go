@@ -25,11 +25,6 @@ var looks = []struct {
 	{LikeField, regexp.MustCompile(`[:?\])] ?$`)},
 }
 
-var pagerPrompt = regexp.MustCompile(`^(:|.*\(END\)|lines \d+-\d+.*) ?$`)
-
-// IsPager reports whether the text before the cursor is the last line of less.
-func IsPager(line string) bool { return pagerPrompt.MatchString(line) }
-
 // LookOf judges the text before the cursor.
 func LookOf(line string) Look {
 	const longest = 400 // a prompt is short, and a line of output may be megabytes

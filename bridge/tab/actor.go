@@ -185,8 +185,7 @@ func (t *Tab) publish() {
 	old := t.info.Load()
 	info := roster.Tab{Profile: t.spec.Profile, Dir: t.dir, Title: t.title, Bells: t.bells, State: roster.Exited, Peer: old.Peer}
 	if !t.exited {
-		modes := t.screen.Modes()
-		info.Peer, info.FullScreen, info.Arrows = false, modes.AltScreen, modes.AppCursor
+		info.Peer, info.FullScreen = false, t.screen.Modes().AltScreen
 		t.occupant.describe(&info)
 	}
 	if info != *old {

@@ -92,7 +92,7 @@ func TestCardsOfEvents(t *testing.T) {
 		"a stop leaves the job":      {[]event.Event{opened(1, "a", "x"), over(event.Cancelled)}, "Action*, Stopped"},
 		"a late result resumes":      {[]event.Event{opened(1, "a", "x"), over(event.Complete), ended(1, "a", ""), phase(event.PhaseThinking)}, "Complete, Result, Thinking*"},
 		"a job of another deck":      {[]event.Event{ended(9, "a", "")}, "Result"},
-		"keys and usage make none":   {[]event.Event{{Type: event.Keys}, {Type: event.Model}, {Type: event.Tool, Name: "term_read"}}, "Action"},
+		"keys and usage make none":   {[]event.Event{{Type: event.Keys}, {Type: event.Model}, {Type: event.Tool, Name: "term_send"}, {Type: event.Tool, Name: "term_read"}}, "Action"},
 		"a new run closes a cut one": {[]event.Event{opened(1, "a", "x"), {Type: event.Goal, Name: "next"}}, "Action, Interrupted, Goal"},
 	} {
 		events := timed("r", append(slices.Clone(acting), c.events...)...)

@@ -81,7 +81,7 @@ func (c *Card) face(now time.Time) face {
 		return face{icon: sketch.Warning, hue: look.Bad, title: words.T("Error")}
 	}
 	st := endState(e.Status, e.Shortfall)
-	note := span(time.Duration(e.MS) * time.Millisecond)
+	note := words.Span(time.Duration(e.MS) * time.Millisecond)
 	if c.calls == 1 {
 		note = words.T("%s · 1 model call", note)
 	} else if c.calls > 1 {
@@ -105,7 +105,7 @@ func (c *Card) timedFace(now time.Time, f face) face {
 	if c.Live {
 		f.state = state{hue: f.hue, text: clock(c.took(now)), now: true}
 	} else {
-		f.slim, f.opens, f.state = true, true, state{hue: look.Muted, text: span(c.took(now))}
+		f.slim, f.opens, f.state = true, true, state{hue: look.Muted, text: words.Span(c.took(now))}
 	}
 	return f
 }
@@ -199,7 +199,7 @@ func (c *Card) rowFace(f face) face {
 	case Thinking:
 		f.note = e.Text
 	case Result:
-		f.command, f.state = policy.Visible(c.command()), state{hue: look.Muted, text: span(time.Duration(e.MS) * time.Millisecond)}
+		f.command, f.state = policy.Visible(c.command()), state{hue: look.Muted, text: words.Span(time.Duration(e.MS) * time.Millisecond)}
 		if e.Failed {
 			f.state.hue = look.Bad
 		} else if f.command != "" {
@@ -238,9 +238,9 @@ func source(e event.Event) string {
 func (j *Job) state(now time.Time) state {
 	switch {
 	case j.Ended != nil && j.Ended.Failed:
-		return state{icon: sketch.Cross, hue: look.Bad, text: span(j.card.took(now))}
+		return state{icon: sketch.Cross, hue: look.Bad, text: words.Span(j.card.took(now))}
 	case j.Ended != nil:
-		return state{icon: sketch.Check, hue: look.Good, text: span(j.card.took(now))}
+		return state{icon: sketch.Check, hue: look.Good, text: words.Span(j.card.took(now))}
 	case j.Past:
 		return state{hue: look.Muted, text: words.T("no result")}
 	case j.Blocked:
@@ -273,15 +273,4 @@ func endState(status event.Status, shortfall event.Shortfall) state {
 // clock is a time that is still running.
 func clock(d time.Duration) string {
 	return fmt.Sprintf("%d:%02d", int(d.Minutes()), int(d.Seconds())%60)
-}
-
-// span is a time that is over.
-func span(d time.Duration) string {
-	switch {
-	case d < 10*time.Second:
-		return words.T("%.1f s", d.Seconds())
-	case d < time.Minute:
-		return words.T("%d s", int(d.Seconds()))
-	}
-	return words.T("%d min %d s", int(d.Minutes()), int(d.Seconds())%60)
 }

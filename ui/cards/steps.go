@@ -96,7 +96,8 @@ func (d *Deck) tool(e event.Event) {
 	case e.Refused != "":
 		e.Text, e.Phrases.Text = e.Refused, e.Phrases.Refused
 		d.push(Guard, e)
-	case e.Job != 0 || e.Name == "wait" || strings.HasPrefix(e.Name, "meeting_"):
+	case e.Job != 0 || e.Name == "term_send" || e.Name == "stage_send": // its job may have ended already
+	case e.Name == "wait" || strings.HasPrefix(e.Name, "meeting_"):
 	case e.Diff != "":
 		d.push(Tool, e)
 	default:

@@ -106,7 +106,7 @@ func (r *Run) drawLanes(s *sketch.Sketch, area sketch.Rect, now time.Time) {
 			width := max(float32(to.Sub(st.from))/float32(total)*track.W-1, 3)
 			x := min(float32(st.from.Sub(r.Started))/float32(total)*track.W, track.W-width)
 			bar := sketch.R(track.X+x, track.Y+3, width, track.H-5)
-			s.Spot(sketch.Spot{Rect: bar, Quiet: true, Hint: l.name() + " · " + span(to.Sub(st.from))})
+			s.Spot(sketch.Spot{Rect: bar, Quiet: true, Hint: l.name() + " · " + words.Span(to.Sub(st.from))})
 			if st.doing == asleep {
 				bar.Y, bar.H = track.Y+track.H/2-1, 3
 			}

@@ -28,7 +28,7 @@ var variableName = regexp.MustCompile(`^[A-Za-z_]\w{0,63}$`)
 // Check tidies letter case and stray spaces, and returns the first *Mistake.
 func (s *Settings) Check() error {
 	a, t := &s.Agent, &s.Terminal
-	t.Shell, t.Font = strings.TrimSpace(t.Shell), strings.TrimSpace(t.Font)
+	t.Shell, t.Font, t.Colors = strings.TrimSpace(t.Shell), strings.TrimSpace(t.Font), strings.TrimSpace(t.Colors)
 	if m := cmp.Or(
 		oneOf("theme", &s.Theme, "system", "dark", "light"),
 		oneOf("language", &s.Language, "system", "en", "ko"),

@@ -89,6 +89,9 @@ func (r Rule) Tidy() Rule {
 // Local names the provider that is always there: the Ollama on this machine.
 const Local = "local"
 
+// FromFlags names the provider that --url makes, so that it never gets another provider's key.
+const FromFlags = "flags"
+
 // Defaults returns the settings of a new user.
 func Defaults() Settings {
 	return Settings{

@@ -14,6 +14,7 @@ import (
 	"agentzero/ui/look"
 	"agentzero/ui/prefs"
 	"agentzero/ui/term/glyph"
+	"agentzero/ui/term/scheme"
 	"agentzero/ui/words"
 )
 
@@ -150,5 +151,16 @@ func (s *screen) terminal() fyne.CanvasObject {
 		}),
 		field(s, words.T("Font size"), words.T("From 6 to 72."), func(p *prefs.Settings) *float64 { return &p.Terminal.FontSize }, decimal),
 		field(s, words.T("Scrollback"), words.T("Lines kept in each tab."), func(p *prefs.Settings) *int { return &p.Terminal.Scrollback }, whole),
+		s.text(words.T("Colours"), words.T(`The path of an Alacritty theme, or "alacritty" for your own configuration.`), now.Colors, words.T("The window's theme"), wide, func(name string) error {
+			if _, err := scheme.Load(name); name != "" && err != nil {
+				return err
+			}
+			return s.update(func(p *prefs.Settings) { p.Terminal.Colors = name })
+		}),
+		s.text(words.T("Editor"), words.T("Opens a file:line that you click."), now.Editor, "$VISUAL, $EDITOR", wide, func(editor string) error {
+			return s.update(func(p *prefs.Settings) { p.Terminal.Editor = editor })
+		}),
+		choice(s, words.T("New peers"), words.T("Where an AI CLI that the moderator opens appears."),
+			func(p *prefs.Settings) *bool { return &p.Terminal.PeersBeside }, option[bool]{true, words.T("Beside the shell")}, option[bool]{false, words.T("In a tab of its own")}),
 	)
 }

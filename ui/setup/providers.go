@@ -32,7 +32,9 @@ func (s *Screens) ModelsPage() fyne.CanvasObject {
 		}}
 		add := widget.NewButtonWithIcon(words.T("Add a provider…"), theme.ContentAddIcon(), func() { s.edit(prefs.Provider{Kind: "openai"}) })
 		heading := words.T("Models")
-		if settings.Provider != prefs.Local {
+		if at := slices.IndexFunc(settings.Providers, func(p prefs.Provider) bool { return p.Name == prefs.FromFlags }); at >= 0 && settings.Provider == prefs.FromFlags {
+			heading = words.T("Models at %s", settings.Providers[at].URL)
+		} else if settings.Provider != prefs.Local {
 			heading = words.T("Models of %s", settings.Provider)
 		}
 		return slices.Concat([]fyne.CanvasObject{look.Heading(heading)}, s.shelf(v), []fyne.CanvasObject{
@@ -69,6 +71,9 @@ func (s *Screens) providerRow(p prefs.Provider, current bool) fyne.CanvasObject 
 		buttons.Add(inUse())
 	} else {
 		buttons.Add(widget.NewButton(words.T("Use"), func() { s.change(func(s *prefs.Settings) { s.Provider = p.Name }) }))
+	}
+	if p.Name == prefs.FromFlags {
+		return row(title(words.T("Given by --url")), about, buttons)
 	}
 	return row(title(p.Name), about, buttons)
 }

@@ -205,3 +205,12 @@ func TestAddingARemoteProvider(t *testing.T) {
 		t.Errorf("the keys stored are %v", d.keys)
 	}
 }
+
+func TestTheProviderOfAFlagIsCalledByItsAddress(t *testing.T) {
+	d := drive(t)
+	d.settings.Provider = prefs.FromFlags
+	d.settings.Providers = append(d.settings.Providers, prefs.Provider{Name: prefs.FromFlags, Kind: "ollama", URL: "http://127.0.0.1:9"})
+	d.window.SetContent(d.screens.ModelsPage())
+	d.see("Models at http://127.0.0.1:9")
+	d.see("Given by --url")
+}

@@ -41,6 +41,8 @@ const (
 	Plus      Icon = "M12 5V19M5 12H19"
 	Menu      Icon = "M4 6H20M4 12H20M4 18H20"
 	Tiles     Icon = "M4 4H20V20H4ZM12 4V20M4 12H20"
+	Panel     Icon = "M3 5H21V19H3ZM14.5 5V19"
+	Grow      Icon = "M4 10V4H10M20 14V20H14"
 	Folder    Icon = "M3 5H9L11.5 8H21V19H3Z"
 	Clock     Icon = ring + "M12 7V12L15.5 14"
 	Sliders   Icon = "M4 7H20M4 17H20M9 4V10M15 14V20"

@@ -142,7 +142,7 @@ func (v *View) input(p []byte) {
 }
 
 func (v *View) showCursor() {
-	if v.top != nil || !v.selection.empty() {
+	if v.top != nil || !v.selection.empty() || v.blocks.chosen != nil {
 		v.top = nil
 		v.selectSpan(screen.Span{})
 	}

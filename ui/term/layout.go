@@ -19,7 +19,7 @@ func (r renderer) Destroy()           {}
 
 // Objects puts the pointer over the painter, so that no painter sees the mouse.
 func (r renderer) Objects() []fyne.CanvasObject {
-	objects := []fyne.CanvasObject{r.surface, r.caret, r.pointer, r.bar}
+	objects := []fyne.CanvasObject{&r.pictures.under, r.surface, &r.pictures.over, r.blocks, r.caret, r.pointer, r.bar}
 	if r.finder != nil {
 		objects = append(objects, r.finder.box)
 	}
@@ -36,14 +36,17 @@ func (v *View) layout() {
 		v.scale = scale
 		v.dropPainter()
 	}
-	if v.painter == nil {
+	fresh := v.painter == nil
+	if fresh {
 		v.painter = v.newPainter()
+		v.screen.SetCellSize(int(v.painter.cell().Width*v.scale+0.5), int(v.painter.cell().Height*v.scale+0.5))
 		v.surface.Objects = []fyne.CanvasObject{v.painter.object()}
 		canvas.Refresh(v)
 	}
 	area := size.SubtractWidthHeight(scrollbarWidth, 0)
 	v.surface.Resize(area)
 	v.pointer.Resize(area)
+	v.blocks.Resize(area)
 	v.bar.Move(fyne.NewPos(area.Width, 0))
 	v.bar.Resize(fyne.NewSize(scrollbarWidth, size.Height))
 	if v.finder != nil {
@@ -52,7 +55,7 @@ func (v *View) layout() {
 
 	cell := v.painter.cell()
 	cols, rows := max(int(area.Width/cell.Width), 2), max(int(area.Height/cell.Height), 1)
-	if oldCols, oldRows := v.screen.Size(); cols != oldCols || rows != oldRows {
+	if oldCols, oldRows := v.screen.Size(); fresh || cols != oldCols || rows != oldRows {
 		v.session.Resize(cols, rows)
 	}
 	v.alignToPixels()

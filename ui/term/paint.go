@@ -59,6 +59,8 @@ func (v *View) paint() {
 	if v.finder != nil {
 		v.finder.mark()
 	}
+	v.blocks.show(f)
+	v.pictures.show(f)
 	v.placePreedit()
 	v.placeCursor()
 	v.pacer.rest(f, v.painter.paint(f))
@@ -124,7 +126,7 @@ func toColor(c color.RGBA) screen.Color { return screen.RGB(c.R, c.G, c.B) }
 // vanishes reports black text on the dark palette, and white on the light one,
 // as printed by a program that assumed the other.
 func vanishes(c screen.Color, p *screen.Palette) bool {
-	if p.Bg == screen.Dark.Bg {
+	if !p.Light {
 		return c == screen.Indexed(0)
 	}
 	return c == screen.Indexed(7) || c == screen.Indexed(15)
@@ -141,6 +143,10 @@ func colors(p *screen.Palette, st screen.Style) (fg, bg color.RGBA) {
 	fg, bg = p.Resolve(st.Fg, p.Fg), p.Resolve(st.Bg, p.Bg)
 	if st.Bg == 0 && st.Attr&screen.Inverse == 0 && vanishes(st.Fg, p) {
 		fg = mix(p.Fg, fg)
+	}
+	// Our light theme's hues are dark enough to be text, so black on them, as in htop's bars, turns white.
+	if st.Fg == screen.Indexed(0) && p.Bg == screen.Light.Bg && st.Bg > screen.Indexed(0) && st.Bg < screen.Indexed(7) {
+		fg = p.Resolve(screen.Indexed(15), fg)
 	}
 	if st.Attr&screen.Faint != 0 {
 		fg = mix(fg, bg)

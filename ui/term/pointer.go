@@ -10,7 +10,9 @@ import (
 	"fyne.io/fyne/v2/widget"
 	"github.com/charmbracelet/x/ansi"
 
+	"agentzero/bridge/editor"
 	"agentzero/bridge/screen"
+	"agentzero/ui/primary"
 	"agentzero/ui/words"
 )
 
@@ -87,10 +89,13 @@ func (p *pointer) MouseDown(e *desktop.MouseEvent) {
 		return
 	}
 	v.focus(v)
-	link, _ := p.linkAt(e.Position)
+	var link *link
+	if opensLinks(e.Modifier) {
+		link, _ = p.linkAt(e.Position)
+	}
 	switch button := buttons[e.Button]; {
-	case button == ansi.MouseLeft && link != nil && opensLinks(e.Modifier):
-		open(link)
+	case button == ansi.MouseLeft && link != nil:
+		link.open()
 	case button != ansi.MouseNone && p.forProgram(e.Modifier):
 		p.reported = button
 		v.selectSpan(screen.Span{})
@@ -98,9 +103,9 @@ func (p *pointer) MouseDown(e *desktop.MouseEvent) {
 	case button == ansi.MouseLeft:
 		p.click(e)
 	case button == ansi.MouseMiddle:
-		v.paste(v.selected())
+		v.paste(primary.Selection.Content())
 	case button == ansi.MouseRight:
-		p.showMenu(e.AbsolutePosition, link)
+		p.showMenu(e)
 	}
 }
 
@@ -122,7 +127,8 @@ func (p *pointer) MouseUp(e *desktop.MouseEvent) {
 	if p.reported != ansi.MouseNone && p.view.painter != nil {
 		p.report(screen.Mouse{Button: p.reported, Release: true}, e.Position, e.Modifier)
 	}
-	p.reported, p.selecting = ansi.MouseNone, false
+	p.reported = ansi.MouseNone
+	p.DragEnd()
 }
 
 func (p *pointer) Dragged(e *fyne.DragEvent) {
@@ -138,7 +144,12 @@ func (p *pointer) Dragged(e *fyne.DragEvent) {
 	}
 }
 
-func (p *pointer) DragEnd() { p.selecting = false }
+func (p *pointer) DragEnd() {
+	if p.selecting && !p.view.selection.empty() {
+		primary.Selection.SetContent(p.view.selected())
+	}
+	p.selecting = false
+}
 
 func (p *pointer) scrollAtEdge() {
 	v := p.view
@@ -186,23 +197,33 @@ func opensLinks(mod fyne.KeyModifier) bool {
 	return mod&(fyne.KeyModifierControl|fyne.KeyModifierSuper) != 0
 }
 
-// linkAt takes only web and mail addresses. A link's target can be hidden, and
-// the system would run a file or hand any other scheme to some program.
-func (p *pointer) linkAt(at fyne.Position) (*url.URL, screen.Span) {
-	text, span := p.view.screen.LinkAt(p.view.posAt(at))
-	if link, err := url.Parse(text); err == nil && (link.Scheme == "http" || link.Scheme == "https" || link.Scheme == "mailto") {
-		return link, span
+// link is something in the text that can be opened.
+type link struct {
+	text string
+	open func()
+}
+
+// linkAt takes only web and mail addresses, and files, which the View's owner looks at first.
+// A link's target can be hidden, and the system would hand any other scheme to some program.
+func (p *pointer) linkAt(at fyne.Position) (*link, screen.Span) {
+	v := p.view
+	text, span := v.screen.LinkAt(v.posAt(at))
+	if address, err := url.Parse(text); err == nil && (address.Scheme == "http" || address.Scheme == "https" || address.Scheme == "mailto") {
+		return &link{text, func() { open(address) }}, span
+	}
+	if place, ok := editor.Parse(text); ok && v.OnOpen != nil {
+		return &link{text, func() { v.OnOpen(place) }}, span
 	}
 	return nil, screen.Span{}
 }
 
-func open(link *url.URL) {
-	if err := fyne.CurrentApp().OpenURL(link); err != nil {
+func open(address *url.URL) {
+	if err := fyne.CurrentApp().OpenURL(address); err != nil {
 		fyne.LogError("cannot open the link", err)
 	}
 }
 
-func (p *pointer) showMenu(at fyne.Position, link *url.URL) {
+func (p *pointer) showMenu(e *desktop.MouseEvent) {
 	v := p.view
 	items := []*fyne.MenuItem{
 		{Label: words.T("Copy"), Action: v.Copy, Disabled: v.selection.empty()},
@@ -210,10 +231,11 @@ func (p *pointer) showMenu(at fyne.Position, link *url.URL) {
 		{Label: words.T("Select all"), Action: v.SelectAll},
 		{Label: words.T("Find"), Action: v.Find},
 	}
-	if link != nil {
+	if link, _ := p.linkAt(e.Position); link != nil {
 		items = append(items, fyne.NewMenuItemSeparator(),
-			fyne.NewMenuItem(words.T("Open link"), func() { open(link) }),
-			fyne.NewMenuItem(words.T("Copy link"), func() { fyne.CurrentApp().Clipboard().SetContent(link.String()) }))
+			fyne.NewMenuItem(words.T("Open link"), link.open),
+			fyne.NewMenuItem(words.T("Copy link"), func() { fyne.CurrentApp().Clipboard().SetContent(link.text) }))
 	}
-	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), v.canvas(), at)
+	items = append(items, v.commandItems(v.posAt(e.Position))...)
+	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), v.canvas(), e.AbsolutePosition)
 }

@@ -61,7 +61,7 @@ func (v *View) posAt(point fyne.Position) screen.Pos {
 }
 
 func (v *View) selectSpan(span screen.Span) {
-	v.selection = selection{span: span, anchor: span}
+	v.selection, v.blocks.chosen = selection{span: span, anchor: span}, nil
 	v.paint()
 }
 
@@ -91,10 +91,12 @@ func (v *View) SelectAll() {
 	v.selectSpan(screen.Span{To: lineAt(last).To})
 }
 
-// Copy puts the selected text, if any, on the clipboard.
+// Copy puts the selected text, or else a chosen command's output, on the clipboard.
 func (v *View) Copy() {
 	if text := v.selected(); text != "" {
 		fyne.CurrentApp().Clipboard().SetContent(text)
+	} else if v.blocks.chosen != nil {
+		v.CopyOutput()
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"agentzero/bridge/editor"
 	"agentzero/bridge/screen"
 	"agentzero/ui/engine"
 )
@@ -26,16 +27,20 @@ type Options struct {
 	Font     string // a family or a file; empty for the bundled one
 	FontSize float32
 	Dark     bool
+	Scheme   screen.Palette // in place of the theme's, unless it is zero
+	AskKey   string         // is named beside a failed command
 }
 
 // View is a terminal widget. It starts active. It paints no background of its
-// own: its palettes' are the theme's.
+// own: that is the theme's, or its owner's to paint.
 type View struct {
 	widget.BaseWidget
 
-	OnActivity func()         // the text changed while not active; once for each spell
-	OnFocus    func(bool)     // the keyboard came or went
-	OnZoom     func(step int) // Ctrl and the wheel: 1 or -1
+	OnActivity func()               // the text changed while not active; once for each spell
+	OnFocus    func(bool)           // the keyboard came or went
+	OnZoom     func(step int)       // Ctrl and the wheel: 1 or -1
+	OnAsk      func(screen.Command) // why it failed
+	OnOpen     func(editor.Place)   // a file was clicked
 
 	session engine.Session
 	screen  engine.Screen
@@ -57,11 +62,13 @@ type View struct {
 	draft     draft
 	caretCell screen.Cursor // where composing starts
 
-	surface *fyne.Container
-	caret   *canvas.Rectangle
-	pointer *pointer
-	bar     *scrollbar
-	finder  *finder // nil while closed
+	surface  *fyne.Container
+	caret    *canvas.Rectangle
+	blocks   *blocks
+	pictures pictures
+	pointer  *pointer
+	bar      *scrollbar
+	finder   *finder // nil while closed
 }
 
 var _ fyne.Widget = (*View)(nil)
@@ -73,6 +80,7 @@ func New(session engine.Session, shown engine.Screen, options Options) *View {
 		surface: container.NewWithoutLayout(), caret: &canvas.Rectangle{},
 	}
 	v.pointer, v.bar = newPointer(v), newScrollbar(v)
+	v.blocks, v.pictures.view = newBlocks(v), v
 	v.ExtendBaseWidget(v)
 	v.SetOptions(options)
 	v.unwatch = v.screen.Watch(v.notice)
@@ -89,7 +97,9 @@ func (v *View) SetOptions(o Options) {
 		return
 	}
 	v.options, v.palette = o, screen.Light
-	if o.Dark {
+	if o.Scheme != (screen.Palette{}) {
+		v.palette = o.Scheme
+	} else if o.Dark {
 		v.palette = screen.Dark
 	}
 	v.report(v.screen.SetPalette(v.palette))
@@ -122,6 +132,8 @@ func (v *View) Close() {
 func (v *View) dropPainter() {
 	if v.painter != nil {
 		v.painter.close()
+		v.pictures.drop()
+		v.blocks.shown = nil
 		v.painter, v.surface.Objects = nil, nil
 	}
 }

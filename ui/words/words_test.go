@@ -56,7 +56,7 @@ func TestEveryKeyHasKoreanAndEveryKoreanItsKey(t *testing.T) {
 	written := map[string]bool{}
 	walk(t, func(where token.Position, n ast.Node) {
 		call, ok := n.(*ast.CallExpr)
-		if !ok || types.ExprString(call.Fun) != "words.T" {
+		if !ok || types.ExprString(call.Fun) != "words.T" && (types.ExprString(call.Fun) != "T" || filepath.Base(filepath.Dir(where.Filename)) != "words") {
 			return
 		}
 		key, ok := literal(call.Args[0])

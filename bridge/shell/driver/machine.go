@@ -88,7 +88,7 @@ func (m *Machine) Describe(info *roster.Tab) {
 	if m.handedOver {
 		return
 	}
-	if m.job != nil {
+	if info.Arrows = m.tookArrows(m.modes()); m.job != nil {
 		info.Job = m.job.Job
 		if m.job.Kind == job.Command {
 			info.Running = m.job.Text

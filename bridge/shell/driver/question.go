@@ -28,7 +28,7 @@ func (m *Machine) look() shell.Look {
 	switch {
 	case tty.Secret:
 		look = shell.LikeSecret
-	case !ours && (modes.AltScreen || line == "" || modes.AppCursor && shell.IsPager(line)):
+	case !ours && (modes.AltScreen || line == "" || m.tookArrows(modes) && look != shell.LikePrompt):
 		return shell.LikeOutput
 	case look == shell.LikeSecret:
 	case modes.AltScreen && !tty.Cooked:
@@ -52,6 +52,11 @@ func (m *Machine) look() shell.Look {
 		return shell.LikeOutput
 	}
 	return look
+}
+
+// tookArrows reports a program such as less. A line editor takes them too, but asks for pastes as well.
+func (m *Machine) tookArrows(modes screen.Modes) bool {
+	return m.phase == running && modes.AppCursor && !modes.BracketedPaste && m.shell != "pwsh" // which always has them
 }
 
 func (m *Machine) ask(look shell.Look) {
