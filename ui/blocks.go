@@ -22,6 +22,10 @@ func (cv *conversations) askAboutFailure(p *pane) {
 
 // askWhy gives the moderator a failed command with its output, which is masked as any output is.
 func (cv *conversations) askWhy(p *pane, c screen.Command) {
+	if cv.deck.Run.Active() { // a line during a run carries no output, and would deny its approval
+		actions{cv.w}.Hint(words.T("A run is going on. Ask once it has ended."))
+		return
+	}
 	output := p.view.Output(c)
 	if len(output) > toldBytes { // whole lines, since half a secret could not be masked
 		head, tail := output[:toldBytes/2], output[len(output)-toldBytes/2:]

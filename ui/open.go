@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"errors"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -46,31 +47,38 @@ func (ts *tabStrip) openFile(from *pane, place editor.Place) {
 	}()
 }
 
-// runCode types a block of an answer into a shell that is at its prompt, or into a new one.
-// The model wrote it, so it is first shown for editing, as what will run.
+// runCode types a block of an answer into a shell that is at its own prompt, or into a new one.
+// The model wrote it, so it is first shown for editing, with where it will run.
 func (ts *tabStrip) runCode(code string) {
 	ps := ts.w.panes
+	shells := slices.DeleteFunc(append([]*pane{ps.current()}, ps.of(ps.workspace())...), func(p *pane) bool { return p == nil || !p.atPrompt() })
 	text, note := shownOnly(code)
-	ts.w.dialogs.ask(question{
-		title: words.T("Run this?"), yes: words.T("Run"), text: note, input: &input{text: text, code: true},
-		do: func(text string) error {
-			for _, p := range append([]*pane{ps.current()}, ps.of(ps.workspace())...) {
-				if p != nil && p.atPrompt() {
-					ps.enter(p)
-					p.sendLine(text)
-					return nil
-				}
+	q := question{title: words.T("Run this in a new shell?"), yes: words.T("Run"), text: note, input: &input{text: text, code: true}}
+	q.do = func(text string) error {
+		ts.start(roster.TabSpec{}, func(p *pane) {
+			p.awaited = text
+			ps.enter(p)
+		})
+		return nil
+	}
+	if len(shells) > 0 {
+		p, dir := shells[0], shells[0].info.Dir
+		q.title, q.text = words.T("Edit, then run in %s", p.info.Name), strings.TrimSpace(dir+"\n"+note)
+		q.do = func(text string) error {
+			if !p.atPrompt() || p.info.Dir != dir || ps.byID[p.info.ID] == nil {
+				return errors.New(words.T("%s is no longer at that prompt.", p.info.Name))
 			}
-			ts.start(roster.TabSpec{}, func(p *pane) {
-				p.awaited = text
-				ps.enter(p)
-			})
+			ps.enter(p)
+			p.sendLine(text)
 			return nil
-		},
-	})
+		}
+	}
+	ts.w.dialogs.ask(q)
 }
 
-func (p *pane) atPrompt() bool { return p.info.State == roster.Idle && !p.info.Peer }
+func (p *pane) atPrompt() bool {
+	return p.info.State == roster.Idle && p.info.OwnPrompt && !p.info.Peer
+}
 
 // shownOnly takes out the characters that an editor cannot mark, since what it shows must be what runs.
 func shownOnly(command string) (text, note string) {

@@ -94,7 +94,7 @@ func (ps *panes) update(p *pane, now roster.Tab) {
 		ps.w.deps.Stage.CloseTab(now.ID)
 	}
 	p.rang = p.rang || now.Bells > p.info.Bells && !p.shown
-	if p.info = now; p.awaited != "" && p.atPrompt() {
+	if p.info = now; p.awaited != "" && now.State == roster.Idle {
 		p.sendLine(p.awaited)
 		p.awaited = ""
 	}
@@ -127,6 +127,7 @@ func (ps *panes) adopt(workspace roster.WorkspaceID, info roster.Tab) *pane {
 	}
 	p := &pane{tab: tab, info: info, workspace: workspace, shown: true, view: term.New(tab, tab.Screen(), ps.options())}
 	p.view.OnZoom = ps.zoomText
+	p.view.OnSelect = ps.w.talk.field.Deselect // so that Copy takes what was selected last
 	p.view.OnAsk = func(c screen.Command) { ps.w.talk.askWhy(p, c) }
 	p.view.OnOpen = func(place editor.Place) { ps.w.tabs.openFile(p, place) }
 	p.view.OnActivity = func() {
@@ -138,7 +139,6 @@ func (ps *panes) adopt(workspace roster.WorkspaceID, info roster.Tab) *pane {
 	p.view.OnFocus = func(focused bool) {
 		if focused {
 			ps.w.focus, ps.arrangementOf(p.workspace).active = p.view, p.info.ID
-			ps.w.talk.field.Deselect()
 			ps.w.redraw()
 		}
 	}

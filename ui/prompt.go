@@ -175,7 +175,7 @@ func (p *prompt) TypedRune(r rune) {
 
 // TypedShortcut implements fyne.Shortcutable.
 func (p *prompt) TypedShortcut(s fyne.Shortcut) {
-	if _, copies := s.(*fyne.ShortcutCopy); copies && p.w.talk.field.CopySelected() {
+	if _, copies := s.(*fyne.ShortcutCopy); copies && p.SelectedText() == "" && p.w.talk.field.CopySelected() {
 		return
 	}
 	if paste, ok := s.(*fyne.ShortcutPaste); ok {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -26,6 +27,9 @@ func (ps *panes) arrange(area sketch.Rect, put func(fyne.CanvasObject, sketch.Re
 	const edge = 6
 	within := func(r layout.Rect, top float32) sketch.Rect {
 		return sketch.R(area.X+r.X+term.Gutter, area.Y+r.Y+top+edge, max(r.W-term.Gutter-1, 1), max(r.H-top-edge, 1))
+	}
+	if a := ps.here(); a.zoomed != a.active && slices.Contains(ps.tree().Tabs(), a.zoomed) {
+		a.zoomed = 0 // going to a pane behind it has ended the zoom
 	}
 	var top float32
 	if ps.headed() {

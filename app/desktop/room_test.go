@@ -232,3 +232,23 @@ func TestClicksInTheTerminal(t *testing.T) {
 	show("tax.go:12: wrong")
 	follow("vi +12 " + filepath.Join(u.dir, "pkg", "tax.go"))
 }
+
+func TestACodeBlockRuns(t *testing.T) {
+	u := sit(t, script.Say("Try:\n\n```sh\necho ${MARK-new} >> $TELL\n```")).launch()
+	u.say("what now?")
+	u.ends(event.Complete)
+	run := func() { u.press("ctrl+shift+k", "End", "Up", "Right", "Right", "Return", "Return") }
+	u.press("ctrl+shift+l")
+	u.say(`printf '\033]2;busy\a'; cat`)
+	u.titled("busy")
+	run()
+	u.hears("new")
+	u.say("MARK=same")
+	u.catchUp()
+	// Until the window knows that this shell is idle, it opens another.
+	u.eventually("the idle shell to run it", func() bool {
+		u.press("ctrl+shift+2")
+		run()
+		return receive(u, u.told, "the block") == "same"
+	})
+}

@@ -48,7 +48,7 @@ func TestALongDiffIsFoldedAndWhollyViewable(t *testing.T) {
 
 func TestAWrappedCommandKeepsItsWords(t *testing.T) {
 	f, _ := show(t, pending("docker compose down && rm -rf ./data/postgres"))
-	for width := float32(336); width < 500; width += 3 {
+	for width := float32(296); width < 500; width += 3 {
 		reads(t, f.lay(f.deck.Approval(), width, start), "./data/postgres", "!goes on")
 	}
 	f, _ = show(t, pending("rm -rf ."+strings.Repeat("/data", 20)))

@@ -2,6 +2,7 @@ package term
 
 import (
 	"fmt"
+	"image/color"
 	"slices"
 	"strings"
 	"time"
@@ -28,7 +29,7 @@ type blocks struct {
 // block is a command as it is drawn. It changes only when that has to be drawn again.
 type block struct {
 	top, bottom float32
-	hue         fyne.ThemeColorName
+	hue         screen.Color
 	badge       string // on the first of its rows that has room
 	badgeRow    sketch.Rect
 	chosen      bool
@@ -82,23 +83,30 @@ const badgeRows = 4
 
 var badge = sketch.Style{Size: look.Small}
 
-func describe(c screen.Command) (hue fyne.ThemeColorName, text string) {
+// Blocks take their colours from the palette, which may be light in a dark window.
+var red, green, cyan = screen.Indexed(1), screen.Indexed(2), screen.Indexed(6)
+
+func describe(c screen.Command) (hue screen.Color, text string) {
 	switch {
 	case c.Running:
-		return look.Acting, words.T("since %s", c.Started.Local().Format("15:04"))
+		return cyan, words.T("since %s", c.Started.Local().Format("15:04"))
 	case c.Failed():
-		return look.Bad, words.T("exit %d", c.Status) + " · " + words.Span(c.Took)
+		return red, words.T("exit %d", c.Status) + " · " + words.Span(c.Took)
 	case c.Status == screen.NoStatus:
-		return look.Muted, words.Span(c.Took)
+		return 0, words.Span(c.Took)
 	}
-	return look.Good, words.Span(c.Took)
+	return green, words.Span(c.Took)
 }
 
 func (b *blocks) draw(s *sketch.Sketch, size fyne.Size) {
+	p := &b.view.palette
+	muted := mix(p.Fg, p.Bg)
 	for _, one := range b.shown {
-		fill, st := look.Color(one.hue), badge.In(one.hue)
-		if one.hue == look.Good {
-			fill.A, st.Color = 0x70, look.Muted
+		st := badge
+		st.Ink = p.Resolve(one.hue, muted)
+		fill := color.NRGBA(st.Ink)
+		if one.hue == green {
+			fill.A, st.Ink = 0x70, muted
 		}
 		s.Box(sketch.R(-Gutter+2, one.top+2, 3, one.bottom-one.top-4), sketch.Box{Fill: fill})
 		if fill.A = 0x20; one.chosen {
@@ -130,6 +138,7 @@ func (v *View) JumpToCommand(step int) {
 		v.paint()
 		return
 	}
+	v.tellSelecting()
 	v.blocks.chosen, v.selection = &commands[at].Prompt, selection{}
 	if row := v.screen.RowAt(commands[at].Prompt); row < f.Above || step > 0 && v.top != nil {
 		v.scrollToRow(row)

@@ -65,7 +65,14 @@ func (v *View) selectSpan(span screen.Span) {
 	v.paint()
 }
 
+func (v *View) tellSelecting() {
+	if v.OnSelect != nil {
+		v.OnSelect()
+	}
+}
+
 func (v *View) startSelection(point fyne.Position, u unit) {
+	v.tellSelecting()
 	v.selectSpan(v.unitAt(point, u))
 	v.selection.unit = u
 }

@@ -39,6 +39,7 @@ type View struct {
 	OnActivity func()               // the text changed while not active; once for each spell
 	OnFocus    func(bool)           // the keyboard came or went
 	OnZoom     func(step int)       // Ctrl and the wheel: 1 or -1
+	OnSelect   func()               // the user has begun to select, or has chosen a command
 	OnAsk      func(screen.Command) // why it failed
 	OnOpen     func(editor.Place)   // a file was clicked
 
