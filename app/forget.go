@@ -12,7 +12,7 @@ import (
 const pruneEvery = time.Hour
 
 // EraseTraces removes what is left of runs that the journal has erased: their
-// lines in the log, their checkpoints, and what a running engine holds of them.
+// lines in the log, their checkpoints, the saved screens that show them, and what a running engine holds of them.
 func EraseTraces(dirs home.Dirs, runs []string) error {
 	return errors.Join(eraseStored(dirs, runs), control.Dial(dirs.Run).Forget(runs))
 }
@@ -22,7 +22,7 @@ func eraseStored(dirs home.Dirs, runs []string) error {
 	for _, run := range runs {
 		gone[run] = true
 	}
-	return errors.Join(scrubLog(dirs.Log, gone), OpenUndo(dirs).ForgetIf(func(run string) bool { return gone[run] }))
+	return errors.Join(scrubLog(dirs.Log, gone), screensIn(dirs).erase(runs), OpenUndo(dirs).ForgetIf(func(run string) bool { return gone[run] }))
 }
 
 // erased follows this engine's own deleting and pruning.
@@ -39,6 +39,9 @@ func (e *Engine) Forget(runs []string) {
 	for _, run := range runs {
 		e.Bots.Forget(run)
 	}
+	if e.session != nil {
+		e.session.screens.forget(runs)
+	}
 	if e.News != nil {
 		e.News.Erase(runs)
 	}
@@ -47,6 +50,9 @@ func (e *Engine) Forget(runs []string) {
 func (e *Engine) prune() {
 	if err := e.Journal.Prune(e.Settings.Get().History.RetentionDays); err != nil {
 		e.Log.Warn().Err(err).Msg("prune")
+	}
+	if e.session != nil {
+		e.session.screens.expire()
 	}
 }
 

@@ -22,8 +22,9 @@ var (
 )
 
 // withoutPrompt returns an AI CLI's command line with its variables and options
-// as they were written, but without the prompt or subcommand that would set it to work again.
-func withoutPrompt(line, profile string) string {
+// as they were written, but without the prompt or subcommand that would set it to work again,
+// and without the options in drop.
+func withoutPrompt(line, profile string, drop ...string) string {
 	call, program := callOf(line, profile)
 	if call == nil {
 		return ""
@@ -43,7 +44,7 @@ func withoutPrompt(line, profile string) string {
 		case bare == "--":
 			return strings.Join(kept, " ")
 		case strings.HasPrefix(bare, "-") && !strings.Contains(name, " "):
-			if option = ""; listed(promptOptions, name) {
+			if option = ""; listed(promptOptions, name) || slices.Contains(drop, name) {
 				continue
 			}
 			if kept = append(kept, word); !attached && !listed(switches, name) {

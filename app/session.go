@@ -14,6 +14,7 @@ import (
 	"agentzero/bridge/peer"
 	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
+	"agentzero/bridge/tab"
 )
 
 const (
@@ -40,12 +41,15 @@ type savedTab struct {
 	Profile string `json:"profile,omitempty"`
 	Command string `json:"command,omitempty"`
 	Dir     string `json:"dir"`
+	Session string `json:"session,omitempty"` // the id of a peer's own conversation
+	Screen  string `json:"screen,omitempty"`  // the key of a shell's savedScreen
 }
 
 // session brings the window's workspaces, tabs and conversations back, and
 // saves them at each change, so that a crash loses none.
 type session struct {
 	*Engine
+	screens *screens
 
 	mu      sync.Mutex
 	missing []savedWorkspace
@@ -54,7 +58,7 @@ type session struct {
 	saved  []byte
 }
 
-func newSession(e *Engine) *session { return &session{Engine: e} }
+func newSession(e *Engine) *session { return &session{Engine: e, screens: newScreens(e)} }
 
 func (s *session) restore() {
 	data, err := s.Journal.State(sessionState)
@@ -95,7 +99,7 @@ func (s *session) open(w savedWorkspace) (id roster.WorkspaceID, conversation []
 	}
 	var faults []error
 	for _, t := range w.Tabs {
-		faults = append(faults, s.restoreTab(id, t))
+		faults = append(faults, s.restoreTab(id, w.Dir, t))
 	}
 	// A conversation that cannot be read starts anew, and History says why.
 	if conversation, _ = s.Journal.Conversation(w.Conversation); len(conversation) > 0 {
@@ -105,9 +109,9 @@ func (s *session) open(w savedWorkspace) (id roster.WorkspaceID, conversation []
 }
 
 // restoreTab opens a shell, an ssh session or a known AI CLI again, the CLI
-// without its prompt. A tab that ran anything else comes back as a shell:
+// in its conversation and without its prompt. A tab that ran anything else comes back as a shell:
 // no command is ever run again by itself.
-func (s *session) restoreTab(workspace roster.WorkspaceID, t savedTab) error {
+func (s *session) restoreTab(workspace roster.WorkspaceID, root string, t savedTab) error {
 	taken := func(name string) bool {
 		_, err := s.Stage.Tab(name)
 		return err == nil
@@ -125,22 +129,40 @@ func (s *session) restoreTab(workspace roster.WorkspaceID, t savedTab) error {
 		// Under the peer's name, a shell would run a prompt as a command.
 		spec.Profile, spec.Name = "", fmt.Sprintf("%.50s-shell", t.Name)
 	default:
-		spec.Command = withoutPrompt(t.Command, t.Profile)
+		spec.Command = withoutPrompt(t.Command, t.Profile, s.choosers(t)...)
 	}
 	// Another tab may have got the name while this workspace was missing.
 	if taken(spec.Name) {
 		spec.Name = ""
 	}
-	if _, err := os.Stat(t.Dir); err != nil {
+	if _, err := os.Stat(t.Dir); err != nil && t.Session != "" {
+		// In another folder it would go on with its work on the wrong files.
+		return phrase.Errorf("app.peer_folder_gone", "%s did not come back, since its folder %s is gone: its conversation is %s", t.Name, t.Dir, t.Session)
+	} else if err != nil {
 		spec.Dir = ""
 	}
-	_, err := s.Stage.OpenTab(spec)
+	last := s.screens.load(t.Screen)
+	opened, err := s.Stage.ReopenTab(spec, tab.Past{Session: t.Session, Screen: last.Text, At: last.At})
+	if err == nil && last.Text != "" {
+		s.screens.follow(opened, root, t.Screen, last)
+	}
 	return err
+}
+
+// choosers are the options by which a peer's command line may have chosen a conversation, if we know better now.
+func (s *session) choosers(t savedTab) []string {
+	for _, p := range s.Stage.Profiles() {
+		if p.Name == t.Profile && t.Session != "" {
+			return p.Resume.Options
+		}
+	}
+	return nil
 }
 
 // keep saves the session until stop is called, and once more then.
 func (s *session) keep() (stop func()) {
 	changed, unwatch := s.Stage.Watch()
+	stopScreens := s.screens.keep()
 	quit := make(chan struct{})
 	var keeper sync.WaitGroup
 	keeper.Go(func() {
@@ -158,6 +180,7 @@ func (s *session) keep() (stop func()) {
 	return func() {
 		close(quit)
 		keeper.Wait()
+		stopScreens()
 		unwatch()
 	}
 }
@@ -173,7 +196,13 @@ func (s *session) save() {
 			if t.Spec.Profile == "" && t.Spec.Command != "" {
 				t.Spec.Profile = t.Profile
 			}
-			saved.Tabs = append(saved.Tabs, savedTab{Name: t.Name, Profile: t.Spec.Profile, Command: t.Spec.Command, Dir: t.Dir})
+			kept := savedTab{Name: t.Name, Profile: t.Spec.Profile, Command: t.Spec.Command, Dir: t.Dir}
+			if t.Spec.Profile != roster.ShellProfile {
+				kept.Session = t.Session
+			} else if shell, err := s.Stage.Tab(t.Name); err == nil {
+				kept.Screen = s.screens.follow(shell, w.Dir, "", savedScreen{})
+			}
+			saved.Tabs = append(saved.Tabs, kept)
 		}
 		now.Workspaces = append(now.Workspaces, saved)
 	}
@@ -187,6 +216,7 @@ func (s *session) save() {
 		return
 	}
 	s.saved = data
+	s.screens.retain(now)
 }
 
 // Layout returns what the window last gave to SaveLayout, or nil.

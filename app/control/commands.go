@@ -18,6 +18,7 @@ type Tab struct {
 	State     string `json:"state"`
 	Dir       string `json:"dir"`
 	Job       int64  `json:"job,omitempty"`
+	Session   string `json:"session,omitempty"` // the id of a peer's own conversation
 }
 
 // Sent is a job that a tab has taken.
@@ -42,7 +43,7 @@ func (s *Server) tabs(context.Context, request) (tabs []Tab, _ error) {
 		for _, t := range w.Tabs {
 			tab := Tab{Name: t.Name, Workspace: w.Name, Kind: "shell", State: string(t.State), Dir: t.Dir, Job: int64(t.Job)}
 			if t.Peer {
-				tab.Kind, tab.Profile = "peer", t.Profile
+				tab.Kind, tab.Profile, tab.Session = "peer", t.Profile, t.Session
 			}
 			tabs = append(tabs, tab)
 		}

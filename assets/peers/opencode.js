@@ -1,4 +1,4 @@
-// Tells the AgentZero tab that opencode runs in what it is doing, and each turn's last message.
+// Tells the AgentZero tab that opencode runs in what it is doing, each turn's last message, and its session.
 import { request } from "node:http";
 import { fileURLToPath } from "node:url";
 
@@ -8,11 +8,11 @@ export const AgentZero = async () => {
   let sent = Promise.resolve(), working = false, message = "", failure = "";
 
   // One after another, since the order of states is their meaning.
-  const tell = (state, message) => {
+  const tell = (state, message, session) => {
     sent = sent.then(() => new Promise((next) => {
       request({ socketPath, path: "/hook", method: "POST" }, (reply) => reply.resume().on("end", next))
         .on("error", next)
-        .end(JSON.stringify({ tab, state, message }));
+        .end(JSON.stringify({ tab, state, message, session }));
     }));
   };
 
@@ -46,7 +46,7 @@ export const AgentZero = async () => {
       working = !working;
       if (working) {
         message = failure = "";
-        tell("working");
+        tell("working", "", about.sessionID);
       } else {
         tell(failure ? "error" : message ? "done" : "idle", failure || message);
       }

@@ -53,6 +53,9 @@ type Hook struct {
 	Prompt  string `json:"prompt"`
 	// Background says that the turn is over, and has left a task running.
 	Background bool `json:"background,omitempty"`
+	// Session is the id of the conversation. Cleared says that it has left that for one that is still empty.
+	Session string `json:"session,omitempty"`
+	Cleared bool   `json:"cleared,omitempty"`
 }
 
 // Desk takes reports. Its errors are shown to the sender.

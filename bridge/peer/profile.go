@@ -24,9 +24,10 @@ type Profile struct {
 	App     string `toml:"app"` // another name that it runs under, such as its package's
 	// Args and Env let the CLI report to us for one launch. "{kit}" in them
 	// stands for the folder of the skill and the hooks, "{exe}" for our program.
-	Args  []string          `toml:"args"`
-	Env   map[string]string `toml:"env"`
-	Yield Yield             `toml:"yield"`
+	Args   []string          `toml:"args"`
+	Env    map[string]string `toml:"env"`
+	Yield  Yield             `toml:"yield"`
+	Resume Resumption        `toml:"resume"`
 	// SessionEnv are the variables that the CLI sets for its children, as NAME or NAME=VALUE.
 	SessionEnv []string `toml:"session_env"`
 

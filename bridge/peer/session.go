@@ -74,6 +74,9 @@ func (s *Session) State() State {
 	}
 }
 
+// InTurn reports whether the CLI is at work on a prompt.
+func (s *Session) InTurn() bool { return s.gauge.state == Working }
+
 // ForUser reports a dialog or a login, which no tool may answer.
 func (s *Session) ForUser() bool { return s.gauge.state == Blocked }
 
@@ -148,6 +151,9 @@ type Hook struct {
 	Prompt  string // the prompt that Message answers
 	// Background says that the turn is over, and has left a task running.
 	Background bool
+	// Session is the id of the conversation. Cleared says that it has left that for one that is still empty.
+	Session string
+	Cleared bool
 }
 
 // Hook takes a hook's news.

@@ -49,6 +49,7 @@ type Tab struct {
 	Spec    TabSpec // opens such a tab again
 	Peer    bool    // an AI CLI runs in it, also one that the user started by hand
 	Profile string
+	Session string // the id of a peer's own conversation, once it has one that can be resumed
 	State   State
 	Dir     string
 	Title   string

@@ -110,15 +110,21 @@ func (s *Stage) planPeer(spec roster.TabSpec, l *launch) error {
 	scripted := slices.Contains(l.argv[1:], line)
 	closed := scripted && (peer.Program(line) == "" || strings.Contains(line, "#") || strings.ContainsAny(line[len(line)-1:], ";&"))
 	p, lend := p.Yielding(line, spec.Dir, homeOf(l.env), l.env)
+	var args, vars []string
 	if s.peers.kit.Dir == "" || closed || !lend {
 		p = p.ByHand()
 	} else {
-		var args, vars []string
-		if p, args, vars = s.peers.kit.Launch(p, l.env); scripted && len(args) > 0 {
-			l.argv[slices.Index(l.argv, line)] += ` "$@"`
-		}
-		l.argv, l.env = append(l.argv, args...), append(l.env, vars...)
+		p, args, vars = s.peers.kit.Launch(p, l.env)
 	}
+	if closed {
+		p.Resume = peer.Resumption{}
+	} else if p.Resume.Chosen(line) {
+		p.Resume.New = nil
+	}
+	if scripted && len(args)+len(p.Resume.Args) > 0 {
+		l.argv[slices.Index(l.argv, line)] += ` "$@"`
+	}
+	l.argv, l.env = append(l.argv, args...), append(l.env, vars...)
 	l.profile, l.stem = &p, p.Tab
 	return nil
 }

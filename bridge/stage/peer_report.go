@@ -79,7 +79,7 @@ func (k *desk) Hook(h ipc.Hook) error {
 	if t == nil {
 		return cmp.Or(err, ipc.ErrNoTab)
 	}
-	hook := peer.Hook{Message: h.Message, Prompt: h.Prompt, Background: h.Background}
+	hook := peer.Hook{Message: h.Message, Prompt: h.Prompt, Background: h.Background, Session: h.Session, Cleared: h.Cleared}
 	if h.State != "" {
 		if err := hook.State.UnmarshalText([]byte(h.State)); err != nil {
 			return err

@@ -102,7 +102,10 @@ func (s *Stage) CloseWorkspace(id roster.WorkspaceID) {
 }
 
 // OpenTab starts a program in a new tab. It does not wait for the program to be ready.
-func (s *Stage) OpenTab(spec roster.TabSpec) (*tab.Tab, error) {
+func (s *Stage) OpenTab(spec roster.TabSpec) (*tab.Tab, error) { return s.ReopenTab(spec, tab.Past{}) }
+
+// ReopenTab is OpenTab for a tab of an earlier engine.
+func (s *Stage) ReopenTab(spec roster.TabSpec, past tab.Past) (*tab.Tab, error) {
 	w := s.members.Load().workspace(spec.Workspace)
 	if w == nil {
 		return nil, errNoWorkspace
@@ -129,6 +132,7 @@ func (s *Stage) OpenTab(spec roster.TabSpec) (*tab.Tab, error) {
 		}
 		r.lastID++
 		t = s.newTab(w.ctx, roster.TabID(r.lastID), spec, l)
+		t.Recall(past)
 		r.tabs = append(r.tabs, t)
 		return nil
 	}); err != nil {

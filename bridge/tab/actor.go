@@ -85,6 +85,7 @@ func (t *Tab) loop() {
 			}
 			t.lastOutput.Store(time.Now().UnixNano())
 			t.feed(batch)
+			t.noteOutput()
 			t.out.free <- batch
 			t.occupant.output()
 		case <-t.inbox.Ready():
@@ -117,7 +118,7 @@ func (t *Tab) finish(code *int, why string) {
 	if code != nil {
 		t.show(fmt.Appendf(nil, "\x1b[m\r\n\x1b[2m[exited with status %d]\x1b[m", *code))
 	}
-	if t.restartDue {
+	if t.retryRefused(code); t.restartDue {
 		t.restart()
 	}
 }
@@ -183,7 +184,7 @@ func (t *Tab) emit(s job.Signal) {
 
 func (t *Tab) publish() {
 	old := t.info.Load()
-	info := roster.Tab{Profile: t.spec.Profile, Dir: t.dir, Title: t.title, Bells: t.bells, State: roster.Exited, Peer: old.Peer}
+	info := roster.Tab{Profile: t.spec.Profile, Dir: t.dir, Title: t.title, Bells: t.bells, State: roster.Exited, Peer: old.Peer, Session: t.conversation.id}
 	if !t.exited {
 		info.Peer, info.FullScreen = false, t.screen.Modes().AltScreen
 		t.occupant.describe(&info)

@@ -57,6 +57,7 @@ func (d *peerDriver) do(effects []peer.Effect) {
 			t.emit(job.Signal{Kind: job.StrayDone, Source: job.SourceDone, Summary: e.Summary})
 		}
 	}
+	t.noteTurn(d.session.InTurn())
 	if at := d.session.Deadline(); !at.IsZero() {
 		t.setAlarm(time.Until(at))
 	}

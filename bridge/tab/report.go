@@ -31,6 +31,11 @@ func (t *Tab) ReportText(text string) error {
 func (t *Tab) ReportHook(hook peer.Hook) error {
 	return t.hand(func() {
 		if d, ok := t.front().(*peerDriver); ok && !t.exited {
+			if hook.Cleared {
+				t.conversation.id = ""
+			} else if peer.ValidSession(hook.Session) {
+				t.conversation.id = hook.Session
+			}
 			d.do(d.session.Hook(time.Now(), hook))
 		}
 	})

@@ -48,7 +48,7 @@ func New(ctx context.Context, id roster.TabID, spec roster.TabSpec, s *screen.Sc
 }
 
 // Start starts the program that is given for a folder. If it does, Run must follow.
-// The function is called again if a job ends the tab's shell.
+// The function is called again if a job ends the tab's shell, or a peer refuses its conversation.
 func (t *Tab) Start(program func(dir string) (Program, error)) error {
 	t.program = program
 	return t.start(t.dir)
@@ -58,6 +58,9 @@ func (t *Tab) start(dir string) error {
 	p, err := t.program(dir)
 	if err != nil {
 		return err
+	}
+	if p.Peer != nil {
+		p.Argv = append(p.Argv, t.conversation.args(p.Peer.Resume)...)
 	}
 	p.Cols, p.Rows = t.screen.Size()
 	terminal, err := pty.Start(p.Spec)
@@ -85,7 +88,7 @@ func (t *Tab) start(dir string) error {
 	return nil
 }
 
-// restart starts a new shell where the old one was, or else where the tab began.
+// restart starts the program anew where the old one was, or else where the tab began.
 func (t *Tab) restart() {
 	t.restartDue = false
 	t.release()

@@ -44,6 +44,7 @@ type Tab struct {
 	info       atomic.Pointer[roster.Tab]
 	facts      atomic.Pointer[promisedFacts]
 	lastOutput atomic.Int64 // Unix nanoseconds
+	onOutput   atomic.Pointer[func()]
 	startsMu   sync.Mutex
 	starts     []jobStart
 
@@ -52,21 +53,22 @@ type Tab struct {
 
 // actor is the part of a tab that only its own goroutine touches.
 type actor struct {
-	occupant   occupant
-	keys       *writer
-	out        *reader
-	batches    <-chan []byte   // nil after the last
-	exit       <-chan struct{} // nil until then
-	release    func()          // ends the program, and removes its files
-	io         sync.WaitGroup
-	program    func(dir string) (Program, error)
-	restartDue bool
-	timer      *time.Timer
-	hider      *echoHider
-	outbox     []job.Signal
-	dir, title string
-	bells      int
-	exited     bool
+	occupant     occupant
+	keys         *writer
+	out          *reader
+	batches      <-chan []byte   // nil after the last
+	exit         <-chan struct{} // nil until then
+	release      func()          // ends the program, and removes its files
+	io           sync.WaitGroup
+	program      func(dir string) (Program, error)
+	restartDue   bool
+	conversation conversation
+	timer        *time.Timer
+	hider        *echoHider
+	outbox       []job.Signal
+	dir, title   string
+	bells        int
+	exited       bool
 }
 
 type jobStart struct {

@@ -67,6 +67,7 @@ type Terminal struct {
 type History struct {
 	RetentionDays int  `toml:"retention_days"` // 0: for ever
 	LogContent    bool `toml:"log_content"`    // the log also gets goals, commands and output
+	Screens       bool `toml:"screens"`        // each shell's last lines are kept for the next launch
 }
 
 // Rule is a policy.Rule as it is stored.
@@ -103,6 +104,7 @@ func Defaults() Settings {
 			ContextTokens: 8192, ReplyTokens: 1024,
 		},
 		Terminal:  Terminal{Painter: "raster", FontSize: 14, Scrollback: 10000, PeersBeside: true},
+		History:   History{Screens: true},
 		Providers: []Provider{{Name: Local, Kind: "ollama"}},
 	}
 }

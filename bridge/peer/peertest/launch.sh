@@ -70,6 +70,12 @@ esac
 	cat "$root/user/$file" "$home/$file" >"$home/joined" && mv "$home/joined" "$home/$file"
 done
 
+# The first launch's home serves for the rest, if the rig is to keep one.
+if [ -d "$root/kept" ]; then
+	[ -e "$root/kept/$name" ] || ln -sT "$home" "$root/kept/$name" || true
+	home=$(readlink "$root/kept/$name")
+fi
+
 # The relay joins the sandbox's loopback to the model server's socket.
 relay='net.createServer(c => { const s = net.connect(process.argv[1]); stream.pipeline(c, s, c, () => {}) }).listen(8099, "127.0.0.1")'
 # Of the app, the CLI sees the report socket, the program, bot-chat and the kit.

@@ -88,6 +88,9 @@ func (r *Rig) Configure(name, text string) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
 }
 
+// KeepHome gives all launches of a CLI one new home folder, in which they find each other's conversations.
+func (r *Rig) KeepHome() error { return os.Mkdir(filepath.Join(r.root, "kept"), 0o755) }
+
 // Close stops the model server and removes the rig's folders.
 func (r *Rig) Close() {
 	r.server.Close()
