@@ -95,6 +95,8 @@ func (w *World) destination(tabs ...*tab.Tab) func() string {
 				place += fmt.Sprintln(info.ID, info.Profile, info.Dir)
 			case info.OwnPrompt:
 				place += fmt.Sprintln(info.ID, tab.Facts().Shell, tab.Facts().Dir)
+			case info.State == roster.Idle && tab.Facts().Host != "":
+				place += fmt.Sprintln(info.ID, tab.Facts().Host, tab.Facts().HostDir)
 			case info.State == roster.Idle:
 				place += fmt.Sprintln(info.ID, info.Running, tab.Screen().Tail(1))
 			default:

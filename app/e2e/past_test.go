@@ -1,3 +1,5 @@
+//go:build unix
+
 package e2e
 
 import (
@@ -8,7 +10,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -41,14 +42,8 @@ func (u *user) screens() (text string) {
 	return text
 }
 
-// engine runs the real program's engine until kill is called, which gives it no time to save anything.
-func (u *user) engine(flags ...string) (kill func()) {
-	cmd := u.command(append([]string{"serve"}, flags...)...).start().cmd
-	kill = sync.OnceFunc(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
-	u.Cleanup(kill)
-	u.eventually("the engine", func() bool { return u.command("tabs").cmd.Run() == nil })
-	return kill
-}
+// kill gives a program no time to save anything.
+func (o *outcome) kill() { _, _ = o.cmd.Process.Kill(), o.cmd.Wait() }
 
 func (u *user) session() string {
 	j, err := journal.Open(filepath.Join(u.home, "az", "journal.db"))
@@ -69,12 +64,12 @@ func TestAShellComesBackBelowItsLastScreen(t *testing.T) {
 	u := newUser(t)
 	u.write("project/sub/file", "")
 	u.write("project/.env", "DB_PASSWORD=plum-7f3a91c4-jam\n")
-	kill := u.engine("--tab", "a")
+	first := u.engine("--tab", "a")
 	u.sends("a", `cd sub; echo once >> ../count; seq 1000 1300; cut -d= -f2 ../.env; echo 보고$((1+1))`)
 	u.eventually("the screen on disk", func() bool { return strings.Contains(u.screens(), "보고2") })
 	lacks(t, "what is saved", u.screens(), "plum-7f3a")
 	lacks(t, "what is saved", u.screens(), `\n1050\n`)
-	kill()
+	first.kill()
 
 	u.engine()
 	contains(t, u.start("read", "a").exits(0).out.String(), "1300\n[masked]\n보고2\n", "nothing was run again]")
@@ -133,10 +128,10 @@ func TestRealCLIsComeBackInTheirOwnConversations(t *testing.T) {
 			}
 			// One after the other, since two opencodes cannot set up a new home at once.
 			for i, c := range [][2]string{{"A", "apricot"}, {"B", "bilberry"}} {
-				kill := u.engine("--dir", cli.Dir, "--tab", c[0]+"="+cli.Command(name))
+				first := u.engine("--dir", cli.Dir, "--tab", c[0]+"="+cli.Command(name))
 				u.sends(c[0], "{{say "+c[1]+"}}")
 				u.eventually("its id in the session", func() bool { return strings.Count(u.session(), `"session":`) == i+1 })
-				kill()
+				first.kill()
 			}
 
 			asked := len(cli.Prompts())

@@ -1,7 +1,14 @@
 # AgentZero's integration for bash 3.2 and later, read in place of ~/.bashrc.
 # Ours are defined before the user's files run, so their aliases and `set -a` cannot reach them.
+{{if .Far -}}
+# On an ssh host nothing stays on disk, and a job comes by the terminal.
+command rm -rf -- "${__az_dir:?}"
+__az_nonce=$__az_far
+unset __az_far __az_dir
+{{else -}}
 __az_nonce={{.Nonce}}
 __az_dir={{quote .Dir}}
+{{end -}}
 __az_bin={{quote .Bin}}
 __az_unwatched=({{range .Unwatched}}{{quote .}} {{end}})
 __az_ours=()
@@ -14,15 +21,38 @@ __az_line={{quote .Line}}
 # Standard input is the terminal even after `exec >log`.
 __az_mark() { builtin printf '\033]133;%s;%s;%s\007' "$1" "${2-}" "$__az_nonce" >&0; }
 
+{{if .Far -}}
+# Whatever was typed before the nonce is not part of the job.
+__az_begin_far() {
+	local status=$? text=
+	__az_fetched=
+	__az_fetch_tty=$(builtin command -p stty -g) && builtin command -p stty -echo -icanon || return "$status"
+	__az_mark J
+	until [[ $text == *"$__az_nonce"* ]]; do IFS= builtin read -r -t 60 -d , text || text=$__az_nonce; done
+	builtin command -p stty "$__az_fetch_tty"
+	__az_fetch_tty= __az_fetched=${text#*"$__az_nonce"}
+	return "$status"
+}
+
+# This is no login shell, though it reads the files of one.
+logout() { exit "$@"; }
+
+{{end -}}
 # Ctrl+C may land anywhere. So nothing is changed until it can be undone, and __az_end may run twice.
 __az_begin() {
 	local status=$? pair name
 	__az_command=
+{{- if .Far}}
+	[[ $__az_fetched ]] || return "$status"
+	builtin printf -v __az_command %b "${__az_fetched#*:}"
+	__az_keep=${__az_fetched%%:*} __az_fetched=
+{{- else}}
 	[[ -f $__az_dir/job ]] || return "$status"
 	{
 		IFS= builtin read -r -d '' __az_command
 		IFS= builtin read -r -d '' __az_keep
 	} <"$__az_dir/job"
+{{- end}}
 	builtin export -n __az_command
 	__az_ours=() __az_saved=()
 	for pair in "${__az_unwatched[@]}"; do
@@ -42,8 +72,12 @@ __az_begin() {
 __az_guard() {
 	local status=$? name traps
 	[[ $__az_job ]] || return "$status"
+{{- if .Far}}
+	traps=$(builtin trap -p ERR INT)
+{{- else}}
 	builtin trap -p ERR INT >|"$__az_dir/traps"
 	IFS= builtin read -r -d '' traps <"$__az_dir/traps"
+{{- end}}
 	__az_undo="builtin trap - ERR INT; $traps"
 	builtin trap '{ __az_failed "$?"; } 2>/dev/null' ERR
 	for name in exit logout; do
@@ -107,6 +141,10 @@ __az_prompt() {
 	__az_end && :
 	[[ ${__az_was_job-} ]] || __az_tty= # the user may have run stty
 	__az_was_job=
+{{- if .Far}}
+	[[ -z ${__az_fetch_tty-} ]] || builtin command -p stty "$__az_fetch_tty"
+	__az_fetch_tty=
+{{- else}}
 	[[ ! $__az_bin || :$PATH: == *":$__az_bin:"* ]] || PATH=$PATH:$__az_bin
 	{
 		builtin printf '%s\0' "${__az_last-0}" "$PWD" "$PATH"
@@ -117,12 +155,13 @@ __az_prompt() {
 		builtin printf '\0\0'
 		builtin alias -p
 	} >|"$__az_dir/facts" || :
+{{- end}}
 	# Our line stays out of the history, where it would push out the user's own.
-	[[ ${HISTIGNORE-} == *__az_begin* ]] || builtin printf -v HISTIGNORE %s "${HISTIGNORE:+$HISTIGNORE:} __az_begin *" || :
+	[[ ${HISTIGNORE-} == *__az_begin* ]] || builtin printf -v HISTIGNORE %s "${HISTIGNORE:+$HISTIGNORE:} __az_begin{{if .Far}}_far{{end}} *" || :
 	[[ ${PS1-} == *"$ready" ]] || PS1=${PS1//"$ready"/}$ready
 	[[ ${PS0-} == *"$run"* ]] || PS0=${PS0-}$run
 	[[ -o emacs || -o vi ]] && editor=
-	__az_mark A "$editor"
+	__az_mark A "$editor{{if .Far}}:bash:${__az_last-0}:${PWD//[[:cntrl:];]/?}{{end}}"
 	return "$status"
 }
 
@@ -143,7 +182,7 @@ __az_take() {
 	local then=redraw-current-line map
 	if [[ $READLINE_LINE ]]; then
 		__az_mark R
-	elif [[ -f $__az_dir/job ]]; then
+	elif {{if .Far}}:{{else}}[[ -f $__az_dir/job ]]{{end}}; then
 		READLINE_LINE=$__az_line
 		then=accept-line
 	fi
@@ -198,6 +237,14 @@ __az_login() {
 __az_login
 {{end -}}
 [[ -r ~/.bashrc ]] && . ~/.bashrc
+{{end -}}
+
+{{if not .Far -}}
+# __az_ssh, by being there, also tells that the function ssh is ours.
+if ! builtin declare -F ssh >/dev/null; then
+	function __az_ssh { AGENTZERO_MARK=$__az_nonce /bin/sh "$__az_dir/ssh" "$@"; }
+	function ssh { if [[ ${__az_dir-} && -f $__az_dir/ssh ]]; then __az_ssh "$@"; else builtin command ssh "$@"; fi; }
+fi
 {{end -}}
 
 __az_hook

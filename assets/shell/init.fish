@@ -79,7 +79,7 @@ function __az_prompt --on-event fish_prompt --on-event fish_cancel
         test -z "$CDPATH"; or echo CDPATH
         printf '\0'
         # As fish ships them, these mean what their names say.
-        set -l shipped '__az_.*'
+        set -l shipped '__az_(?!ssh$).*'
         for name in cd ls grep diff
             string match -qr -- '^(\Q'$__fish_data_dir'\E/|embedded:)' (functions -D $name); and set -a shipped $name
         end
@@ -106,6 +106,20 @@ function __az_take
     else if test -f $__az_dir/job
         commandline -r -- {{quote .Line}}
         commandline -f execute
+    end
+end
+
+# __az_ssh, by being there, also tells that the function ssh is ours.
+if not functions -q ssh
+    function __az_ssh
+        AGENTZERO_MARK=$__az_nonce /bin/sh $__az_dir/ssh $argv
+    end
+    function ssh
+        if test -f $__az_dir/ssh
+            __az_ssh $argv
+        else
+            command ssh $argv
+        end
     end
 end
 

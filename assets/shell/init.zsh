@@ -1,7 +1,14 @@
 # AgentZero's integration for zsh. It is the .zshenv of a ZDOTDIR of ours, and puts
 # the user's back at once, so that zsh itself reads the rest of their files.
 {{if .UserZDOTDIR}}export ZDOTDIR={{quote .UserZDOTDIR}}{{else}}unset ZDOTDIR{{end}}
+{{if .Far -}}
+# On an ssh host nothing stays on disk, and a job comes by the terminal.
+command rm -rf -- "${__az_dir:?}"
+typeset -g __az_nonce=$__az_far __az_fetched= __az_fetch_tty=
+unset __az_far __az_dir
+{{else -}}
 typeset -g __az_nonce={{.Nonce}} __az_dir={{quote .Dir}} __az_bin={{quote .Bin}}
+{{end -}}
 typeset -g __az_line={{quote .Line}} __az_job= __az_command= __az_last=0
 typeset -ga __az_unwatched=({{range .Unwatched}}{{quote .}} {{end}})
 typeset -g __az_keep= __az_status= __az_undo= __az_trace=+x __az_tty= __az_was_job=
@@ -10,15 +17,34 @@ typeset -gA __az_ours __az_saved
 # Standard input is the terminal even after `exec >log`, but not in a widget.
 __az_mark() { builtin printf '\033]133;%s;%s;%s\007' "$1" "${2-}" "$__az_nonce" >|"${TTY:-/dev/tty}"; }
 
+{{if .Far -}}
+# Whatever was typed before the nonce is not part of the job.
+__az_begin_far() {
+	local code=$? text=
+	emulate -L zsh
+	__az_fetched=
+	__az_fetch_tty=$(command -p stty -g) && command -p stty -echo -icanon || return $code
+	__az_mark J
+	until [[ $text == *$__az_nonce* ]]; do IFS= read -r -t 60 -d , text || text=$__az_nonce; done
+	command -p stty $__az_fetch_tty
+	__az_fetch_tty= __az_fetched=${text#*$__az_nonce}
+	return $code
+}
+
+{{end -}}
 # Ctrl+C may land anywhere. So nothing is changed until it can be undone, and __az_end may run twice.
 # Options and traps are changed outside `emulate -L`, which would put them back.
 __az_begin() {
 	local code=$? name traps
 	__az_command=
-	[[ -f $__az_dir/job ]] || return $code
+	[[ {{if .Far}}-n $__az_fetched{{else}}-f $__az_dir/job{{end}} ]] || return $code
 	__az_setup
+{{- if .Far}}
+	() { builtin trap >|$1; IFS= builtin read -r -d '' traps <$1 } =(:)
+{{- else}}
 	builtin trap >|$__az_dir/traps
 	IFS= builtin read -r -d '' traps <$__az_dir/traps
+{{- end}}
 	__az_undo="builtin trap - ZERR INT; $traps"$'\n'"builtin set"
 	for name in errexit errreturn nounset pipefail noglob noclobber verbose; do
 		if [[ -o $name ]]; then __az_undo+=" -o $name"; else __az_undo+=" +o $name"; fi
@@ -40,10 +66,14 @@ __az_begin() {
 __az_setup() {
 	emulate -L zsh
 	local pair name
+{{- if .Far}}
+	__az_command=${(g::)${__az_fetched#*:}} __az_keep=${__az_fetched%%:*} __az_fetched=
+{{- else}}
 	{
 		IFS= read -r -d '' __az_command
 		IFS= read -r -d '' __az_keep
 	} <$__az_dir/job
+{{- end}}
 	__az_ours=() __az_saved=()
 	for pair in $__az_unwatched; do
 		name=${pair%%=*}
@@ -99,17 +129,22 @@ __az_prompt() {
 	emulate -L zsh
 	[[ -n $__az_was_job ]] || __az_tty= # the user may have run stty
 	__az_was_job=
+{{- if .Far}}
+	[[ -z $__az_fetch_tty ]] || command -p stty $__az_fetch_tty
+	__az_fetch_tty=
+{{- else}}
 	[[ -z $__az_bin ]] || ((${path[(Ie)$__az_bin]})) || path+=($__az_bin)
 	local -a names=(${(M)${(k)parameters[(R)*export*]}:#GIT_*} ${RIPGREP_CONFIG_PATH:+RIPGREP_CONFIG_PATH=$RIPGREP_CONFIG_PATH} ${CDPATH:+CDPATH})
 	print -rN -- $__az_last $PWD "$PATH" "${(F)names}" "${(Fk)functions}" "${(Fk)galiases}" \
 		"${(@kv)aliases}" "${(@kv)galiases}" "${(@kv)saliases}" >|$__az_dir/facts
+{{- end}}
 	if [[ -z $editor ]]; then
 		# Plug-ins rebuild keymaps and widgets as late as the first prompt.
 		add-zle-hook-widget line-init __az_ready
 		for map in emacs viins vicmd; do bindkey -M $map '^^' __az_take; done
 		bindkey -M emacs '^[^^' __az_take # after a stray Esc
 	fi
-	__az_mark A $editor
+	__az_mark A {{if .Far}}"${editor}:zsh:${__az_last}:${PWD//[[:cntrl:];]/?}"{{else}}$editor{{end}}
 }
 
 __az_ready() { [[ $CONTEXT != start ]] || __az_mark B; }
@@ -120,7 +155,7 @@ __az_history() { [[ $1 != "$__az_line"* ]] || fc -p; }
 __az_take() {
 	if [[ -n $BUFFER || $CONTEXT != start ]]; then
 		__az_mark R
-	elif [[ -f $__az_dir/job ]]; then
+	elif {{if .Far}}:{{else}}[[ -f $__az_dir/job ]]{{end}}; then
 		BUFFER=$__az_line
 		zle .accept-line
 	fi
@@ -136,6 +171,13 @@ __az_hook() {
 __az_install() {
 	autoload -Uz add-zle-hook-widget
 	zle -N __az_take
+{{- if not .Far}}
+	# __az_ssh, by being there, also tells that the function ssh is ours.
+	if ((!${+functions[ssh]})); then
+		function __az_ssh { AGENTZERO_MARK=$__az_nonce /bin/sh "$__az_dir/ssh" "$@" }
+		function ssh { if [[ -f $__az_dir/ssh ]]; then __az_ssh "$@"; else command ssh "$@"; fi }
+	fi
+{{- end}}
 	__az_hook
 	__az_prompt
 }

@@ -6,5 +6,5 @@ import "embed"
 
 // Snippets are text/template files, filled in for each tab.
 //
-//go:embed init.*
+//go:embed init.* *.sh
 var Snippets embed.FS

@@ -53,6 +53,7 @@ type Tab struct {
 	State   State
 	Dir     string
 	Title   string
+	Host    string // the ssh destination that the tab is connected to, if it is known
 	Running string // the command or program, if it is known
 	Job     job.ID // the open job, or 0
 	// OwnPrompt is set while a shell with our integration is at its prompt.
@@ -92,11 +93,12 @@ type Workspace struct {
 
 // ShellFacts is what decides the meaning of a command in a tab, as of its last prompt.
 type ShellFacts struct {
-	Shell     string // bash, zsh, fish or pwsh; empty without our integration
-	Dir       string
-	Path      string
-	Aliases   map[string]string
-	Functions []string
-	Env       []string // which of GIT_* and CDPATH are set, and RIPGREP_CONFIG_PATH=its value
-	Globals   []string // zsh's global aliases and fish's abbreviations
+	Shell         string // bash, zsh, fish or pwsh; empty without our integration
+	Dir           string
+	Host, HostDir string // where the prompt is that of a shell over ssh with our integration; Shell is then empty
+	Path          string
+	Aliases       map[string]string
+	Functions     []string
+	Env           []string // which of GIT_* and CDPATH are set, and RIPGREP_CONFIG_PATH=its value
+	Globals       []string // zsh's global aliases and fish's abbreviations
 }

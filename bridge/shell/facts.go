@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -54,8 +55,9 @@ func parseFacts(shell, data string) (Facts, bool) {
 	lines := func(s string) []string { return strings.FieldsFunc(s, func(r rune) bool { return r == '\n' }) }
 	f := Facts{Dir: fields[1], Path: fields[2], Env: lines(fields[3]), Globals: lines(fields[5]), Aliases: map[string]string{}}
 	f.Status, _ = strconv.Atoi(fields[0])
-	for _, name := range lines(fields[4]) {
-		if !strings.HasPrefix(name, "__az_") {
+	functions := lines(fields[4])
+	for _, name := range functions {
+		if !strings.HasPrefix(name, "__az_") && (name != "ssh" || !slices.Contains(functions, "__az_ssh")) {
 			f.Functions = append(f.Functions, name)
 		}
 	}

@@ -20,6 +20,10 @@ const (
 	Refused          // it was asked to run the job, but holds a line of the user's
 	Began            // the job's output starts here
 	Ended            // and ends here
+
+	Connecting // ssh is about to connect to Host
+	Greeted    // that host runs our command
+	Fetching   // its shell waits for the job
 )
 
 // Mark is one message from the shell.
@@ -27,6 +31,8 @@ type Mark struct {
 	Kind   MarkKind
 	Status int  // of Ended
 	Plain  bool // of Prompt: the line editor is off
+	// Host is set in the marks of an ssh connection, and Shell, Dir and Status too in its Prompt.
+	Host, Shell, Dir string
 }
 
 // Mark reads the data of an OSC 133. One that is not from this tab's shell is NoMark.
@@ -36,7 +42,20 @@ func (in *Integration) Mark(data string) Mark {
 	switch {
 	case kind == "B" && ok:
 		return Mark{Kind: Editing}
-	case nonce != in.nonce:
+	case nonce == "":
+	case nonce == in.far.nonce:
+		return in.farMark(kind, arg)
+	case nonce == in.nonce && kind == "S":
+		in.far.nonce, in.far.host, _ = strings.Cut(arg, " ")
+		return Mark{Kind: Connecting, Host: in.far.host}
+	case nonce == in.nonce:
+		return markOf(kind, arg)
+	}
+	return Mark{}
+}
+
+func markOf(kind, arg string) Mark {
+	switch {
 	case kind == "A":
 		return Mark{Kind: Prompt, Plain: arg == "plain"}
 	case kind == "R":

@@ -5,11 +5,10 @@
 // shell's line editor to run it, which it does only if its line is empty. So
 // length, quoting, history expansion and key bindings cannot alter it. The shell
 // answers with OSC 133 marks that carry the tab's nonce, and leaves its facts in
-// a second file at each prompt.
+// a second file at each prompt. ssh.go has what differs on another host.
 package shell
 
 import (
-	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -99,6 +98,7 @@ type Options struct {
 	Login, LoginEnv bool
 	Hide            []string
 	UserZDOTDIR     string
+	PlainHosts      string // the file that lists the ssh hosts that get no integration
 }
 
 // Integration is one tab's link to its shell.
@@ -110,6 +110,9 @@ type Integration struct {
 	nonce string
 	// A confined shell can write in its folder, so a link there must not lead us out.
 	dir *os.Root
+
+	plainHosts string
+	far        far
 }
 
 // Integrate writes the snippet for a shell, and says how to start it.
@@ -120,7 +123,10 @@ func Integrate(o Options) (*Integration, error) {
 	if !ok || runtime.GOOS == "windows" && !IsPowerShell(name) {
 		return nil, ErrUnknown
 	}
-	in := &Integration{Name: name, dialect: d, nonce: rand.Text()}
+	in, err := newIntegration(name, d, o)
+	if err != nil {
+		return nil, err
+	}
 	file := filepath.Join(o.Dir, d.file)
 	switch name {
 	case "bash":
@@ -135,20 +141,41 @@ func Integrate(o Options) (*Integration, error) {
 	if (o.Login || o.LoginEnv) && name != "bash" && runtime.GOOS != "windows" {
 		in.Args = append([]string{"-l"}, in.Args...)
 	}
-	snippet := template.Must(template.New(d.snippet).Funcs(template.FuncMap{"quote": d.quote}).ParseFS(snippets.Snippets, d.snippet))
-	var text bytes.Buffer
-	if err := snippet.Execute(&text, struct {
-		Options
-		Nonce, Line string
-		Unwatched   []string
-	}{o, in.nonce, d.line, unwatched}); err != nil {
+	err = in.dir.WriteFile(d.file, []byte(d.fill(d.snippet, filling{Options: o, Nonce: in.nonce, Line: d.line, Unwatched: unwatched})), 0o600)
+	if err == nil && !IsPowerShell(name) {
+		err = in.writeSSH("ssh")
+	}
+	return in.orClose(err)
+}
+
+func newIntegration(name string, d dialect, o Options) (*Integration, error) {
+	dir, err := os.OpenRoot(o.Dir)
+	return &Integration{Name: name, dialect: d, nonce: rand.Text(), dir: dir, plainHosts: o.PlainHosts}, err
+}
+
+func (in *Integration) orClose(err error) (*Integration, error) {
+	if err != nil {
+		in.Close()
 		return nil, err
 	}
-	err := os.WriteFile(file, text.Bytes(), 0o600)
-	if err == nil {
-		in.dir, err = os.OpenRoot(o.Dir)
+	return in, nil
+}
+
+// filling is what a snippet is filled with.
+type filling struct {
+	Options
+	Far         bool // it runs on an ssh host
+	Nonce, Line string
+	Unwatched   []string
+}
+
+// fill panics only over a mistake in a template, which any test shows.
+func (d dialect) fill(file string, data any) string {
+	var text strings.Builder
+	if err := template.Must(template.New(file).Funcs(template.FuncMap{"quote": d.quote}).ParseFS(snippets.Snippets, file)).Execute(&text, data); err != nil {
+		panic(err)
 	}
-	return in, err
+	return text.String()
 }
 
 // Echoes reports whether the shell shows a line of ours when it takes a job. If not, it shows the command.
@@ -162,11 +189,14 @@ type Job struct {
 	Command   string
 	KeepShell bool // exit ends only the command
 	Plain     bool // the shell's line editor is switched off
+	Far       bool // it is for the shell on an ssh host
 }
 
 // Offer leaves a job for the shell, and returns the keys that ask it to run it.
 func (in *Integration) Offer(j Job) (keys []byte, err error) {
-	in.Withdraw()
+	if in.Withdraw(); j.Far {
+		return in.offerFar(j), nil
+	}
 	file, err := in.dir.OpenFile("job", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return nil, err
@@ -184,6 +214,7 @@ func (in *Integration) Offer(j Job) (keys []byte, err error) {
 
 // Withdraw removes the command, so that no stray key can run it again.
 func (in *Integration) Withdraw() {
+	in.far.job = nil
 	_ = in.dir.Remove("job")
 	_ = in.dir.Remove("traps") // the shell's own note, which it would otherwise have to truncate
 }

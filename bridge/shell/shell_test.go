@@ -2,6 +2,7 @@ package shell
 
 import (
 	"maps"
+	"strings"
 	"testing"
 )
 
@@ -34,6 +35,13 @@ func TestBashAliases(t *testing.T) {
 	}
 }
 
+func TestTheCommandForAnSSHHostSuitsEveryServerAndShell(t *testing.T) {
+	command := farCommand()
+	if len(command) > 8000 || strings.ContainsAny(command, "!\n") || strings.Contains(command, `\\`) || strings.Count(command, "'") != 2 {
+		t.Errorf("%d bytes: %s", len(command), command)
+	}
+}
+
 func FuzzMark(f *testing.F) {
 	f.Add("D;0;guess")
 	f.Add("0\x00/\x00\x00\x00\x00\x00alias a='b'\n")
@@ -41,6 +49,9 @@ func FuzzMark(f *testing.F) {
 		in := Integration{nonce: "2Q7XKWJ5TNRB4HZP6YCMVD3FGA"}
 		if kind := in.Mark(data).Kind; kind != NoMark && kind != Editing {
 			t.Errorf("%q made a mark without the nonce", data)
+		}
+		if in.Mark("S;1f far;" + in.nonce); in.Mark("A;"+strings.ReplaceAll(data, ";", "")+";1f").Kind > Prompt {
+			t.Errorf("%q made a prompt something else", data)
 		}
 		parseFacts("bash", data)
 		parseFacts("zsh", data)

@@ -98,6 +98,8 @@ func (s *Stage) program(l launch, dir string) (tab.Program, error) {
 	p := tab.Program{Peer: l.profile, RemoveFiles: func() {}}
 	if l.shell {
 		s.integrate(&l, &p)
+	} else if l.profile == nil && filepath.Base(l.argv[0]) == "ssh" {
+		s.integrateSSH(&l, &p)
 	}
 	if c.Confine != nil {
 		l.argv = c.Confine(l.argv)
@@ -120,7 +122,8 @@ func (s *Stage) integrate(l *launch, p *tab.Program) {
 	c := s.config.Load()
 	options := shell.Options{
 		Path: l.argv[0], Bin: c.bin(), UserZDOTDIR: getenv(l.env, "ZDOTDIR"), LoginEnv: s.origin.Load().fromIcon, Hide: c.HideEnv,
-		Login: runtime.GOOS == "darwin" && c.Env == nil, // as in every terminal there
+		PlainHosts: c.plainHosts(),
+		Login:      runtime.GOOS == "darwin" && c.Env == nil, // as in every terminal there
 	}
 	if args := l.argv[1:]; slices.Equal(args, []string{"-l"}) || slices.Equal(args, []string{"--login"}) {
 		options.Login = true
@@ -145,6 +148,30 @@ func (s *Stage) integrate(l *launch, p *tab.Program) {
 	case options.LoginEnv: // its login files might drop bot-chat from PATH for good
 		l.env = append(without(s.origin.Load().login.Over(l.env), c.HideEnv), "PATH="+c.withBin(s.searchPath()))
 	}
+}
+
+// integrateSSH has the ssh of a tab of its own take our integration to the host.
+func (s *Stage) integrateSSH(l *launch, p *tab.Program) {
+	c := s.config.Load()
+	dir, remove, err := child.TempDir(c.RunDir, "tab")
+	if err == nil {
+		p.RemoveFiles = remove
+		p.Integration, err = shell.IntegrateSSH(shell.Options{Path: l.argv[0], Dir: dir, PlainHosts: c.plainHosts()})
+	}
+	if err != nil {
+		s.log.Warn().Err(err).Msg("no shell integration")
+		return
+	}
+	in := p.Integration
+	p.RemoveFiles = func() { in.Close(); remove() }
+	l.argv, l.env = slices.Concat(in.Args, l.argv[1:]), append(l.env, in.Env...)
+}
+
+func (c *Config) plainHosts() string {
+	if c.DataDir == "" {
+		return ""
+	}
+	return filepath.Join(c.DataDir, "ssh-plain")
 }
 
 func (c *Config) environ() []string {

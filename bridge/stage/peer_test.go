@@ -187,12 +187,12 @@ func TestCodexGetsOnlyTheOptionThatEveryVersionHas(t *testing.T) {
 
 func TestOurPolicyYieldsToTheUsers(t *testing.T) {
 	t.Parallel()
-	r := newPeerRig(t, rigOptions{files: map[string]string{"fake/gemini": "#!/bin/sh\necho $# arguments; cat"}})
+	r := newPeerRig(t, rigOptions{files: map[string]string{"fake/gemini": "#!/bin/sh\necho \"[$*]\"; cat"}})
 	r.tab = r.open(roster.TabSpec{Command: "fake/gemini"})
-	r.shows("1 arguments")
+	r.shows("[--admin-policy=")
 	r.write(".gemini/settings.json", `{"adminPolicyPaths": ["strict"]}`)
 	r.tab = r.open(roster.TabSpec{Command: "fake/gemini"})
-	r.shows("0 arguments")
+	r.shows("[--session-id=")
 }
 
 func TestACLIThatTellsItsStateIsRecognised(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"agentzero/bridge/roster"
-	"agentzero/bridge/shell"
+	"agentzero/bridge/shell/driver"
 )
 
 // factsPatience bounds the wait for a slow start-up file or prompt hook.
@@ -51,13 +51,17 @@ func (t *Tab) factsDue() bool {
 	}
 }
 
-// setFacts takes a shell's facts. With no name, the prompt is not ours.
-func (t *Tab) setFacts(name string, f shell.Facts) {
+// setFacts takes a shell's facts. With no Shell, the prompt is not ours.
+func (t *Tab) setFacts(f driver.Facts) {
 	t.expectFacts()
 	promise := t.facts.Load()
+	defer close(promise.known)
+	if f.Host != "" {
+		promise.ShellFacts = roster.ShellFacts{Dir: t.dir, Host: f.Host, HostDir: f.Dir}
+		return
+	}
 	if f.Dir != "" {
 		t.dir = f.Dir
 	}
-	promise.ShellFacts = roster.ShellFacts{Shell: name, Dir: t.dir, Path: f.Path, Aliases: f.Aliases, Functions: f.Functions, Env: f.Env, Globals: f.Globals}
-	close(promise.known)
+	promise.ShellFacts = roster.ShellFacts{Shell: f.Shell, Dir: t.dir, Path: f.Path, Aliases: f.Aliases, Functions: f.Functions, Env: f.Env, Globals: f.Globals}
 }

@@ -23,6 +23,8 @@ type shellDriver struct {
 	due     time.Time // what the tab's alarm is set to
 	paste   bool      // as of the last batch
 
+	ungreeted *screen.Pos // where an ssh connection began, until its host has run our command
+
 	// Of the open job.
 	job     job.ID
 	ctx     context.Context
@@ -35,7 +37,7 @@ type shellDriver struct {
 
 func newShellDriver(t *Tab, terminal *pty.Terminal, own *shell.Integration) *shellDriver {
 	d, name := &shellDriver{Tab: t, Terminal: terminal, own: own}, ""
-	if own != nil {
+	if own != nil && own.Name != "" {
 		name = own.Name
 		t.expectFacts()
 	}
@@ -79,6 +81,8 @@ func (d *shellDriver) do(effect driver.Effect) {
 		d.writeOwn(e)
 	case driver.Offer:
 		d.offer(e.Job)
+	case driver.Deliver:
+		d.write(d.own.Fetched())
 	case driver.Withdraw:
 		d.own.Withdraw()
 		d.stopHiding(true)
@@ -93,7 +97,7 @@ func (d *shellDriver) do(effect driver.Effect) {
 	case driver.ExpectFacts:
 		d.expectFacts()
 	case driver.Facts:
-		if d.setFacts(e.Shell, e.Facts); e.Shell != "" {
+		if d.setFacts(e); e.Shell != "" || e.Host != "" {
 			d.screen.NoteStatus(e.Status)
 		}
 	case driver.Restore:
@@ -151,12 +155,13 @@ func (d *shellDriver) event(ev screen.Event) {
 	switch {
 	case ev.Kind == screen.OSC && ev.Code == shell.MarkCode && d.own != nil:
 		marked := driver.Marked{Mark: d.own.Mark(ev.Data)}
-		if marked.Kind == shell.Prompt {
+		if marked.Kind == shell.Prompt && marked.Host == "" {
 			d.own.Forget()
 			if facts, ok := d.own.Facts(); ok {
 				marked.Facts = &facts
 			}
 		}
+		d.noteConnection(marked.Mark, marked.Facts)
 		d.tell(marked)
 		return
 	case d.guest != nil:
@@ -203,6 +208,9 @@ func (d *shellDriver) done(summary string)     { d.tell(driver.Done(summary)) }
 func (d *shellDriver) exit(code *int, why string) {
 	if d.guest != nil {
 		d.guest.exit(code, why)
+	}
+	if code != nil && d.disconnected(*code) && d.own.Name == "" {
+		d.restartDue = true
 	}
 	d.tell(driver.Exited{Code: code, Why: why})
 }

@@ -28,7 +28,7 @@ type Host struct {
 // Program is what a tab runs.
 type Program struct {
 	pty.Spec
-	Integration *shell.Integration // nil unless it is a shell that has ours
+	Integration *shell.Integration // nil unless it is a shell that has ours, or ssh
 	Peer        *peer.Profile      // nil unless it is a peer
 	RemoveFiles func()
 }

@@ -63,6 +63,8 @@ func (m *Machine) start() error {
 		return phrase.Errorf("tab.tab_running_line_user", "tab %s is running a line of the user's: open another tab with stage_open", m.term.Name())
 	case m.typing():
 		return m.errTyping()
+	case j.OwnPrompt && (m.phase == atForeign || m.far.entered):
+		return phrase.Errorf("tab.tab_no_longer_shell", "tab %s is no longer at its shell's own prompt: send the command again", m.term.Name())
 	case m.phase == atForeign:
 		return m.typeLine()
 	case !m.passed(m.interruptedAt, shortRest):
@@ -73,7 +75,7 @@ func (m *Machine) start() error {
 		m.alarmBy(m.active.Add(shortRest)) // and so may the terminal's own bytes
 	default:
 		m.phase, m.interrupted = offered, false
-		m.do(Offer{shell.Job{Command: j.Text, Plain: m.plain, KeepShell: j.KeepShell}})
+		m.do(Offer{shell.Job{Command: j.Text, Plain: m.plain, KeepShell: j.KeepShell, Far: m.far.entered}})
 		m.restartRest()
 	}
 	return nil
@@ -121,7 +123,7 @@ func (m *Machine) giveUp() {
 
 func (m *Machine) begin(b Begin) {
 	m.phase, m.line.unsent, m.job.started, m.job.since = running, false, true, m.now
-	m.keepShell = m.keepShell || m.job.KeepShell && m.shell != ""
+	m.keepShell = m.keepShell || m.job.KeepShell && m.shell != "" && !m.far.entered
 	m.do(b)
 	m.restartRest()
 }
@@ -129,9 +131,6 @@ func (m *Machine) begin(b Begin) {
 // typeLine gives the job to a prompt that is not ours, whole or not at all.
 func (m *Machine) typeLine() error {
 	j := m.job
-	if j.OwnPrompt {
-		return phrase.Errorf("tab.tab_no_longer_shell", "tab %s is no longer at its shell's own prompt: send the command again", m.term.Name())
-	}
 	text := strings.TrimRight(strings.ReplaceAll(j.Text, "\r\n", "\n"), "\n")
 	paste := m.modes().BracketedPaste
 	takesTab := paste || m.term.Line().Cooked

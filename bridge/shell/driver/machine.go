@@ -2,7 +2,7 @@
 // the time go in, and effects come out; it reads its Terminal, and changes nothing itself.
 // Its behaviour can be read in testdata.
 //
-// It follows marks where the shell has our integration (marks.go), and otherwise
+// It follows marks where the shell has our integration (marks.go, and far.go over ssh), and otherwise
 // judges the screen once that has come to rest (rest.go).
 package driver
 
@@ -60,6 +60,7 @@ type Machine struct {
 	failure       roster.Failure
 	question      question
 	unasked       unasked
+	far           far
 	rest
 
 	now     time.Time
@@ -85,6 +86,9 @@ func (m *Machine) Deadline() time.Time { return m.due }
 // Describe fills in what the tab is doing.
 func (m *Machine) Describe(info *roster.Tab) {
 	info.Running, info.Failure = m.program, m.failure
+	if m.far.host != "" {
+		info.Host, info.Running = m.far.host, "ssh "+m.far.host
+	}
 	if m.handedOver {
 		return
 	}
@@ -102,9 +106,9 @@ func (m *Machine) Describe(info *roster.Tab) {
 	case m.job != nil || m.phase == running || m.line.entered:
 		info.State = roster.Working
 	case m.typing():
-		info.State, info.OwnPrompt = roster.Typing, m.phase == atPrompt
+		info.State, info.OwnPrompt = roster.Typing, m.phase == atPrompt && !m.far.entered
 	default:
-		info.State, info.OwnPrompt = roster.Idle, m.phase != atForeign
+		info.State, info.OwnPrompt = roster.Idle, m.phase != atForeign && !m.far.entered
 	}
 }
 

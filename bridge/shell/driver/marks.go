@@ -8,6 +8,11 @@ import (
 )
 
 func (mark Marked) handle(m *Machine) {
+	if mark.Host != "" && !m.farMarked(mark) {
+		return
+	} else if mark.Host == "" && (mark.Kind == shell.Prompt || mark.Kind == shell.Ended) {
+		m.leaveFar()
+	}
 	switch {
 	case mark.Kind == shell.Prompt:
 		m.prompted(mark)
@@ -63,8 +68,10 @@ func (m *Machine) commandOver(status int) (restored bool) {
 
 func (m *Machine) prompted(mark Marked) {
 	var facts Facts
-	if mark.Facts != nil {
-		facts = Facts{m.shell, *mark.Facts}
+	if m.far.entered {
+		facts = Facts{Host: mark.Host, Facts: shell.Facts{Status: mark.Status, Dir: mark.Dir}}
+	} else if mark.Facts != nil {
+		facts = Facts{Shell: m.shell, Facts: *mark.Facts}
 	}
 	if !m.commandOver(facts.Status) {
 		m.promptModes = m.modes()
@@ -79,7 +86,9 @@ func (m *Machine) setFacts(f Facts) {
 }
 
 func (m *Machine) editing() {
-	m.phase, m.ownGroup, m.keepShell = atPrompt, m.term.Front(), false
+	if m.phase, m.keepShell = atPrompt, false; !m.far.entered {
+		m.ownGroup = m.term.Front()
+	}
 	m.restartRest()
 	m.line.notePrompt(m.term.Screen())
 	m.startQueued()

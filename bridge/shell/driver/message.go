@@ -60,6 +60,8 @@ type (
 	Reply []byte
 	// Offer leaves a command for our shell, and asks it to run that.
 	Offer struct{ shell.Job }
+	// Deliver sends the shell on an ssh host what is on offer, which may be nothing.
+	Deliver struct{}
 	// Withdraw takes an Offer back.
 	Withdraw struct{}
 	// Begin starts a job's output at the cursor. Command is set if it was offered.
@@ -71,9 +73,9 @@ type (
 	Signal job.Signal
 	// ExpectFacts says that the last Facts no longer hold, and that new ones are coming.
 	ExpectFacts struct{}
-	// Facts are those of a prompt. With no Shell, it is not ours.
+	// Facts are those of a prompt. With no Shell, it is not ours, or is on a Host.
 	Facts struct {
-		Shell string
+		Shell, Host string
 		shell.Facts
 	}
 	// Restore puts back the modes that a program has left on.
@@ -90,6 +92,7 @@ func (Refuse) effect()      {}
 func (Write) effect()       {}
 func (Reply) effect()       {}
 func (Offer) effect()       {}
+func (Deliver) effect()     {}
 func (Withdraw) effect()    {}
 func (Begin) effect()       {}
 func (Signal) effect()      {}

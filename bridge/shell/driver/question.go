@@ -42,7 +42,7 @@ func (m *Machine) look() shell.Look {
 	}
 	reading, only := m.term.Reading()
 	switch sure := only || reading == pty.IsReading; {
-	case reading == pty.NotReading:
+	case reading == pty.NotReading, look == shell.LikePrompt && m.onlyLooksLikePrompt(line):
 		return shell.LikeOutput
 	case look == shell.LikeOutput && ours && only && (line == "" || !tty.Cooked):
 		return shell.LikeScreen

@@ -109,9 +109,15 @@ func (Alarm) handle(m *Machine) {
 func (m *Machine) judgeEnter() {
 	switch {
 	case !m.line.entered || !m.rested(shortRest):
-	case m.term.Front() != m.ownGroup:
+	case m.term.Front() != m.ownGroup && !m.far.entered:
 		m.phase = running // bash before 4.4 does not say that it runs a line
 		m.judge()
+	case m.interrupted && !m.line.unsent && !m.far.entered && m.shell == "bash":
+		// Readline sits on a Ctrl+C that comes just as it starts to read, until its next key.
+		if m.rested(longRest) {
+			m.interrupted = false
+			m.do(Write(ctrlC))
+		}
 	case m.shell != "bash": // which may be gathering further lines, and cannot be asked
 		m.line.entered, m.line.unsent, m.line.byUser = false, true, true // it picked a completion, or broke the line
 	}
@@ -191,7 +197,7 @@ func (m *Machine) foreignPrompt() {
 
 // lookAtProgram learns what has the terminal, and hands the tab over if that is an AI CLI.
 func (m *Machine) lookAtProgram(interactive bool) {
-	if m.handedOver || m.phase != running && !m.line.entered || m.term.Front() == m.ownGroup {
+	if m.handedOver || m.far.host != "" || m.phase != running && !m.line.entered || m.term.Front() == m.ownGroup {
 		return
 	}
 	argv, _ := m.term.Program()

@@ -66,6 +66,8 @@ func (p *player) Reading() (pty.Reading, bool) {
 }
 
 func (p *player) play(input string) {
+	input, far := strings.CutPrefix(input, "far ") // its marks are those of the shell over ssh
+	host := map[bool]string{true: "far"}[far]
 	verb, rest, _ := strings.Cut(input, " ")
 	text, err := strconv.Unquote(strings.ReplaceAll(rest, `\e`, `\x1b`))
 	if err != nil {
@@ -73,7 +75,7 @@ func (p *player) play(input string) {
 	}
 	status, _ := strconv.Atoi(rest)
 	mark := func(kind shell.MarkKind) {
-		p.step(Marked{shell.Mark{Kind: kind, Status: status}, &shell.Facts{Status: status}})
+		p.step(Marked{shell.Mark{Kind: kind, Status: status, Host: host, Shell: "bash"}, &shell.Facts{Status: status}})
 	}
 	switch verb {
 	case "start": // a shell by its name, or one with no integration
@@ -83,9 +85,14 @@ func (p *player) play(input string) {
 		p.kernel = rest
 	case "prompt": // all that our shell does for one
 		mark(shell.Prompt)
-		p.kernel = "shell raw reads"
+		if p.kernel = "shell raw reads"; far {
+			p.kernel = "ssh raw relays"
+		}
 		p.print("$ ")
+		host = ""
 		mark(shell.Editing)
+	case "fetches":
+		mark(shell.Fetching)
 	case "began":
 		p.kernel = rest
 		mark(shell.Began)
@@ -99,6 +106,9 @@ func (p *player) play(input string) {
 	case "send", "background":
 		p.jobs++
 		p.step(Ordered{Job: p.jobs, Text: text, Background: verb == "background", KeepShell: true})
+	case "checked": // a command that was judged for our own shell
+		p.jobs++
+		p.step(Ordered{Job: p.jobs, Text: text, OwnPrompt: true})
 	case "cancel":
 		p.step(Cancelled(p.jobs))
 	case "prints":
@@ -176,6 +186,8 @@ func (p *player) do(effect Effect) {
 		p.say("reply %q", e)
 	case Offer:
 		p.say("offer %s", e.Command)
+	case Deliver:
+		p.say("deliver")
 	case Withdraw:
 		p.say("withdraw")
 	case Begin:
