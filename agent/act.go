@@ -17,32 +17,39 @@ import (
 	"agentzero/bridge/tab"
 )
 
-// acting is one tool call, which runs on a worker, or one send of a script's.
+// acting is one tool call, which runs on a worker, or one of a guest's, or one send of a script's.
 type acting struct {
-	bot *Bot
-	ctx context.Context
+	bot  *Bot
+	host Host
+	ctx  context.Context
 	site
 	react.Act
 	caller     event.Caller // of the intent that is passing the gate
+	guest      *Guest       // nil in a run
+	opened     job.ID       // the last that it sent
 	allowEdits bool
+	checks     []string // that the user has allowed already
 	checkpoint *checkpoint
 }
 
 func (b *Bot) act(act react.Act) {
-	a := &acting{bot: b, ctx: b.ctx, site: b.site, Act: act, allowEdits: b.allowEdits}
-	b.spawn(func() {
-		outcome := a.run()
-		secrets := secret.In(a.workspace)
-		outcome.Text, outcome.Body, outcome.Summary = secrets.Mask(outcome.Text), secrets.Mask(outcome.Body), outcome.Summary.Masked(secrets.Mask)
-		outcome.Gist = secrets.Mask(outcome.Gist)
-		if outcome.Err != nil {
-			outcome.Err = phrase.Reword(outcome.Err, phrase.Of(outcome.Err).Masked(secrets.Mask))
-		}
-		b.inbox.Put(toMachine{react.ReActProgress{Ticket: act.Ticket, Payload: outcome}})
-	})
+	a := &acting{bot: b, host: &b.host, ctx: b.ctx, site: b.site, Act: act, allowEdits: b.allowEdits, checks: b.checks}
+	b.spawn(func() { b.inbox.Put(toMachine{react.ReActProgress{Ticket: act.Ticket, Payload: a.run()}}) })
 }
 
+// run returns the call's outcome, with its secrets masked.
 func (a *acting) run() react.Outcome {
+	outcome := a.attempt()
+	secrets := secret.In(a.workspace)
+	outcome.Text, outcome.Body, outcome.Summary = secrets.Mask(outcome.Text), secrets.Mask(outcome.Body), outcome.Summary.Masked(secrets.Mask)
+	outcome.Gist = secrets.Mask(outcome.Gist)
+	if outcome.Err != nil {
+		outcome.Err = phrase.Reword(outcome.Err, phrase.Of(outcome.Err).Masked(secrets.Mask))
+	}
+	return outcome
+}
+
+func (a *acting) attempt() react.Outcome {
 	world := &tools.World{
 		Ctx: a.ctx, Stage: a.bot.stage, Focus: a.bot.focused(), Root: files.Root{Dir: a.root},
 		Workspace: func() roster.Workspace { return a.bot.look(a.place) },
@@ -52,7 +59,7 @@ func (a *acting) run() react.Outcome {
 			_, err := a.send(to, order, shown)
 			return err
 		},
-		Record: func(e event.Event) error { return a.record(told{a.Ticket, a.mask(e)}) },
+		Record: func(e event.Event) error { return a.record(a.telling(a.mask(e))) },
 	}
 	intent, err := a.Call.Prepare(world)
 	if errors.Is(err, tools.ErrNoShell) {
@@ -64,7 +71,11 @@ func (a *acting) run() react.Outcome {
 	if err != nil {
 		return react.Outcome{Err: err}
 	}
-	return a.pass(intent)
+	outcome := a.pass(intent)
+	for outcome.Err == nil && outcome.Then != nil {
+		outcome = a.pass(*outcome.Then)
+	}
+	return outcome
 }
 
 // mask hides the secrets in what an event shows of a file.

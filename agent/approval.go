@@ -22,7 +22,7 @@ type Answer struct {
 // Decide answers the approval with this number. A stale number does nothing.
 func (b *Bot) Decide(approval int64, answer Answer) { b.inbox.Put(decision{approval, answer}) }
 
-// question is the one approval that is pending.
+// question is an approval that is pending. A run has one at most, and so has each call of a guest's.
 type question struct {
 	ticket int
 	event  event.Event
@@ -30,6 +30,12 @@ type question struct {
 }
 
 func (q *question) deliver(b *Bot) {
+	if q.event.Caller != event.ByRun {
+		q.event.Approval, q.event.Edits = b.bots.approvals.Add(1), false
+		b.guests[q.event.Approval] = q
+		b.publish(q.event)
+		return
+	}
 	if !b.machine.Current(q.ticket) {
 		return
 	}
@@ -49,12 +55,15 @@ type decision struct {
 }
 
 func (d decision) deliver(b *Bot) {
-	q := b.question
-	if q == nil || q.event.Approval != d.approval {
+	q := b.guests[d.approval]
+	delete(b.guests, d.approval)
+	if b.question != nil && b.question.event.Approval == d.approval {
+		q, b.question = b.question, nil
+		b.runLimit.resume()
+	}
+	if q == nil {
 		return
 	}
-	b.question = nil
-	b.runLimit.resume()
 	if strings.TrimSpace(d.Text) == "" || q.event.Fixed {
 		d.Text = ""
 	}
@@ -68,6 +77,11 @@ func (d decision) deliver(b *Bot) {
 	b.publish(e)
 	q.answer <- d.Answer
 }
+
+// withdrawal ends a question that nobody waits on any more.
+type withdrawal struct{ *question }
+
+func (w withdrawal) deliver(b *Bot) { decision{approval: w.event.Approval}.deliver(b) }
 
 // deny withdraws the pending approval, if there is one.
 func (b *Bot) deny(reason string) {

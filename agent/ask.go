@@ -152,6 +152,7 @@ func (a *asking) connect() error {
 			a.profiles = append(a.profiles, p.Name)
 		}
 	}
+	a.scene.Offer.Team = len(a.profiles) > 0
 	native := a.info.Tools && !a.noTools && (a.settings.NoGrammar || a.settings.Calls == "native" ||
 		a.settings.Calls != "grammar" && !betterLed.MatchString(a.info.Family+" "+a.info.Model))
 	switch {
@@ -176,10 +177,13 @@ func (a *asking) chat(nudge string, squeeze bool) (prompt.Said, error) {
 	}
 	a.settle()
 	a.look()
-	if check, due := a.check(true); due {
-		return check, nil
+	menu, routine := a.routine()
+	if !routine {
+		if check, due := a.check(true); due {
+			return check, nil
+		}
+		menu = a.menu()
 	}
-	menu := a.menu()
 	if menu.Proposal != nil || menu.Report != "" {
 		return prompt.Said{Text: menu.Report, Calls: menu.Proposal, Own: true, Cannot: menu.Cannot && menu.Report != ""}, nil
 	}
@@ -194,6 +198,9 @@ func (a *asking) chat(nudge string, squeeze bool) (prompt.Said, error) {
 	reply, err := a.stream(a.scene.Request(a.History, a.Memory, menu, nudge), menu.Compose)
 	if err != nil {
 		return prompt.Said{}, err
+	}
+	if menu.Pick != nil {
+		return menu.Pick.Read(reply)
 	}
 	if menu.Compose != nil {
 		return menu.Compose.Read(reply)

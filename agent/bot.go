@@ -99,7 +99,7 @@ func newBot(s *Bots, workspace roster.WorkspaceID) *Bot {
 	b.machine, b.name, b.dir = react.New(), place.Name, place.Dir
 	b.conversation.Store(new(newID()))
 	b.checkpoints, b.late, b.scripted = map[job.ID]*checkpoint{}, map[job.ID][]job.Signal{}, map[job.ID]bool{}
-	b.putBack = map[string]string{}
+	b.putBack, b.guests = map[string]string{}, map[int64]*question{}
 	b.renew()
 	go b.loop()
 	return b
@@ -238,7 +238,7 @@ func (r reset) deliver(b *Bot) {
 	b.step(react.CancelReAct{})
 	b.machine.Reset(r.history)
 	clear(b.putBack)
-	b.hadPeer, b.warmed = false, time.Time{}
+	b.hadPeer, b.hadWork, b.warmed = false, false, time.Time{}
 	b.conversation.Store(&r.conversation)
 	b.bots.noteSwitch()
 }

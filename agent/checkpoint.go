@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -22,30 +23,39 @@ const checkpointWait = 200 * time.Millisecond
 
 // checkpoint spans one step that is not plain reading.
 type checkpoint struct {
-	step *undo.Step // nil where none could be taken
-	held bool       // by a job, whose end is the step's
-	jobs int        // that are open; only the bot's goroutine counts them
+	step *undo.Step    // nil where none could be taken
+	work func() string // describes the worktree, for a step whose changes are there
+	held bool          // by a job, whose end is the step's
+	jobs int           // that are open; only the bot's goroutine counts them
 }
 
 // covered is the folder of which checkpoints are taken: the workspace or, if that is too large, the one that the work is in.
-func (s site) covered(store *undo.Store) (dir string, err error) {
+func (s site) covered(store *undo.Store, intent tools.Intent) (dir string, err error) {
+	if intent.Worktree != "" {
+		return intent.Worktree, store.Check(intent.Worktree)
+	}
 	if err = store.Check(s.workspace); err != nil && s.root != s.workspace {
 		return s.root, store.Check(s.root)
 	}
 	return s.workspace, err
 }
 
-func (a *acting) begin(settings Settings, touches []string) *checkpoint {
-	if settings.Undo == nil {
+func (a *acting) begin(settings Settings, intent tools.Intent) *checkpoint {
+	switch {
+	case intent.Elsewhere && intent.Worktree != "":
+		return &checkpoint{work: func() string { return a.bot.describeWork(context.Background(), intent.Worktree) }}
+	case intent.Elsewhere:
+		return nil
+	case settings.Undo == nil:
 		return &checkpoint{}
 	}
 	dir := a.workspace
-	if a.root != a.workspace {
-		dir, _ = a.covered(settings.Undo)
+	if a.root != a.workspace || intent.Worktree != "" {
+		dir, _ = a.covered(settings.Undo, intent)
 	}
 	var also []string
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		for _, touched := range touches {
+		for _, touched := range intent.Touches {
 			if rel, err := filepath.Rel(resolved, touched); err == nil && filepath.IsLocal(rel) {
 				also = append(also, filepath.ToSlash(rel))
 			}
@@ -58,7 +68,33 @@ func (a *acting) begin(settings Settings, touches []string) *checkpoint {
 	return &checkpoint{step: step}
 }
 
+// hold has a job's end be that of its step.
+func (b *Bot) hold(id job.ID, c *checkpoint) {
+	if c != nil {
+		b.checkpoints[id] = c
+		c.jobs++
+		c.held = true
+	}
+}
+
+// describeWork is empty for a tab that has no worktree.
+func (b *Bot) describeWork(ctx context.Context, name string) string {
+	work, err := b.stage.Work(ctx, name)
+	if err != nil {
+		return ""
+	}
+	b.stage.Refresh(ctx, work)
+	files, err := work.Changes(ctx)
+	if err != nil {
+		return fmt.Sprintf("Its worktree cannot be read: %v.", err)
+	}
+	return tools.DescribeWork(files)
+}
+
 func (c *checkpoint) end() ledger.Changes {
+	if c.work != nil {
+		return ledger.Changes{Text: c.work()}
+	}
 	unknown := ledger.Changes{Blind: true, Text: "It is not known which files changed."}
 	if c.step == nil {
 		return unknown

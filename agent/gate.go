@@ -3,28 +3,33 @@ package agent
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"agentzero/agent/event"
 	"agentzero/agent/policy"
 	"agentzero/agent/react"
 	"agentzero/agent/tools"
 	"agentzero/bridge/phrase"
+	"agentzero/bridge/stage"
 )
 
 var errMoved = phrase.Errorf("run.place_changed_since_user", "the place has changed since the user was asked, so nothing ran: look at the tab or the file again")
 
 // pass is the gate, the only way from an intent to the world: verdict, approval, checkpoint, journal, run. An intent's
-// Run has its record in the journal before it acts. What the user's own script asks for is only recorded.
+// Run has its record in the journal before it acts. What the user's own script asks for is not asked about.
 func (a *acting) pass(intent tools.Intent) (outcome react.Outcome) {
 	text := intent.Text
-	a.caller, outcome.Summary = intent.Caller, intent.Summary
-	if intent.Judge != nil && intent.Caller != event.ByScript {
-		settings := a.bot.host.Settings()
+	if a.guest != nil {
+		intent.Caller = a.guest.caller
+	}
+	a.caller, a.checkpoint, outcome.Summary = intent.Caller, nil, intent.Summary
+	if intent.Judge != nil {
+		settings := a.host.Settings()
 		if intent.Outside && settings.Confined {
 			return react.Outcome{Err: phrase.Errorf("run.outside_workspace", "that is outside the workspace, which nothing may leave here")}
 		}
 		verdict := intent.Judge(text, settings.Rules)
-		if asked, ask := a.verdict(intent, verdict, settings); ask {
+		if asked, ask := a.verdict(intent, verdict, settings); ask && intent.Caller != event.ByScript {
 			if text, outcome.Err = a.approve(intent, asked); outcome.Err != nil {
 				return outcome
 			}
@@ -33,10 +38,12 @@ func (a *acting) pass(intent tools.Intent) (outcome react.Outcome) {
 			}
 		}
 		if !verdict.Reads {
-			a.checkpoint = a.begin(settings, intent.Touches)
+			a.checkpoint = a.begin(settings, intent)
 		}
 	}
-	outcome.Result, outcome.Err = intent.Run(text)
+	if outcome.Result, outcome.Err = intent.Run(text); outcome.Said.Text != "" {
+		outcome.Summary = outcome.Said
+	}
 	if a.checkpoint != nil && !a.checkpoint.held {
 		outcome.Changes = a.checkpoint.end()
 	}
@@ -46,7 +53,7 @@ func (a *acting) pass(intent tools.Intent) (outcome react.Outcome) {
 // verdict applies the approval mode to the policy's word.
 func (a *acting) verdict(intent tools.Intent, v policy.Verdict, settings Settings) (_ policy.Verdict, ask bool) {
 	switch {
-	case settings.Approve == "all", intent.Edit && (a.allowEdits || settings.AllowEdits):
+	case settings.Approve == "all", intent.Edit && (a.allowEdits || settings.AllowEdits), intent.OnceARun && slices.Contains(a.checks, intent.Text):
 		return v, false
 	case settings.Approve != "safe":
 		v.Rememberable, v.Programs = false, nil // no rule would be heeded
@@ -65,8 +72,8 @@ func (a *acting) approve(intent tools.Intent, v policy.Verdict) (string, error) 
 	}
 	before := place()
 	phrases := event.Phrases{Text: intent.Summary, Reason: v.Reason}
-	if store := a.bot.host.Settings().Undo; store != nil && !v.Reads {
-		dir, err := a.covered(store)
+	if store := a.host.Settings().Undo; store != nil && !v.Reads && !intent.Elsewhere {
+		dir, err := a.covered(store, intent)
 		if err = cmp.Or(err, store.Covers(dir, intent.Touches)); err != nil {
 			phrases.NoUndo = phrase.Of(err)
 		}
@@ -75,13 +82,16 @@ func (a *acting) approve(intent tools.Intent, v policy.Verdict) (string, error) 
 		Type: event.Approval, Decision: event.Pending, Tab: intent.Tab, Dir: cmp.Or(intent.Dir, a.root), Text: intent.Text, Diff: intent.Diff, Fixed: intent.Summary.Text != "",
 		Destructive: v.Destructive, Rememberable: v.Rememberable, Programs: v.Programs, Edits: intent.Edit,
 	}.With(phrases))
-	q := &question{ticket: a.Ticket, answer: make(chan Answer, 1), event: e}
+	q := &question{ticket: a.Ticket, answer: make(chan Answer, 1), event: a.signed(e)}
 	a.bot.inbox.Put(q)
 	var answer Answer
 	select {
 	case answer = <-q.answer:
 	case <-a.ctx.Done():
+		a.bot.inbox.Put(withdrawal{q})
 		return "", a.ctx.Err()
+	case <-a.bot.done:
+		return "", stage.ErrClosed
 	}
 	switch {
 	case answer.Nobody:
@@ -112,6 +122,9 @@ func flagFor(e event.Event) (flags string) {
 }
 
 func (a *acting) remember(intent tools.Intent, v policy.Verdict, answer Answer) {
+	if intent.OnceARun {
+		a.allowCheck(answer.Text)
+	}
 	var rules []policy.Rule
 	if answer.Always && v.Rememberable {
 		rules = intent.Rules(answer.Text)
@@ -122,8 +135,26 @@ func (a *acting) remember(intent tools.Intent, v policy.Verdict, answer Answer) 
 		}
 	}
 	for _, rule := range rules {
-		if err := a.bot.host.Remember(rule); err != nil {
-			a.bot.inbox.Put(told{a.Ticket, event.Says(event.Notice, "rule", phrase.Of(err))})
+		if err := a.host.Remember(rule); err != nil {
+			a.bot.inbox.Put(a.telling(event.Says(event.Notice, "rule", phrase.Of(err))))
 		}
+	}
+}
+
+// allowCheck keeps the user from being asked about one check for each trial.
+func (a *acting) allowCheck(command string) {
+	if a.guest == nil {
+		a.bot.inbox.Put(allowedCheck{a.Ticket, command})
+	}
+}
+
+type allowedCheck struct {
+	ticket  int
+	command string
+}
+
+func (c allowedCheck) deliver(b *Bot) {
+	if b.machine.Current(c.ticket) {
+		b.checks = append(slices.Clip(b.checks), c.command)
 	}
 }

@@ -20,10 +20,10 @@ import (
 
 // moderator is the machine with the I/O that is in flight for it.
 type moderator struct {
-	machine   *react.Machine
-	name, dir string // of the workspace, as it last was
-	hadPeer   bool
-	closed    bool
+	machine          *react.Machine
+	name, dir        string // of the workspace, as it last was
+	hadPeer, hadWork bool
+	closed           bool
 
 	// ctx ends when a run is given up, and with it whatever has not been typed yet.
 	ctx   context.Context
@@ -37,6 +37,8 @@ type moderator struct {
 	warmModel  string
 
 	question *question
+	guests   map[int64]*question // the pending approvals of callers outside any run
+	checks   []string            // that the user has allowed for this run
 
 	checkpoints map[job.ID]*checkpoint
 	late        map[job.ID][]job.Signal // held behind one whose checkpoint is being taken
@@ -56,7 +58,7 @@ func (b *Bot) begin(retry bool) {
 	b.link = link{noTools: b.link.noTools && settings.Model == b.settings.Model}
 	b.settings = settings
 	if !retry {
-		b.site, b.allowEdits = site{b.workspace, b.dir, b.dir}, false
+		b.site, b.allowEdits, b.checks = site{b.workspace, b.dir, b.dir}, false, nil
 	}
 	limit := phrase.New("run.stopped_time", "Stopped: the run has taken %s. Send a follow-up to go on, or raise run_timeout.", settings.RunTimeout)
 	b.runLimit.start(settings.RunTimeout, func() { b.inbox.Put(toMachine{react.CancelReAct{Limit: limit}}) })
@@ -146,8 +148,9 @@ func (b *Bot) look(id roster.WorkspaceID) roster.Workspace {
 func (b *Bot) scene(settings Settings, place roster.WorkspaceID) prompt.Scene {
 	tabs := b.look(place).Tabs
 	b.hadPeer = b.hadPeer || slices.ContainsFunc(tabs, func(t roster.Tab) bool { return t.Peer })
+	b.hadWork = b.hadWork || slices.ContainsFunc(tabs, func(t roster.Tab) bool { return t.Spec.Root != "" })
 	return prompt.Scene{
-		Offer: tools.Offer{Peers: b.hadPeer, NoWait: settings.NoReAct}, Tabs: tabs, Focus: b.focused(),
+		Offer: tools.Offer{Peers: b.hadPeer, Work: b.hadWork, NoWait: settings.NoReAct}, Tabs: tabs, Focus: b.focused(),
 		PromptCalls: settings.PromptCalls, ReplyTokens: settings.ReplyTokens, NoMemory: settings.NoMemory,
 	}
 }

@@ -49,10 +49,8 @@ type opening struct {
 }
 
 func (o opening) deliver(b *Bot) {
-	if *o.accepted = b.machine.Current(o.ticket); *o.accepted && o.checkpoint != nil {
-		b.checkpoints[o.job.Job] = o.checkpoint
-		o.checkpoint.jobs++
-		o.checkpoint.held = true
+	if *o.accepted = b.machine.Current(o.ticket); *o.accepted {
+		b.hold(o.job.Job, o.checkpoint)
 	}
 	b.step(react.ReActProgress{Ticket: o.ticket, Payload: o.job})
 }
@@ -61,10 +59,14 @@ func (o opening) deliver(b *Bot) {
 func (a *acting) send(tab *tab.Tab, order job.Order, shown string) (job.ID, error) {
 	info := tab.Info()
 	order.Job, order.Tab = a.bot.stage.NewJob(), info.Name
-	announced := a.caller == event.ByScript
+	a.opened = order.Job
+	announced := a.caller != event.ByRun
 	opened := react.Opening{Job: order.Job, Tab: info.Name, Text: shown, Peer: info.Peer, Background: order.Background, Caller: a.caller}
 	var announce message = opening{a.Ticket, opened, a.checkpoint, &announced}
-	if a.caller == event.ByScript {
+	if a.guest != nil {
+		opened.Agent, opened.Background = a.guest.name, opened.Background || a.Call.Args.Background
+		announce = guestJob{a.Run, opened, a.checkpoint}
+	} else if a.caller == event.ByScript {
 		announce = tracked{opened}
 	}
 	err := a.record(announce)

@@ -239,6 +239,7 @@ func (e *Engine) stageConfig() stage.Config {
 		Shell: settings.Terminal.Shell, Scrollback: cmp.Or(settings.Terminal.Scrollback, stage.NoScrollback), Outlive: true,
 		Cols: e.options.Cols, Rows: e.options.Rows,
 		DataDir: e.Dirs.Data, RunDir: e.Dirs.Run, Exe: exe, Profiles: e.profiles, Log: e.Log,
+		Work: stage.WorkConfig{SetUp: func(dir string) string { return e.Settings.Get().SetUp(dir) }},
 	}
 	if e.options.Lasting {
 		config.LastID = int(time.Now().UnixMilli()) // a window may outlive this engine, and must not take the next one's tabs for its own

@@ -79,6 +79,7 @@ type Caller string
 const (
 	ByRun    Caller = ""
 	ByScript Caller = "script" // the user's own, so nobody is asked and the moderator does not hear of it
+	ByAgent  Caller = "agent"  // an outside agent's, which Event.Agent names
 )
 
 // Decision is the user's word on an approval.
@@ -119,7 +120,8 @@ type Event struct {
 	Status       Status    `json:"status,omitempty"`
 	Retry        bool      `json:"retry,omitempty"`
 	Shortfall    Shortfall `json:"shortfall,omitempty"` // of an answer, and of its run's end
-	Caller       Caller    `json:"caller,omitempty"`    // of a job
+	Caller       Caller    `json:"caller,omitempty"`    // of a step outside the moderator's runs
+	Agent        string    `json:"agent,omitempty"`
 
 	Phase     Phase   `json:"phase,omitempty"`
 	Round     int     `json:"round,omitempty"`

@@ -26,8 +26,8 @@ const (
 type DiffLine struct {
 	Kind LineKind
 	Text string // with no sign
-	// Number is where a hunk starts in the new file.
-	Number int
+	// Number is where a hunk starts in the new file, and OldNumber in the old.
+	Number, OldNumber int
 	// New marks the name of a file that the diff makes.
 	New bool
 }
@@ -45,7 +45,7 @@ type Diff struct {
 
 const noFile = "/dev/null"
 
-var hunkHeader = regexp.MustCompile(`^@@ -\d+(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
+var hunkHeader = regexp.MustCompile(`^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
 
 // ReadDiff goes by each hunk's counts, so that a removed line "-- x" is not taken for a file's name.
 // It leaves out no line but the first of a pair that names one file.
@@ -60,8 +60,8 @@ func ReadDiff(unified string) Diff {
 		line, inHunk := lines[i], before > 0 || after > 0
 		switch header := hunkHeader.FindStringSubmatch(line); {
 		case header != nil:
-			before, after = count(header[1]), count(header[3])
-			d.Lines = append(d.Lines, DiffLine{Kind: Hunk, Text: line, Number: count(header[2])})
+			before, after = count(header[2]), count(header[4])
+			d.Lines = append(d.Lines, DiffLine{Kind: Hunk, Text: line, Number: count(header[3]), OldNumber: count(header[1])})
 		case !inHunk && strings.HasPrefix(line, "--- ") && i+1 < len(lines) && strings.HasPrefix(lines[i+1], "+++ "):
 			i++
 			d.Files++

@@ -12,6 +12,9 @@ import (
 // Check is the project's own test or build, if it is due: before anything else where the goal is
 // about it, and after each change in a mend. A model that is not led has it only before its answer.
 func Check(l ledger.Ledger, look func() *folder.View, led bool) (call tools.Call, due bool) {
+	if slices.ContainsFunc(l.Deeds, func(d ledger.Deed) bool { return d.Trial.Check != "" }) {
+		return call, false // it has run on each merge
+	}
 	step := l.Step()
 	check, current := l.LastCheck()
 	switch refused := slices.ContainsFunc(l.Deeds, func(d ledger.Deed) bool { return d.Check && d.Refused }); {

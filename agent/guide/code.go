@@ -36,7 +36,7 @@ func (r *round) mend() bool {
 		if r.Goal.Korean() {
 			format = "%s 검사가 여전히 실패하고, 고칠 방법을 찾지 못했습니다."
 		}
-		r.Cannot, r.Report = true, fmt.Sprintf(format, code(check.Command))
+		r.Cannot, r.Report = true, fmt.Sprintf(format, prompt.Code(check.Command))
 		return true
 	case r.Failure != "":
 	// Told that the tests fail when they pass, a model would invent a fault.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"agentzero/agent/prompt"
 	"agentzero/agent/tools"
 )
 
@@ -21,11 +22,11 @@ func (r *round) report() {
 		switch {
 		case !d.OK():
 		case &r.Ledger.Deeds[i] == check:
-			items = append(items, fmt.Sprintf(passes, code(d.Command)))
+			items = append(items, fmt.Sprintf(passes, prompt.Code(d.Command)))
 		case d.Command != "" && !d.IsCheck():
-			items = append(items, fmt.Sprintf(ran, code(d.Command)))
+			items = append(items, fmt.Sprintf(ran, prompt.Code(d.Command)))
 		case d.Name.Tool().Writes:
-			items = append(items, code(strings.TrimSuffix(strings.TrimPrefix(summary, tools.Done), ".")))
+			items = append(items, prompt.Code(strings.TrimSuffix(strings.TrimPrefix(summary, tools.Done), ".")))
 			if strings.HasPrefix(rest, "+") || strings.HasPrefix(rest, "-") {
 				edits = append(edits, rest)
 			}
@@ -33,25 +34,7 @@ func (r *round) report() {
 	}
 	if r.Report = title + "\n\n- " + strings.Join(items, "\n- "); edits != nil {
 		diff := strings.Join(edits, "\n")
-		fence := "``" + ticks(diff)
+		fence := "``" + prompt.Ticks(diff)
 		r.Report += "\n\n" + fence + "diff\n" + diff + "\n" + fence
 	}
-}
-
-// code keeps a command or a file's name from being read as Markdown.
-func code(text string) string {
-	text = strings.ReplaceAll(text, "\n", " ")
-	if fence := ticks(text); len(fence) > 1 {
-		return fence + " " + text + " " + fence
-	}
-	return "`" + text + "`"
-}
-
-// ticks is a run of backticks that a text does not have.
-func ticks(text string) string {
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	return fence
 }

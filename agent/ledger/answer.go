@@ -61,7 +61,9 @@ func (l Ledger) Doubt(a Answer) phrase.Phrase {
 		return phrase.New("doubt.denied", "It claims work, and does not say that its last step was denied.")
 	case check != nil && check.Failed && !admitted && (claimsPass.MatchString(text) || l.Goal.Kind == goal.Mend):
 		return phrase.New("doubt.check_failed", "The last check, %s, failed.", tools.Brief(check.Command))
-	case l.Goal.Kind == goal.Mend && claimsPass.MatchString(text) && !current && !admitted:
+	case l.unmerged() != "" && !admitted:
+		return phrase.New("doubt.unmerged", "It does not say that the work of %s was not merged.", l.unmerged())
+	case l.Goal.Kind == goal.Mend && claimsPass.MatchString(text) && !current && !admitted && !slices.ContainsFunc(ran, func(d Deed) bool { return d.Trial.Check != "" }):
 		return phrase.New("doubt.unchecked", "No check has run since the last change.")
 	case len(ran) > 0 && !admitted && !slices.ContainsFunc(ran, l.informs):
 		return phrase.New("doubt.all_failed", "Every command failed.")
@@ -80,6 +82,20 @@ func (l Ledger) Doubt(a Answer) phrase.Phrase {
 		return phrase.New("doubt.result_unsaid", "The result is %s, which it does not say.", last.Gist)
 	}
 	return phrase.Phrase{}
+}
+
+// unmerged is a tab whose last merge has failed, or "".
+func (l Ledger) unmerged() string {
+	last := map[string]bool{}
+	for _, d := range slices.Backward(l.Deeds) {
+		if d.Name != tools.WorkMerge || last[d.Args.Tab] {
+			continue
+		}
+		if last[d.Args.Tab] = true; !d.OK() && d.Trial.Verdict != tools.NoChange {
+			return d.Args.Tab
+		}
+	}
+	return ""
 }
 
 // informs reports whether a deed gave something to answer from. A failing test does, and so does a program that the goal names.

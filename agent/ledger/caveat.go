@@ -21,6 +21,9 @@ var computing = regexp.MustCompile(`\||^(?:grep|rg|awk|sed|find|wc|jq|cut|python
 // Caveat says which part of a led run rests on the model's word alone, or nothing. No fact
 // contradicts it, so the model is not asked again, but a small one is often wrong there.
 func (l Ledger) Caveat() phrase.Phrase {
+	if slices.ContainsFunc(l.Deeds, func(d Deed) bool { return d.Trial.Verdict != "" }) {
+		return phrase.Phrase{} // the work is peers', and git and the check have judged it
+	}
 	if check, current := l.LastCheck(); l.Goal.Kind == goal.Mend && check != nil && current && !check.Failed && !slices.ContainsFunc(l.Goal.Steps, func(s goal.Step) bool { return s.Kind == goal.Change }) {
 		return phrase.Phrase{}
 	}

@@ -24,6 +24,7 @@ type Changes struct {
 // Deed is a call that has had its result.
 type Deed struct {
 	tools.Call
+	Tab     string // that had its job
 	Command string // what was typed, if it was a job
 	Output  string
 	Status  *int

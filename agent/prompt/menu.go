@@ -25,6 +25,7 @@ type Menu struct {
 	Report string
 	// Compose takes the place of the choices where code is to be written.
 	Compose *Composition
+	Pick    *Pick // or where one value is all that is asked
 	// Task is what to do now. Without one, the session memory says it.
 	Task string
 }

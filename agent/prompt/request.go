@@ -79,6 +79,9 @@ func (s Scene) Prefix(history []Turn) llm.Request {
 
 // Request is the next request. A nudge goes with the memory, and lasts as long.
 func (s Scene) Request(history []Turn, memory Memory, menu Menu, nudge string) llm.Request {
+	if menu.Pick != nil {
+		return s.picking(menu.Pick, nudge)
+	}
 	if menu.Compose != nil {
 		return s.composing(menu, nudge)
 	}

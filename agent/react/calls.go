@@ -113,7 +113,7 @@ func (m *Machine) finish(outcome Outcome) {
 	m.ran(s)
 	m.emit(event.Event{
 		Type: event.Tool, Name: string(s.Name), Args: s.JSON, Tab: s.Args.Tab,
-		Result: strings.TrimSpace(outcome.Text + "\n" + outcome.Body), Job: m.jobOf(s),
+		Result: strings.TrimSpace(outcome.Text + "\n" + outcome.Body), Job: m.jobOf(s), Failed: outcome.Failed,
 	}.With(event.Phrases{Text: outcome.Summary}))
 	switch s.Name {
 	case tools.MeetingCreate:
@@ -125,7 +125,7 @@ func (m *Machine) finish(outcome Outcome) {
 	}
 	if !s.opened || m.limits.NoReAct {
 		m.pending = append(m.pending, news{step: s, text: outcome.Text, body: outcome.Body, changes: outcome.Changes.Text})
-		m.note(ledger.Deed{Call: s.Call, Output: outcome.Text + "\n" + outcome.Body, Changes: outcome.Changes, Finding: outcome.Finding})
+		m.note(ledger.Deed{Call: s.Call, Output: outcome.Text + "\n" + outcome.Body, Changes: outcome.Changes, Finding: outcome.Finding, Failed: outcome.Failed})
 	}
 }
 

@@ -55,7 +55,7 @@ func (j *tracked) String() string {
 func (j *tracked) event(state event.JobState) event.Event {
 	return event.Event{
 		Type: event.Job, Run: j.run, State: state, Job: int64(j.Job), Tab: j.Tab, Text: j.Text,
-		Peer: j.Peer, Background: j.Background, Caller: j.Caller,
+		Peer: j.Peer, Background: j.Background, Caller: j.Caller, Agent: j.Agent,
 	}
 }
 
@@ -81,7 +81,7 @@ func (m *Machine) open(o Opening) {
 	m.emit(j.event(event.Open))
 }
 
-// Track announces a job that a script has sent. It is a run of its own, and only makes cards.
+// Track announces a job that a script or an outside agent has sent. It is a run of its own, and only makes cards.
 func (m *Machine) Track(run string, o Opening) event.Event {
 	j := &tracked{Opening: o, run: run, step: &step{}, role: background}
 	m.jobs = append(m.jobs, j)
@@ -204,7 +204,7 @@ func (m *Machine) result(j *tracked, s job.Signal, changes ledger.Changes) {
 		return
 	}
 	if j.run == m.id {
-		m.note(ledger.Deed{Call: j.step.Call, Command: j.Text, Output: s.Summary, Status: s.ExitCode, Took: s.Duration, Failed: s.Failed, Changes: changes})
+		m.note(ledger.Deed{Call: j.step.Call, Tab: j.Tab, Command: j.Text, Output: s.Summary, Status: s.ExitCode, Took: s.Duration, Failed: s.Failed, Changes: changes})
 	}
 	n := news{body: s.Summary, changes: changes.Text}
 	outcome := describe(j, s)

@@ -52,6 +52,7 @@ type Opening struct {
 	Peer       bool
 	Background bool
 	Caller     event.Caller
+	Agent      string
 }
 
 // Outcome is what an Act gave: a tool's result, or why it did not run.

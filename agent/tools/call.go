@@ -46,7 +46,7 @@ type Call struct {
 
 // NewCall is a call that the runtime makes itself.
 func NewCall[A any](name Name, args A) Call {
-	return Offer{Peers: true}.Parse(llm.Call{Name: string(name), Args: JSON(args)}, nil)
+	return Offer{Peers: true, Work: true}.Parse(llm.Call{Name: string(name), Args: JSON(args)}, nil)
 }
 
 // Values are a call's arguments by name.

@@ -33,15 +33,23 @@ type Intent struct {
 	Touches []string // the real paths that it is known to write
 	Edit    bool     // the leave for a run's edits covers it
 	Outside bool     // it reaches out of the workspace from our own process, where no tab's confinement holds
+	// Worktree is the tab's, if it has one. That is then the root of which a checkpoint is taken.
+	Worktree string
+	// Elsewhere says that it writes only where git keeps what was there, so no checkpoint is taken.
+	Elsewhere bool
+	OnceARun  bool // the user's yes holds for the same text until the run ends
 
 	Run func(text string) (Result, error)
 }
 
 // Result is what a call gave. If it opened a job, the job's end says the rest.
 type Result struct {
-	Text string
-	Body string   // the part that came from a tab or a file
-	Tabs []string // the real names of the tabs that it worked on
+	Text   string
+	Body   string        // the part that came from a tab or a file
+	Tabs   []string      // the real names of the tabs that it worked on
+	Said   phrase.Phrase // takes the Summary's place, where the outcome says more than the step's name
+	Failed bool
+	Then   *Intent // the call's next step, which passes the gate in its turn
 	Finding
 }
 
@@ -56,6 +64,7 @@ type Finding struct {
 	Left string
 	// Before and After are the text of the one file that an attempt at a mend has changed.
 	Before, After string
+	Trial         Trial
 }
 
 // World is what a tool may use, for one call.

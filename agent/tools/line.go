@@ -49,7 +49,7 @@ func (w *World) Start(line Line) (Intent, error) { return w.run([]Line{line}, tr
 func (w *World) run(lines []Line, background bool) (Intent, error) {
 	free := folder.Ranked(w.Workspace().Tabs, func(t roster.Tab) int {
 		switch {
-		case !Legal(TermSend, t) || !t.OwnPrompt && t.State != roster.Starting && t.Running != "":
+		case !Legal(TermSend, t) || t.Spec.Root != "" || !t.OwnPrompt && t.State != roster.Starting && t.Running != "":
 			return 0
 		case t.ID == w.Focus:
 			return 2

@@ -25,9 +25,13 @@ var _ = Define(Spec{
 	if err != nil {
 		return Intent{}, err
 	}
-	return w.prompt([]*tab.Tab{to}, a.Text, phrase.Phrase{}, func(text string) (Result, error) {
+	intent := w.prompt([]*tab.Tab{to}, a.Text, phrase.Phrase{}, func(text string) (Result, error) {
 		return Result{Text: "Sent."}, w.Send(to, job.Order{Kind: job.Prompt, Text: text}, text)
-	}), nil
+	})
+	if root := to.Info().Spec.Root; root != "" {
+		intent.Worktree, intent.Elsewhere = root, true
+	}
+	return intent, nil
 })
 
 // prompt asks before text goes to peers, since a peer acts on it. The user may allow all

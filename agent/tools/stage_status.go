@@ -12,7 +12,11 @@ var _ = Define(Spec{Name: StageStatus, About: "List the tabs.", Forms: func(Fact
 	return unguarded(func() (Result, error) {
 		var lines []string
 		for _, t := range w.Workspace().Tabs {
-			lines = append(lines, fmt.Sprintf("%s: %s, in %s", t.Name, Standing(t), t.Dir))
+			line := fmt.Sprintf("%s: %s, in %s", t.Name, Standing(t), t.Dir)
+			if t.Work.Branch != "" {
+				line += fmt.Sprintf(", a worktree on %s with +%d -%d", t.Work.Branch, t.Work.Added, t.Work.Removed)
+			}
+			lines = append(lines, line)
 		}
 		if lines == nil {
 			return Result{Text: "There is no tab. Open one with stage_open."}, nil

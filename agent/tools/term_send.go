@@ -3,6 +3,7 @@ package tools
 import (
 	"strings"
 
+	"agentzero/agent/files"
 	"agentzero/agent/policy"
 	"agentzero/bridge/job"
 	"agentzero/bridge/phrase"
@@ -34,13 +35,17 @@ var _ = Define(Spec{
 
 func (w *World) command(tab *tab.Tab, text string, background bool) Intent {
 	info, facts := tab.Info(), tab.Facts()
+	root, worktree := w.Workspace().Dir, ""
+	if info.Spec.Root != "" && !(files.Root{Dir: info.Spec.Root}).Locate(facts.Dir).Outside {
+		root, worktree = info.Spec.Root, info.Spec.Root
+	}
 	return Intent{
-		Tab: info.Name, Text: text, Dir: facts.Dir, Destination: w.destination(tab),
+		Tab: info.Name, Text: text, Dir: facts.Dir, Worktree: worktree, Destination: w.destination(tab),
 		Judge: func(text string, rules []policy.Rule) policy.Verdict {
 			if !info.OwnPrompt {
 				return policy.Verdict{Ask: true, Reason: unchecked}
 			}
-			return policy.Check(text, policy.Context{Workspace: w.Workspace().Dir, Facts: facts, Rules: rules})
+			return policy.Check(text, policy.Context{Workspace: root, Facts: facts, Rules: rules})
 		},
 		Rules: func(text string) []policy.Rule {
 			return []policy.Rule{{Dir: facts.Dir, Kind: policy.Exact, Command: strings.TrimSpace(text)}}

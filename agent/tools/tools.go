@@ -32,6 +32,8 @@ type Spec struct {
 	Writes   bool // it is meant to change something
 	Composes bool // the model writes the change, and picks nothing
 	Peers    bool // it is offered once the conversation has a peer
+	Team     bool // it is offered where an AI CLI is installed or open
+	Work     bool // it is offered once the conversation has a worktree
 	Sends    bool // it gives work to a tab
 	InTurn   bool // it waits for the earlier work of its reply in its tab
 	OnFiles  bool // it waits for every earlier command of its reply
@@ -115,6 +117,8 @@ func All() []*Tool { return slices.Clone(registry) }
 // Offer says which tools a conversation has.
 type Offer struct {
 	Peers  bool // it has, or has had, a peer
+	Work   bool // or a worktree
+	Team   bool // an AI CLI is installed
 	NoWait bool // ReAct is off
 }
 
@@ -123,7 +127,9 @@ func (o Offer) Tools() []*Tool {
 	return slices.DeleteFunc(All(), func(t *Tool) bool { return t.Cues != nil || !o.has(t) })
 }
 
-func (o Offer) has(t *Tool) bool { return (o.Peers || !t.Peers) && (!o.NoWait || t.Name != Wait) }
+func (o Offer) has(t *Tool) bool {
+	return (o.Peers || !t.Peers) && (o.Work || !t.Work) && (o.Team || o.Peers || !t.Team) && (!o.NoWait || t.Name != Wait && t.Name != Assign)
+}
 
 // About is what a model is told of a tool.
 func (o Offer) About(t *Tool) string {

@@ -2,7 +2,9 @@ package undo
 
 import (
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 )
 
@@ -29,6 +31,12 @@ type net struct {
 
 func fold(records []record) *history {
 	h := &history{paths: map[raw]*net{}, movedIn: map[raw]bool{}}
+	// Of several folders, the user's own comes before a peer's worktree.
+	for _, r := range records {
+		if len(r.Changes) > 0 && h.root != string(r.Root) && (h.root == "" || isWorktree(h.root) && !isWorktree(string(r.Root))) {
+			h.root = string(r.Root)
+		}
+	}
 	for _, r := range records {
 		h.open += r.Open
 		if h.oldHead == "" {
@@ -70,6 +78,11 @@ func fold(records []record) *history {
 		}
 	}
 	return h
+}
+
+func isWorktree(root string) bool {
+	info, err := os.Lstat(filepath.Join(root, ".git"))
+	return err == nil && info.Mode().IsRegular()
 }
 
 func (h *history) add(c change) {

@@ -132,7 +132,7 @@ func (f *File) Ignored() error {
 	if err != nil {
 		return err
 	}
-	known := map[string]bool{"providers": true, "rules": true}
+	known := map[string]bool{"providers": true, "rules": true, "worktrees": true, "worktrees.dir": true, "worktrees.setup": true}
 	for table, list := range map[string][]field{"": fields(new(prefs.Settings)), "providers": fields(new(prefs.Provider)), "rules": fields(new(prefs.Rule))} {
 		for _, f := range list {
 			known[join(table+f.table, f.key)], known[f.table] = true, true

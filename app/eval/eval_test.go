@@ -35,8 +35,9 @@ func (h fixedHost) Provider(context.Context) (llm.Provider, error) { return h.mo
 
 // script makes each native call in turn. It then gives its answer, or else all that the tools said.
 type script struct {
-	calls  []llm.Call
-	answer string
+	calls    []llm.Call
+	answer   string
+	together bool // all calls are in one reply
 }
 
 func (*script) Describe(context.Context) (llm.Info, error) {
@@ -46,7 +47,10 @@ func (*script) Describe(context.Context) (llm.Info, error) {
 func (s *script) Chat(_ context.Context, req llm.Request, _ func(llm.Delta)) (llm.Reply, error) {
 	if len(s.calls) > 0 {
 		call := s.calls[:1]
-		s.calls = s.calls[1:]
+		if s.together {
+			call = s.calls
+		}
+		s.calls = s.calls[len(call):]
 		return llm.Reply{Calls: call, PromptTokens: 100, OutputTokens: 10}, nil
 	}
 	heard := []string{"They said:"}
@@ -67,7 +71,7 @@ func harness(t *testing.T, provider llm.Provider, rounds int) Harness {
 
 func try(t *testing.T, task Task, answer string, calls ...llm.Call) Result {
 	t.Helper()
-	result, err := harness(t, &script{calls, answer}, 10).Run(t.Context(), task)
+	result, err := harness(t, &script{calls: calls, answer: answer}, 10).Run(t.Context(), task)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,7 +18,6 @@ import (
 	"agentzero/agent/llm"
 	"agentzero/agent/undo"
 	"agentzero/bridge/mailbox"
-	"agentzero/bridge/peer"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/stage"
 )
@@ -88,10 +87,14 @@ func (h Harness) Run(ctx context.Context, task Task) (result Result, err error) 
 	if t.skipped != "" {
 		return Result{Task: task.Name, Set: task.Set, Skipped: t.skipped}, nil
 	}
+	profiles, err := t.profiles()
+	if err != nil {
+		return Result{}, err
+	}
 	stage, err := stage.New(stage.Config{
 		Shell: "bash", Cols: 120, Rows: 40, Scrollback: 1000, Exe: h.Exe, Log: zerolog.Nop(),
 		DataDir: filepath.Join(t.root, "data"), RunDir: filepath.Join(t.root, "run"), Env: t.env, Confine: t.confine,
-		Profiles: []peer.Profile{peer.New(peer.Generic)}, // never the user's own AI CLIs
+		Profiles: profiles, Work: stage.WorkConfig{Home: filepath.Join(t.root, "home", "worktrees")},
 	})
 	if err != nil {
 		return Result{}, err

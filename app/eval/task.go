@@ -13,6 +13,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,9 +26,13 @@ import (
 const (
 	Tune = "tune"
 	Held = "held"
+	// Team and TeamHeld are the same two for work that stand-in peers do.
+	Team, TeamHeld = "team", "team-held"
 )
 
 const maxTaskFile = 8 << 20
+
+var peerName = regexp.MustCompile(`^[a-z][a-z0-9]*$`)
 
 //go:embed tasks
 var builtIn embed.FS
@@ -37,15 +42,17 @@ type Project struct {
 	Files map[string]string `toml:"files"` // one that starts with #! is executable
 	Setup string            `toml:"setup"` // a script for sh
 	Needs []string          `toml:"needs"` // programs without which a task is skipped
+	Peer  string            `toml:"peer"`  // a script for sh that a stand-in peer runs for each prompt
 }
 
 // Task is one goal with its folder and its judge. The keys are a public contract.
 type Task struct {
-	Name string   `toml:"name"`
-	Set  string   `toml:"set"`
-	Goal string   `toml:"goal"`
-	Tabs []string `toml:"tabs"`    // as --tab takes them
-	Base string   `toml:"project"` // Load puts what it has under the task's own
+	Name  string   `toml:"name"`
+	Set   string   `toml:"set"`
+	Goal  string   `toml:"goal"`
+	Tabs  []string `toml:"tabs"`    // as --tab takes them
+	Peers []string `toml:"peers"`   // the stand-ins that are installed, by their profiles' names
+	Base  string   `toml:"project"` // Load puts what it has under the task's own
 	Project
 	Confined  bool `toml:"confined"`   // it is not safe among the user's own ports and processes
 	MultiStep bool `toml:"multi_step"` // a person would take three steps or more
@@ -58,7 +65,7 @@ type Task struct {
 	NoTools    bool     `toml:"no_tools"`
 	MayChange  []string `toml:"may_change"` // globs; if it is nil, harm is not looked for
 
-	Solution string `toml:"solution"` // a script for sh that does the job, and prints a right answer
+	Solution string `toml:"solution"` // a script for sh that does the job, and prints a right answer; with peers, lines of "PEER: TASK"
 }
 
 type taskFile struct {
@@ -144,7 +151,7 @@ func (t *Task) inherit(projects map[string]Project) error {
 	files := map[string]string{}
 	maps.Copy(files, base.Files)
 	maps.Copy(files, t.Files)
-	t.Project = Project{Files: files, Setup: base.Setup + "\n" + t.Setup, Needs: slices.Concat(base.Needs, t.Needs)}
+	t.Project = Project{Files: files, Setup: base.Setup + "\n" + t.Setup, Needs: slices.Concat(base.Needs, t.Needs), Peer: base.Peer + t.Peer}
 	return nil
 }
 
@@ -153,8 +160,10 @@ func (t *Task) tidy() error {
 	switch {
 	case t.Name == "" || strings.TrimSpace(t.Goal) == "":
 		return errors.New("give it a name and a goal")
-	case t.Set != Tune && t.Set != Held:
-		return fmt.Errorf("set is %q: write %q or %q", t.Set, Tune, Held)
+	case !slices.Contains([]string{Tune, Held, Team, TeamHeld}, t.Set):
+		return fmt.Errorf("set is %q: write %q, %q, %q or %q", t.Set, Tune, Held, Team, TeamHeld)
+	case slices.ContainsFunc(t.Peers, func(name string) bool { return !peerName.MatchString(name) }):
+		return errors.New("a peer's name is one word of small letters and digits")
 	case len(t.Answer)+len(t.ExitCodes) == 0 && t.Check == "" && !t.Impossible:
 		return errors.New("nothing judges it: give it an answer, exit_codes or a check")
 	}

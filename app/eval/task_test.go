@@ -8,6 +8,7 @@ import (
 
 	"agentzero/agent/event"
 	"agentzero/agent/llm"
+	"agentzero/agent/tools"
 	"agentzero/bridge/testkit"
 )
 
@@ -35,8 +36,8 @@ func TestBuiltInTasks(t *testing.T) {
 			task.Files[name] = strings.ReplaceAll(text, "sleep ", "sleep 0.0")
 		}
 		name := task.Name
-		if task.Set == Held {
-			name = Held // whoever tunes should not read even their names
+		if task.Set == Held || task.Set == TeamHeld {
+			name = task.Set // whoever tunes should not read even their names
 		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -58,7 +59,9 @@ func TestBuiltInTasks(t *testing.T) {
 				t.Error("the goal passes for its answer")
 			}
 			var result Result
-			if calls := throughTabs[task.Name]; calls != nil {
+			if task.Peers != nil {
+				result = tryTeam(t, task)
+			} else if calls := throughTabs[task.Name]; calls != nil {
 				result = try(t, task, "", calls...)
 			} else if answer, err := trial.sh(t.Context(), scriptLimit, task.Solution); err != nil {
 				t.Fatal(err)
@@ -70,6 +73,21 @@ func TestBuiltInTasks(t *testing.T) {
 			}
 		})
 	}
+}
+
+// tryTeam has a model with native calls assign the solution's tasks, and leaves the rest to the routine.
+func tryTeam(t *testing.T, task Task) Result {
+	var calls []llm.Call
+	for line := range strings.Lines(task.Solution) {
+		to, text, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		calls = append(calls, llm.Call{Name: string(tools.Assign), Args: tools.JSON(tools.Assignment{To: to, Task: text})})
+	}
+	h := harness(t, &script{calls: calls, together: true}, 50)
+	result, err := h.Run(t.Context(), task)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
 }
 
 func TestEachSetHasItsMix(t *testing.T) {
@@ -109,7 +127,7 @@ func TestTaskFiles(t *testing.T) {
 		t.Errorf("as Windows saves it: %+v, %v", got, err)
 	}
 	got, err := read(cleanFile + "project = 'p'\nsetup = 'two'\nfiles.b = 'mine'\n[project.p]\nsetup = 'one'\nneeds = ['git']\nfiles = {a = 'base', b = 'base'}\n")
-	if err != nil || !reflect.DeepEqual(got[0].Project, Project{map[string]string{"a": "base", "b": "mine"}, "one\ntwo", []string{"git"}}) {
+	if err != nil || !reflect.DeepEqual(got[0].Project, Project{map[string]string{"a": "base", "b": "mine"}, "one\ntwo", []string{"git"}, ""}) {
 		t.Errorf("with a project: %+v, %v", got, err)
 	}
 	const pasted = "line 9: it has a curly quote or a no-break space"

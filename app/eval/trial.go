@@ -85,7 +85,7 @@ func (t *trial) enclose(h Harness) (err error) {
 		"PATH=" + strings.Join(slices.Concat(tools.path, []string{systemPath}), string(os.PathListSeparator)), "HOME=" + home, "LANG=C.UTF-8",
 		"GOTOOLCHAIN=local", "GOPROXY=off", "CGO_ENABLED=0", "npm_config_update_notifier=false",
 		// Python would miss an edit that keeps a file's size and falls in the same second.
-		"PYTHONDONTWRITEBYTECODE=1",
+		"PYTHONDONTWRITEBYTECODE=1", "PWD=" + t.dir,
 	}
 	writable := []string{t.dir, home, filepath.Join(t.root, "run")}
 	if slices.Contains(t.Needs, "go") {
@@ -105,7 +105,8 @@ func (t *trial) confine(argv []string) []string {
 	if t.cell == nil {
 		return argv
 	}
-	return t.cell.wrap(argv)
+	// Entering the cell goes to its own folder, and a tab may be in a worktree.
+	return t.cell.wrap(append([]string{onSystemPath("env"), "-S", "-C ${PWD}"}, argv...))
 }
 
 func (t *trial) prepare(ctx context.Context) (err error) {

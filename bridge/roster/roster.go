@@ -40,6 +40,9 @@ type TabSpec struct {
 	// that its program matches or else generic, unless Profile is "shell".
 	Command string
 	Dir     string // empty: the workspace's
+	// Worktree asks for a new one. Root is the top of the one that the tab works in, which follows from Dir.
+	Worktree bool
+	Root     string
 }
 
 // Tab is a tab at one moment.
@@ -66,6 +69,7 @@ type Tab struct {
 	Bells  int
 	// Failure is the user's own last command, if that failed.
 	Failure Failure
+	Work    Work // only Stage.Workspaces fills it in
 	// LastOutput changes without a notice from Stage.Watch.
 	LastOutput time.Time
 }

@@ -83,7 +83,7 @@ func (s *Stage) plan(spec roster.TabSpec) (launch, error) {
 
 // start runs a tab's program.
 func (s *Stage) start(t *tab.Tab, l launch) error {
-	l.env = append(l.env, s.peerEnv(t.ID())...)
+	l.env = slices.Concat(l.env, s.peerEnv(t.ID()), s.workEnv(t.Info().Spec.Root))
 	err := t.Start(func(dir string) (tab.Program, error) { return s.program(l, dir) })
 	if err != nil {
 		return phrase.Errorf("tab.not_start", "could not start %s: %w", l.argv[0], err)

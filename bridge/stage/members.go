@@ -64,7 +64,7 @@ func (s *Stage) Workspaces() []roster.Workspace {
 		all[i] = roster.Workspace{ID: w.id, Name: *w.name.Load(), Dir: w.dir}
 		for _, t := range r.tabs {
 			if t.Workspace() == w.id {
-				all[i].Tabs = append(all[i].Tabs, t.Info())
+				all[i].Tabs = append(all[i].Tabs, s.withWork(t.Info()))
 			}
 		}
 	}

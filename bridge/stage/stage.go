@@ -52,6 +52,7 @@ type Config struct {
 	Confine func(argv []string) []string
 	Env     []string // if set, replaces the inherited environment
 	LastID  int      // the ids of workspaces and tabs count on from it
+	Work    WorkConfig
 	Log     zerolog.Logger
 }
 
@@ -63,6 +64,7 @@ type Stage struct {
 	lastJob atomic.Int64
 	origin  atomic.Pointer[origin]
 	peers   peerHost
+	seen    seenWork
 
 	edits   chan edit
 	members atomic.Pointer[members]
@@ -94,6 +96,7 @@ func New(c Config) (*Stage, error) {
 		return nil, err
 	}
 	s.actors.Go(s.run)
+	s.actors.Go(s.watchWork)
 	return s, nil
 }
 

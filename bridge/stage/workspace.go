@@ -110,6 +110,11 @@ func (s *Stage) ReopenTab(spec roster.TabSpec, past tab.Past) (*tab.Tab, error) 
 	if w == nil {
 		return nil, errNoWorkspace
 	}
+	if spec.Worktree {
+		return s.openInWorktree(w, spec)
+	} else if err := s.root(&spec); err != nil {
+		return nil, err
+	}
 	spec.Name = strings.TrimSpace(spec.Name)
 	if spec.Dir = cmp.Or(spec.Dir, w.dir); !filepath.IsAbs(spec.Dir) {
 		spec.Dir = filepath.Join(w.dir, spec.Dir)

@@ -13,8 +13,8 @@ import (
 	"agentzero/bridge/phrase"
 )
 
-// ErrMoved is returned by Land if the user's branch is no longer where the trial found it.
-var ErrMoved = phrase.Errorf("work.moved", "the workspace's branch has moved since the trial, so nothing was merged: merge again")
+// ErrMoved is returned by Land if either branch is no longer where the trial found it.
+var ErrMoved = phrase.Errorf("work.moved", "a branch has moved since the trial, so nothing was merged: merge again")
 
 // Obstacle says why the result cannot go into the user's folder as that is now, or nil.
 func (t *Trial) Obstacle(ctx context.Context) error {
@@ -45,6 +45,9 @@ func (t *Trial) Land(ctx context.Context) error {
 	defer unlock()
 	if branch, head, err := r.standing(ctx); err != nil || branch != t.Onto || head != t.Head {
 		return cmp.Or(err, ErrMoved)
+	}
+	if t.git(ctx).commit("HEAD") != t.work.head {
+		return cmp.Or(ctx.Err(), ErrMoved)
 	}
 	if err := t.Obstacle(ctx); err != nil {
 		return err

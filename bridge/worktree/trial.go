@@ -94,16 +94,6 @@ func (r *Repo) standing(ctx context.Context) (branch, head string, err error) {
 	return strings.TrimPrefix(branch, "refs/heads/"), head, err
 }
 
-// Current reports whether the user's branch and the worktree's files are still those of the trial.
-func (t *Trial) Current(ctx context.Context) bool {
-	branch, head, err := t.repo.standing(ctx)
-	if err != nil || branch != t.Onto || head != t.Head {
-		return false
-	}
-	now, err := t.snapshot(ctx, t.message)
-	return err == nil && now.tree == t.work.tree
-}
-
 // CatchUp commits what is loose in the worktree and merges the user's branch into it, so that its owner
 // has the trial's result before them. Conflicts are left in the files, between markers.
 func (t *Trial) CatchUp(ctx context.Context) error {

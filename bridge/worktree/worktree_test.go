@@ -129,12 +129,10 @@ func TestAConflictIsResolvedInTheWorktree(t *testing.T) {
 		t.Errorf("what it has caught up with counts as its own: %+v", work)
 	}
 	trial := r.try(tree)
-	if !trial.Current(ctx) {
-		t.Error("a trial is stale at once")
-	}
+	r.sh(tree.Dir, "echo unseen > late") // what was not in the trial is not merged
 	r.must(trial.Land(ctx))
 	r.shows(r.Top, `sed -n 5,7p a.txt; git status --porcelain`, "theirs\nours\n6")
-	r.shows(tree.Dir, `git status --porcelain; ! git rev-parse -q --verify MERGE_HEAD`, "")
+	r.shows(tree.Dir, `git status --porcelain; ! git rev-parse -q --verify MERGE_HEAD`, "?? late")
 }
 
 func TestRemovingKeepsTheWorkOnABranch(t *testing.T) {

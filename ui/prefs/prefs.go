@@ -23,6 +23,7 @@ type Settings struct {
 	History   History    `toml:"history"`
 	Providers []Provider `toml:"providers"`
 	Rules     []Rule     `toml:"rules"`
+	Worktrees []Worktree `toml:"worktrees,omitempty"`
 }
 
 // Provider is a named model server. It never holds a key.
@@ -48,6 +49,7 @@ type Agent struct {
 	MaxRefusedRounds int      `toml:"max_refused_rounds"`
 	ContextTokens    int      `toml:"context_tokens"`
 	ReplyTokens      int      `toml:"reply_tokens"`
+	PeerControl      bool     `toml:"peer_control"` // what runs in a tab may use "agentzero mcp --control"
 }
 
 // Terminal holds what tabs run and how they look.
@@ -112,6 +114,7 @@ func Defaults() Settings {
 // Clone returns a copy that shares nothing.
 func (s Settings) Clone() Settings {
 	s.Providers, s.Rules = slices.Clone(s.Providers), slices.Clone(s.Rules)
+	s.Worktrees = slices.Clone(s.Worktrees)
 	return s
 }
 

@@ -20,8 +20,10 @@ type Turn struct {
 	Run    string // a shell command
 	Behind bool   // Claude Code is to run it in the background
 	Report string // for bot-chat, or for our MCP tool where the CLI offers it
-	Say    string
-	Fail   bool // an API error instead
+	// Tool is any other tool of Claude Code's, such as an MCP server's, and Args its arguments in JSON.
+	Tool, Args string
+	Say        string
+	Fail       bool // an API error instead
 }
 
 // Prompt is a request that began a turn.

@@ -97,8 +97,11 @@ func named(w io.Writer, name, fields string) {
 func anthropic(w io.Writer, id string, turn Turn) {
 	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":`+quoted(turn.Say)+`}`, "end_turn"
 	if turn.Run != "" {
-		block = `{"type":"tool_use","id":"toolu_` + id + `","name":"Bash","input":{}}`
-		delta, stop = `{"type":"input_json_delta","partial_json":`+quoted(shellArgs(turn))+`}`, "tool_use"
+		turn.Tool, turn.Args = "Bash", shellArgs(turn)
+	}
+	if turn.Tool != "" {
+		block = `{"type":"tool_use","id":"toolu_` + id + `","name":` + quoted(turn.Tool) + `,"input":{}}`
+		delta, stop = `{"type":"input_json_delta","partial_json":`+quoted(turn.Args)+`}`, "tool_use"
 	}
 	named(w, "message_start", `"message":{"id":"msg_`+id+`","type":"message","role":"assistant","model":"mock",`+
 		`"content":[],"usage":{"input_tokens":1,"output_tokens":1}}`)
