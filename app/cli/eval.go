@@ -21,7 +21,7 @@ import (
 
 type evalCmd struct {
 	modelFlags
-	Set         string   `enum:"all,tune,held" default:"all" help:"Which tasks: all, tune or held."`
+	Set         string   `enum:"all,tune,held,team,team-held" default:"all" help:"Which tasks: all, tune, held, team or team-held."`
 	Only        []string `placeholder:"TASK" help:"Just these tasks, by name or by a glob such as 'git-*'."`
 	Resume      string   `placeholder:"FILE" help:"Keep each task's result in this file, and skip those that are there."`
 	Transcripts string   `placeholder:"DIR" help:"Write each task's events to this folder, as JSON lines."`

@@ -24,6 +24,7 @@ type scriptCmds struct {
 	Wait waitCmd `cmd:"" help:"Wait for a tab's job, or for the run, and print its result."`
 	Ask  askCmd  `cmd:"" help:"Give a workspace's moderator a goal, and print its answer."`
 	Stop stopCmd `cmd:"" help:"Stop a workspace's run, as Esc does."`
+	Work workCmd `cmd:"" help:"List, open, compare, merge and remove worktrees."`
 }
 
 type scripted struct {

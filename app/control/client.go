@@ -51,7 +51,7 @@ func (c Client) post(ctx context.Context, command string, req request) (io.ReadC
 	if err != nil {
 		return nil, fmt.Errorf("%w (%w)", ErrNoEngine, errors.Unwrap(err))
 	}
-	if resp.StatusCode != http.StatusOK {
+	if resp.StatusCode != http.StatusOK && resp.StatusCode != http.StatusSwitchingProtocols {
 		defer resp.Body.Close()
 		if resp.StatusCode == http.StatusNotFound {
 			return nil, ErrOlder

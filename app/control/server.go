@@ -81,6 +81,12 @@ func Claim(dir string) (*Server, error) {
 	mux.Handle("POST /wait", answer(s, s.wait))
 	mux.Handle("POST /stop", answer(s, s.stop))
 	mux.Handle("POST /forget", answer(s, s.forget))
+	mux.Handle("POST /work/list", answer(s, s.works))
+	mux.Handle("POST /work/open", answer(s, s.openWork))
+	mux.Handle("POST /work/diff", answer(s, s.workDiff))
+	mux.Handle("POST /work/merge", answer(s, s.merge))
+	mux.Handle("POST /work/remove", answer(s, s.removeWork))
+	mux.Handle("POST /agent", s.handle(s.serveAgent))
 	mux.Handle("POST /ask", s.handle(s.ask))
 	mux.HandleFunc("POST "+link.Prefix, s.serveWindow)
 
@@ -135,6 +141,7 @@ type request struct {
 	Text     string           `json:"text,omitempty"`
 	Key      string           `json:"key,omitempty"`
 	Dir      string           `json:"dir,omitempty"`
+	Check    string           `json:"check,omitempty"`
 	Lines    int              `json:"lines,omitempty"`
 	Job      int64            `json:"job,omitempty"`
 	Open     []roster.TabSpec `json:"open,omitempty"`
