@@ -38,7 +38,12 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/djherbis/times v1.6.0
+require (
+	github.com/alecthomas/chroma/v2 v2.27.0
+	github.com/djherbis/times v1.6.0
+)
+
+require github.com/dlclark/regexp2/v2 v2.2.1 // indirect
 
 require (
 	github.com/BobuSumisu/aho-corasick v1.0.3 // indirect
@@ -62,7 +67,7 @@ require (
 )
 
 require (
-	fyne.io/systray v1.11.1-0.20250603113521-ca66a66d8b58 // indirect
+	fyne.io/systray v1.11.1-0.20250603113521-ca66a66d8b58
 	github.com/ActiveState/termtest/conpty v0.5.0 // indirect
 	github.com/Azure/go-ansiterm v0.0.0-20170929234023-d6e3b3328b78 // indirect
 	github.com/BurntSushi/toml v1.5.0 // indirect

@@ -27,8 +27,11 @@ const (
 	cmdNewTab commandID = iota
 	cmdSSH
 	cmdOtherCLI
+	cmdWorktree
 	cmdRenameTab
 	cmdCloseTab
+	cmdReview
+	cmdRemoveWorktree
 	cmdNextTab
 	cmdPreviousTab
 	cmdCopy
@@ -108,15 +111,18 @@ func (w *Window) setCommands() {
 		fullScreenKey = key{fyne.KeyF, primary | fyne.KeyModifierControl}
 	}
 	w.commands = []command{
-		cmdNewTab:      {name: words.T("New shell tab"), key: key{fyne.KeyT, primary}, run: func() { w.tabs.open(roster.TabSpec{}) }},
-		cmdSSH:         {name: words.T("New SSH tab…"), run: w.tabs.openSSH},
-		cmdOtherCLI:    {name: words.T("New tab with another AI CLI…"), run: w.tabs.openOtherCLI},
-		cmdRenameTab:   {name: words.T("Rename tab…"), key: key{fyne.KeyR, primary}, run: inTab(w.tabs.rename)},
-		cmdCloseTab:    {name: words.T("Close tab"), key: key{fyne.KeyW, primary}, run: inTab(w.tabs.close)},
-		cmdNextTab:     {name: words.T("Next tab"), key: key{fyne.KeyTab, fyne.KeyModifierControl}, run: func() { w.tabs.step(1) }},
-		cmdPreviousTab: {name: words.T("Previous tab"), key: key{fyne.KeyTab, fyne.KeyModifierControl | fyne.KeyModifierShift}, run: func() { w.tabs.step(-1) }},
-		cmdCopy:        {name: words.T("Copy"), key: key{fyne.KeyC, primary}, run: func() { w.edit(&fyne.ShortcutCopy{Clipboard: w.app.Clipboard()}) }},
-		cmdPaste:       {name: words.T("Paste"), key: key{fyne.KeyV, primary}, run: func() { w.edit(&fyne.ShortcutPaste{Clipboard: w.app.Clipboard()}) }},
+		cmdNewTab:         {name: words.T("New shell tab"), key: key{fyne.KeyT, primary}, run: func() { w.tabs.open(roster.TabSpec{}) }},
+		cmdSSH:            {name: words.T("New SSH tab…"), run: w.tabs.openSSH},
+		cmdOtherCLI:       {name: words.T("New tab with another AI CLI…"), run: w.tabs.openOtherCLI},
+		cmdWorktree:       {name: words.T("New tab in a worktree…"), run: w.review.offerWorktree},
+		cmdReview:         {name: words.T("Review changes"), key: key{fyne.KeyPeriod, shifted}, run: w.review.toggle},
+		cmdRemoveWorktree: {name: words.T("Remove worktree…"), run: inTab(w.review.remove)},
+		cmdRenameTab:      {name: words.T("Rename tab…"), key: key{fyne.KeyR, primary}, run: inTab(w.tabs.rename)},
+		cmdCloseTab:       {name: words.T("Close tab"), key: key{fyne.KeyW, primary}, run: inTab(w.tabs.close)},
+		cmdNextTab:        {name: words.T("Next tab"), key: key{fyne.KeyTab, fyne.KeyModifierControl}, run: func() { w.tabs.step(1) }},
+		cmdPreviousTab:    {name: words.T("Previous tab"), key: key{fyne.KeyTab, fyne.KeyModifierControl | fyne.KeyModifierShift}, run: func() { w.tabs.step(-1) }},
+		cmdCopy:           {name: words.T("Copy"), key: key{fyne.KeyC, primary}, run: func() { w.edit(&fyne.ShortcutCopy{Clipboard: w.app.Clipboard()}) }},
+		cmdPaste:          {name: words.T("Paste"), key: key{fyne.KeyV, primary}, run: func() { w.edit(&fyne.ShortcutPaste{Clipboard: w.app.Clipboard()}) }},
 		cmdFind: {name: words.T("Find in terminal"), key: key{fyne.KeyF, primary}, run: inTab(func(p *pane) {
 			w.panes.enter(p)
 			p.view.Find()

@@ -21,6 +21,7 @@ const (
 	ApprovalPage // Settings, at the approvals
 	HistoryPage
 	SetupPage
+	ReviewPage // the window's own, and not the host's
 )
 
 // pages is which of the host's screens are open.
@@ -36,8 +37,12 @@ func (pg *pages) open(page Page) {
 	was := pg.shown
 	pg.shown, pg.screen = page, nil
 	var content fyne.CanvasObject
-	if page != NoPage {
+	if page == ReviewPage {
+		content = pg.w.review.page
+	} else if page != NoPage {
 		content = pg.w.deps.Host.Screen(page)
+	}
+	if content != nil {
 		pg.screen = container.NewClip(content)
 	}
 	if was == HistoryPage && page != HistoryPage && pg.w.talk.past != nil {
@@ -66,6 +71,8 @@ func (pg *pages) drawTitle(s *sketch.Sketch, size fyne.Size) {
 	title := words.T("Settings")
 	if pg.shown == HistoryPage {
 		title = words.T("History")
+	} else if pg.shown == ReviewPage {
+		title = words.T("Review")
 	}
 	s.Text(sketch.R(16, 0, size.Width-60, size.Height), title, sketch.Style{Size: 15, Bold: true, Color: look.Text})
 	s.IconButton(sketch.R(size.Width-40, 6, 28, 28), sketch.Cross, look.Muted, words.T("Back to the terminal"), func() { pg.open(NoPage) })

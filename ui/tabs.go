@@ -54,7 +54,7 @@ func (ts *tabStrip) draw(s *sketch.Sketch, size fyne.Size) {
 	}
 	// The active tab keeps its whole name, and the others share what is left.
 	wanted := func(p *pane) float32 {
-		if p.info.Title != "" { // which may change all the time
+		if p.info.Title != "" || p.info.Work.Dir != "" { // which may change all the time
 			return widest
 		}
 		return min(max(bold.Width(p.info.Name)+trim, narrowest), widest)
@@ -116,12 +116,13 @@ func (ts *tabStrip) drawTab(s *sketch.Sketch, p *pane, r sketch.Rect) {
 	if active || p.printed {
 		room -= 18
 	}
-	if taken := s.Text(sketch.R(r.X+32, 0, room, r.H), p.info.Name, st) + 6; room-taken > 30 {
-		s.Text(sketch.R(r.X+32+taken, 0, room-taken, r.H), p.info.Title, caption)
+	name := drawWork(s, p.info.Work, sketch.R(r.X+32, 0, room, r.H))
+	if taken := s.Text(name, p.info.Name, st) + 6; room-taken > 30 {
+		s.Text(sketch.R(name.X+taken, name.Y, room-taken, name.H), p.info.Title, caption)
 	}
 	s.Spot(sketch.Spot{
 		Rect: r, Quiet: active, Tap: func() { ts.w.panes.enter(p) }, Double: func() { ts.rename(p) }, Menu: ts.menu(p),
-		Hint: dotted(p.info.Name, m.word, cmp.Or(p.info.Running, p.info.Title, p.info.Dir)),
+		Hint: dotted(p.info.Name, p.info.Work.Branch, m.word, cmp.Or(p.info.Running, p.info.Title, p.info.Dir)),
 	})
 	if active {
 		s.IconButton(sketch.R(r.X+r.W-25, 10, 20, 20), sketch.Cross, look.Muted, ts.w.command(cmdCloseTab).hint(), func() { ts.close(p) })
@@ -144,6 +145,7 @@ func (ts *tabStrip) menu(p *pane) func(fyne.Position) {
 		if ps.here().Tree(p.info.ID).Split() {
 			items = append(items, item(cmdDetach, func() { ps.detach(p) }))
 		}
+		items = append(items, ts.w.review.menu(p)...)
 		ts.w.dialogs.popUp(at, append(items, item(cmdRenameTab, func() { ts.rename(p) }), item(cmdCloseTab, func() { ts.close(p) }))...)
 	}
 }

@@ -24,6 +24,7 @@ type Deps struct {
 	Stage    engine.Stage
 	Bots     engine.Bots
 	Undo     engine.Undo
+	Work     engine.Work
 	News     *mailbox.Box[engine.News] // has the first already
 	Settings prefs.Store
 }
@@ -47,6 +48,7 @@ type Window struct {
 	statusBar *statusBar
 	dialogs   *dialogs
 	undo      *undoer
+	review    *reviewer
 
 	focus    fyne.Focusable // what had it last
 	inFront  bool
@@ -69,6 +71,7 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	w := &Window{deps: deps, app: app, win: win, prefs: deps.Settings.Get(), state: readState(deps.Host.Layout())}
 	UseLanguage(w.prefs.Language)
 	w.pages, w.dialogs, w.undo = &pages{w: w}, &dialogs{w: w}, &undoer{w: w, undone: map[string]string{}}
+	w.review = newReviewer(w)
 	w.sidebar, w.tabs, w.panes, w.statusBar = newSidebar(w), newTabStrip(w), newPanes(w), newStatusBar(w)
 	w.divider, w.talk, w.prompt = newDivider(w), newConversations(w), newPrompt(w)
 	// SetContent would first lay it out at its least size, and so resize every shell twice.
@@ -165,6 +168,7 @@ func (w *Window) redraw() {
 	}
 	w.state.NoCards = w.state.NoCards && w.talk.deck.Approval() == nil
 	w.arrange(w.root.Size())
+	w.review.follow()
 	for _, board := range []fyne.Widget{w.sidebar, w.tabs, w.panes.board, w.talk.strip, w.statusBar, w.prompt.bar} {
 		board.Refresh()
 	}

@@ -29,7 +29,7 @@ type host struct {
 func newHost(engine *remote.Client, a fyne.App, win fyne.Window) *host {
 	h := &host{Client: engine}
 	h.window = ui.New(a, win, ui.Deps{
-		Host: h, Link: engine, Stage: engine.Stage(), Bots: engine.Bots(), Undo: engine.Undo(), News: engine.News, Settings: engine.Settings(),
+		Host: h, Link: engine, Stage: engine.Stage(), Bots: engine.Bots(), Undo: engine.Undo(), Work: engine.Work(), News: engine.News, Settings: engine.Settings(),
 	})
 	h.setup = setup.New(setup.Deps{
 		Models: engine.Models(), Settings: engine.Settings(), Window: win,

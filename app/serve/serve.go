@@ -82,6 +82,7 @@ func Start(options Options) (*Server, error) {
 	s.answerStage()
 	s.answerBots()
 	s.answerRecords()
+	s.answerWorktrees()
 	s.answerModels()
 	s.working.Go(s.mind)
 	s.working.Go(func() { s.Settings.Follow(s.quit, func() { _ = s.Settings.Reload() }) }) // a window reports a mistake

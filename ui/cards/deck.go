@@ -27,6 +27,7 @@ type Deck struct {
 	// above the cards that came meanwhile, of which there are passed.
 	pinned *Card
 	passed int
+	guests []*Card // the pending approvals of callers outside any run
 	// explained is set when a card already says why the next call is refused.
 	explained bool
 	// approved is the diff that the last approval showed, which its call need not show again.
@@ -43,6 +44,8 @@ func NewDeck(past ...event.Event) *Deck {
 		d.Add(e)
 	}
 	if len(past) > 0 {
+		d.liftGuest()
+		d.guests = nil
 		d.settle(past[len(past)-1].Time)
 	}
 	return d
@@ -110,6 +113,7 @@ func (d *Deck) Add(e event.Event) {
 	d.changes++
 	run := d.runOf(e)
 	defer d.noteCause(e)
+	defer d.seatGuest(e)
 	switch e.Type {
 	case event.Phased:
 		d.phase(run, e)
@@ -187,7 +191,7 @@ func (d *Deck) pin(kind Kind, e event.Event) *Card {
 }
 
 func (d *Deck) unpin(at time.Time) {
-	if d.pinned == nil {
+	if d.liftGuest(); d.pinned == nil {
 		return
 	}
 	d.pinned.finish(at)

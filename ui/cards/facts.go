@@ -69,7 +69,7 @@ func (p *pen) undo() {
 		p.fact(sketch.Undo, look.Waiting, words.T("You have undone this run."))
 		button.Label = words.T("Undo the undo…")
 	}
-	p.buttons(button)
+	p.buttons(button, sketch.Button{Label: words.T("Review"), Tap: func() { act.Review(e.Run) }})
 }
 
 // fact writes a line of our own, beside an icon.

@@ -25,6 +25,7 @@ type Actions interface {
 	// ChoiceKey returns a choice's letter, if it has one, and what is held with it.
 	ChoiceKey(Choice) (held, letter string)
 	Undo(run string)
+	Review(run string)
 	Undone(run string) bool
 	Skip(background bool)
 	Stop()

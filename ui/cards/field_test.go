@@ -26,6 +26,7 @@ type recorder struct {
 
 func (r *recorder) Decide(_ event.Event, c Choice)      { r.choices = append(r.choices, c) }
 func (*recorder) ChoiceKey(Choice) (string, string)     { return "Ctrl+Shift", "K" }
+func (r *recorder) Review(string)                       {}
 func (r *recorder) Undo(run string)                     { r.undone = run }
 func (r *recorder) Undone(run string) bool              { return r.undone == run }
 func (*recorder) InView(*Run)                           {}

@@ -63,7 +63,7 @@ type pen struct {
 }
 
 func (f *Field) lay(c *Card, width float32, now time.Time) *layout {
-	l, face := &layout{}, c.face(now)
+	l, face := &layout{}, c.signed(c.face(now))
 	p := &pen{Sketch: &l.Sketch, x: slab + pad, y: header - 2, width: width - slab - 2*pad, field: f, card: c, fold: f.folds[c], now: now}
 	if face.slim && (!face.opens || p.fold != unfolded) {
 		p.row(l, c.rowFace(face))

@@ -91,7 +91,7 @@ func (d *Deck) noteCause(e event.Event) {
 func (d *Deck) tool(e event.Event) {
 	e.Diff, d.edited, d.approved = d.edited, "", ""
 	switch {
-	case d.runs[e.Run] == nil: // of a conversation that the user has left
+	case d.runs[e.Run] == nil && e.Caller == event.ByRun: // of a conversation that the user has left
 	case e.Refused != "" && d.explained:
 	case e.Refused != "":
 		e.Text, e.Phrases.Text = e.Refused, e.Phrases.Refused
@@ -106,6 +106,10 @@ func (d *Deck) tool(e event.Event) {
 }
 
 func (d *Deck) approval(run *Run, e event.Event) {
+	if e.Caller != event.ByRun {
+		d.guestApproval(e)
+		return
+	}
 	if e.Decision == event.Pending {
 		d.pin(Approval, e)
 		run.begin(user, asked, e.Time)
