@@ -41,6 +41,7 @@ type savedTab struct {
 	Profile string `json:"profile,omitempty"`
 	Command string `json:"command,omitempty"`
 	Dir     string `json:"dir"`
+	Root    string `json:"root,omitempty"`    // its worktree
 	Session string `json:"session,omitempty"` // the id of a peer's own conversation
 	Screen  string `json:"screen,omitempty"`  // the key of a shell's savedScreen
 }
@@ -119,7 +120,7 @@ func (s *session) restoreTab(workspace roster.WorkspaceID, root string, t savedT
 	if !taken(t.Name) && slices.ContainsFunc(s.options.Tabs, func(asked roster.TabSpec) bool { return strings.EqualFold(asked.Name, t.Name) }) {
 		return nil
 	}
-	spec := roster.TabSpec{Workspace: workspace, Name: t.Name, Profile: t.Profile, Dir: t.Dir}
+	spec := roster.TabSpec{Workspace: workspace, Name: t.Name, Profile: t.Profile, Dir: t.Dir, Root: t.Root}
 	switch words := strings.Fields(t.Command); {
 	case len(words) == 0:
 	case len(words) == 2 && words[0] == "ssh":
@@ -196,7 +197,7 @@ func (s *session) save() {
 			if t.Spec.Profile == "" && t.Spec.Command != "" {
 				t.Spec.Profile = t.Profile
 			}
-			kept := savedTab{Name: t.Name, Profile: t.Spec.Profile, Command: t.Spec.Command, Dir: t.Dir}
+			kept := savedTab{Name: t.Name, Profile: t.Spec.Profile, Command: t.Spec.Command, Dir: t.Dir, Root: t.Spec.Root}
 			if t.Spec.Profile != roster.ShellProfile {
 				kept.Session = t.Session
 			} else if shell, err := s.Stage.Tab(t.Name); err == nil {

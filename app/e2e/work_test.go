@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"agentzero/agent/tools"
 	"agentzero/app/control"
 	"agentzero/app/e2e/script"
+	"agentzero/app/serve"
 	"agentzero/bridge/testkit"
 )
 
@@ -75,6 +77,16 @@ func TestWorktreesFromTheCommandLine(t *testing.T) {
 	}
 	contains(t, u.start("work", "list").exits(0).out.String(), "missing")
 	contains(t, u.start("work", "merge", "gone").exits(1).err.String(), "has been removed")
+
+	// The next engine brings a tab back in its worktree, or not at all.
+	engine.Close()
+	engine, err := serve.Start(serve.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer engine.Close()
+	contains(t, fmt.Sprint(engine.Problems), "has been removed")
+	equal(t, "tabs of the worktrees", fmt.Sprint(u.works()[0].Tab, u.works()[1].Tab), "가지")
 	u.start("work", "remove", "gone").exits(0)
 	contains(t, u.start("work", "remove", "가지").exits(0).out.String(), "agentzero/가지 is kept")
 	equal(t, "worktrees", len(u.works()), 0)
