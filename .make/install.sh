@@ -10,7 +10,8 @@ app=$HOME/Applications/AgentZero.app
 
 case ${1-} in '' | --remove) ;; *) echo "usage: [PREFIX=folder] $0 [--remove]" >&2 && exit 2 ;; esac
 # A running program cannot be overwritten, but it can be removed.
-rm -rf "$prefix/bin/agentzero" "$entry" "$prefix/share/doc/agentzero" "$prefix"/share/icons/hicolor/*/apps/agentzero.*
+rm -rf "$prefix/bin/agentzero" "$entry" "$prefix/share/doc/agentzero" "$prefix"/share/icons/hicolor/*/apps/agentzero.* \
+	"$prefix/share/bash-completion/completions/agentzero" "$prefix/share/zsh/site-functions/_agentzero" "$prefix/share/fish/vendor_completions.d/agentzero.fish"
 [ "$(uname)" != Darwin ] || rm -rf "$app"
 if [ -n "${1-}" ]; then
 	echo "Removed AgentZero from $prefix."

@@ -53,6 +53,10 @@ tree_linux() {
 	cp assets/agentzero.desktop "$share/applications/"
 	cp assets/icon.png "$share/icons/hicolor/512x512/apps/agentzero.png"
 	cp assets/icon.svg "$share/icons/hicolor/scalable/apps/agentzero.svg"
+	mkdir -p "$share/bash-completion/completions" "$share/zsh/site-functions" "$share/fish/vendor_completions.d"
+	cp assets/completion/agentzero.bash "$share/bash-completion/completions/agentzero"
+	cp assets/completion/agentzero.zsh "$share/zsh/site-functions/_agentzero"
+	cp assets/completion/agentzero.fish "$share/fish/vendor_completions.d/"
 	manual "$share/doc/agentzero"
 }
 
@@ -76,6 +80,7 @@ package_linux() {
 	cp .make/install.sh "$work/$name/"
 	tar -czf "dist/$name.tar.gz" --owner=0 --group=0 -C "$work" "$name"
 	have dpkg-deb || { echo "No .deb: that needs dpkg-deb." && return; }
+	mv "$work/deb/usr/share/zsh/site-functions" "$work/deb/usr/share/zsh/vendor-completions" # where Debian's zsh looks
 	libc=$(objdump -T "$work/deb/usr/bin/agentzero" | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)
 	cat >"$work/deb/DEBIAN/control" <<-TEXT
 		Package: agentzero

@@ -33,7 +33,7 @@ const (
 type root struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Window windowCmd `cmd:"" default:"withargs" help:"Open the window. This is the default."`
+	Window windowCmd `cmd:"" default:"withargs" help:"Open the window. This is the default: agentzero [DIR] [-e COMMAND...]."`
 	Run    runCmd    `cmd:"" help:"Reach a goal without a window."`
 	scriptCmds
 	engineCmds
@@ -44,6 +44,8 @@ type root struct {
 	Eval    evalCmd    `cmd:"" help:"Measure a model on real terminal tasks."`
 	Screen  screenCmd  `cmd:"" help:"Print the screen that a terminal recording leaves."`
 	peerCmds
+	Completion completionCmd `cmd:"" help:"Print a shell's completion script."`
+	Help       helpCmd       `cmd:"" help:"Explain a command."`
 }
 
 // console is what a command runs with. Its context ends on Ctrl+C or SIGTERM.
@@ -80,15 +82,29 @@ func Main(args []string) int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	con := &console{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr}
 
-	parser := kong.Must(&root{}, kong.Name("agentzero"),
+	parser, args := newParser(), args[1:]
+	table := parser.Model.Node
+	if len(args) > 0 && args[0] == completeWord {
+		complete(ctx, con.out, table, args[1:])
+		return exitComplete
+	}
+	if err := mistyped(table, args); err != nil {
+		return con.report(usage(err))
+	}
+	command, err := parser.Parse(joinExecuted(table, args))
+	if err != nil && strings.HasSuffix(err.Error(), "?") { // it has a suggestion
+		return con.report(usage(err))
+	} else if err != nil {
+		return con.report(usage(fmt.Errorf(`%w: see "%s"`, err, helpFor(locate(table, args).command))))
+	}
+	return con.report(command.Run(con))
+}
+
+func newParser() *kong.Kong {
+	return kong.Must(&root{}, kong.Name("agentzero"),
 		kong.Description("A terminal in which a local model runs commands, waits for them and reports."),
 		kong.Vars{"version": "agentzero " + Version},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	command, err := parser.Parse(args[1:])
-	if err != nil {
-		return con.report(usage(fmt.Errorf(`%w: see "agentzero --help"`, err)))
-	}
-	return con.report(command.Run(con))
 }
 
 func (c *console) report(err error) int {

@@ -50,7 +50,7 @@ func (cmd *historyListCmd) Run(c *console) error {
 
 // pastRun is the argument of the commands that take one run.
 type pastRun struct {
-	ID string `arg:"" name:"run" help:"The run's id, or \"last\"."`
+	ID string `arg:"" name:"run" help:"The run's id, its first four characters or more, or \"last\"."`
 }
 
 func (p pastRun) events(j *journal.Journal) ([]event.Event, error) {
@@ -60,11 +60,23 @@ func (p pastRun) events(j *journal.Journal) ([]event.Event, error) {
 			id = runs[0].ID
 		}
 	}
+	id, err := resolveRun(j, id)
+	if err != nil {
+		return nil, err
+	}
 	events, err := j.Events(id)
 	if errors.Is(err, journal.ErrNoRun) {
 		return nil, usage(fmt.Errorf(`%w: "agentzero history" lists the runs`, err))
 	}
 	return events, err
+}
+
+func resolveRun(j *journal.Journal, short string) (string, error) {
+	id, err := j.Resolve(short)
+	if errors.Is(err, journal.ErrAmbiguous) {
+		return "", usage(fmt.Errorf("%w: give more of the id", err))
+	}
+	return id, err
 }
 
 type historyShowCmd struct {

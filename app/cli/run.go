@@ -15,6 +15,7 @@ type runCmd struct {
 	sessionFlags
 	Allow     []string      `sep:"none" placeholder:"edits|PROGRAM" help:"What needs no approval: edits, or a program with its subcommand. Repeatable."`
 	InputWait time.Duration `default:"10s" help:"How long a silent pipe on standard input is awaited. 0 reads none."`
+	Continue  bool          `short:"c" help:"Go on with the conversation of the last run in this folder."`
 	JSON      bool          `help:"Print events on standard output instead of the answer."`
 	Goal      []string      `arg:"" help:"What to do, in your own words."`
 }
@@ -37,6 +38,11 @@ func (r *runCmd) Run(c *console) error {
 		_, _ = fmt.Fprintln(c.err, "agentzero:", problem)
 	}
 
+	if r.Continue {
+		if err := takeUp(engine); err != nil {
+			return err
+		}
+	}
 	asker := newAsker(c)
 	out := &steps{console: c, json: r.JSON, folds: asker.attended()}
 	input, err := out.input(r.InputWait)

@@ -16,6 +16,7 @@ import (
 
 type serveCmd struct {
 	sessionFlags
+	executing
 	OnDemand bool `hidden:"" help:"A window has started it."`
 }
 
@@ -27,6 +28,7 @@ func (cmd *serveCmd) Run(c *console) error {
 	// A hang-up, which a logout sends, does not end it.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	options.Tabs = append(options.Tabs, cmd.tabs()...)
 	server, err := serve.Start(serve.Options{Options: options, Version: Version, OnDemand: cmd.OnDemand})
 	if cmd.OnDemand && errors.Is(err, serve.ErrRunning) {
 		_, err = fmt.Fprintln(c.out, remote.Busy)

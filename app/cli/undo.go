@@ -9,10 +9,11 @@ import (
 	"agentzero/agent/undo"
 	"agentzero/app"
 	"agentzero/app/home"
+	"agentzero/app/journal"
 )
 
 type undoCmd struct {
-	ID string `arg:"" optional:"" name:"run" help:"The run's id. By default, the last run that changed files in this folder."`
+	ID string `arg:"" optional:"" name:"run" help:"The run's id, or its first four characters or more. By default, the last run that changed files in this folder."`
 }
 
 func (cmd *undoCmd) Run(c *console) error {
@@ -27,6 +28,13 @@ func (cmd *undoCmd) Run(c *console) error {
 		}
 	}
 	plan, err := store.Plan(run)
+	if errors.Is(err, undo.ErrNoRun) { // only a short id needs the journal
+		j, _ := journal.Open(dirs.Journal)
+		defer j.Close()
+		if run, err = resolveRun(j, run); err == nil {
+			plan, err = store.Plan(run)
+		}
+	}
 	if errors.Is(err, undo.ErrNoRun) {
 		return usage(fmt.Errorf(`%w: "agentzero history" lists the runs`, err))
 	} else if err != nil {

@@ -12,12 +12,15 @@ import (
 )
 
 func (w *windowCmd) Run(c *console) error {
+	if err := w.settle(); err != nil {
+		return err
+	}
 	options, err := w.options()
 	if err != nil {
 		return err
 	}
 	launch := desktop.Launch{
-		Hello: remote.Hello{Flags: w.flags(), Dir: w.Dir, Tabs: options.Tabs, Alone: !w.NewWindow},
+		Hello: remote.Hello{Flags: w.flags(), Dir: w.Dir, Tabs: append(options.Tabs, w.tabs()...), Alone: !w.NewWindow},
 		Host:  strings.TrimSpace(w.Host), Sized: w.Size != "", Version: Version,
 	}
 	if launch.Host == "" && w.Dir != "" {
@@ -28,6 +31,9 @@ func (w *windowCmd) Run(c *console) error {
 	}
 	for _, tab := range w.Tab {
 		launch.ServeArgs = append(launch.ServeArgs, "--tab="+tab)
+	}
+	if w.Execute != "" {
+		launch.ServeArgs = append(launch.ServeArgs, "--execute="+w.Execute)
 	}
 	if launch.Sized {
 		launch.ServeArgs = append(launch.ServeArgs, "--size="+w.Size)

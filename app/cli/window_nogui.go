@@ -4,7 +4,10 @@ package cli
 
 import "errors"
 
-func (*windowCmd) Run(*console) error {
+func (w *windowCmd) Run(*console) error {
+	if err := w.settle(); err != nil {
+		return err
+	}
 	return usage(errors.New(`this build has no window: use "agentzero run GOAL" or "agentzero serve", or install the desktop build`))
 }
 

@@ -14,7 +14,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -79,6 +81,21 @@ func Quote(shell, word string) string {
 		return d.quote(word)
 	}
 	return dialects["bash"].quote(word)
+}
+
+var bare = regexp.MustCompile(`^[\w./:@%+,-]+$`)
+
+// Join makes a command line of words, as a tab's Command is read on this system.
+func Join(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if runtime.GOOS == "windows" && (word == "" || strings.ContainsAny(word, " \t\"")) {
+			quoted[i] = `"` + strings.ReplaceAll(word, `"`, `\"`) + `"`
+		} else if runtime.GOOS != "windows" && !bare.MatchString(word) {
+			quoted[i] = Quote("", word)
+		}
+	}
+	return strings.Join(quoted, " ")
 }
 
 func quoter(oldnew ...string) func(string) string {

@@ -82,5 +82,6 @@ func TestRealCLIAsksForTrust(t *testing.T) {
 		}
 		r.ends(job.SourceTurn, "Trusted.")
 		r.submitted("Trusted.")
+		r.sessionOtherThan("")
 	}, "RIG_UNTRUSTED=1")
 }
