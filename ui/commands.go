@@ -14,6 +14,7 @@ import (
 // command is one thing that the user can do by menu, palette or key.
 type command struct {
 	name    string
+	setting string // its name under [keys], if it has one
 	key     key
 	run     func()
 	repeats bool // while its key is held
@@ -183,7 +184,7 @@ func (w *Window) setCommands() {
 		cmdQuit:        {name: words.T("Quit"), key: key{fyne.KeyQ, primary}, run: w.quit},
 	}
 	w.commands = append(w.commands, w.movingCommands()...)
-	if mac {
+	if w.rebind(); mac {
 		w.setNativeMenu()
 	}
 }

@@ -47,8 +47,11 @@ func (w *Window) Continue(events []event.Event) { w.talk.resume(events) }
 // SaveFile asks where to save a text, and writes it there.
 func (w *Window) SaveFile(name, text string) { w.dialogs.saveFile(name, text) }
 
-// ModelChanged redraws the status bar.
-func (w *Window) ModelChanged() { w.statusBar.Refresh() }
+// ModelChanged redraws the status bar, and sends a goal that has waited for a model.
+func (w *Window) ModelChanged() {
+	w.statusBar.Refresh()
+	w.prompt.modelChanged()
+}
 
 // Suggest puts a goal in the prompt box, for the user to change or send.
 func (w *Window) Suggest(goal string) {

@@ -6,6 +6,7 @@ import (
 
 	"agentzero/bridge/roster"
 	"agentzero/bridge/screen"
+	"agentzero/ui/prefs"
 	"agentzero/ui/term"
 )
 
@@ -25,7 +26,11 @@ func (w *Window) Key(stroke screen.Stroke, composed bool) bool {
 	k := keyOf(stroke)
 	// That Esc was meant for the syllable. Only a program hears of it, as Vim's users expect.
 	ends := composed && k == key{name: fyne.KeyEscape}
-	if stroke.Action != screen.Release && !stroke.Modifier() && !ends && w.press(k, stroke.Action == screen.Repeat) {
+	pressed := stroke.Action != screen.Release && !stroke.Modifier()
+	if recorder, ok := w.win.Canvas().Focused().(interface{ Record(prefs.Chord) bool }); ok && pressed && recorder.Record(chordOf(stroke)) {
+		return true
+	}
+	if pressed && !ends && w.press(k, stroke.Action == screen.Repeat) {
 		return true
 	}
 	if view, ok := w.Typing().(*term.View); ok {
@@ -38,6 +43,9 @@ func (w *Window) Key(stroke screen.Stroke, composed bool) bool {
 func (w *Window) press(k key, repeat bool) bool {
 	w.take() // a key means what it does by the latest events, drawn or not
 	name, canvas := k.name, w.win.Canvas()
+	if k.name == "" {
+		return false
+	}
 	if k == w.command(cmdStop).key {
 		w.talk.bot().Cancel()
 		return true
@@ -55,7 +63,7 @@ func (w *Window) press(k key, repeat bool) bool {
 	}
 	w.refocus()
 	for _, c := range w.commands {
-		if c.key == k && k.name != "" && (c.when == nil || c.when()) {
+		if c.key == k && (c.when == nil || c.when()) {
 			if !repeat || c.repeats {
 				c.run()
 			}

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -22,16 +23,16 @@ func (w *Window) movingCommands() (commands []command) {
 		layout.Left:  {fyne.KeyLeft, words.T("Go to the pane on the left"), words.T("Move the tab left"), words.T("Move the pane's edge left")},
 		layout.Up:    {fyne.KeyUp, words.T("Go to the pane above"), words.T("Move the tab up"), words.T("Move the pane's edge up")},
 	} {
-		side := layout.Direction(side)
+		side, toward := layout.Direction(side), "_"+strings.ToLower(string(s.arrow))
 		commands = append(commands,
-			command{name: s.focus, key: key{s.arrow, primary | shift}, run: func() { ps.focusToward(side) }, when: ps.inSplit},
-			command{name: s.move, key: key{s.arrow, primary | alt | shift}, run: func() { ps.moveToward(side) }},
-			command{name: s.resize, key: key{s.arrow, alt | shift}, run: func() { ps.nudgeToward(side) }, when: ps.inSplit, repeats: true})
+			command{name: s.focus, setting: "focus" + toward, key: key{s.arrow, primary | shift}, run: func() { ps.focusToward(side) }, when: ps.inSplit},
+			command{name: s.move, setting: "move" + toward, key: key{s.arrow, primary | alt | shift}, run: func() { ps.moveToward(side) }},
+			command{name: s.resize, setting: "resize" + toward, key: key{s.arrow, alt | shift}, run: func() { ps.nudgeToward(side) }, when: ps.inSplit, repeats: true})
 	}
 	for n := 1; n <= 9; n++ {
-		c := command{name: words.T("Go to tab %d", n), key: key{fyne.KeyName(strconv.Itoa(n)), primary}, run: func() { w.tabs.goTo(n) }}
+		c := command{name: words.T("Go to tab %d", n), setting: "tab_" + strconv.Itoa(n), key: key{fyne.KeyName(strconv.Itoa(n)), primary}, run: func() { w.tabs.goTo(n) }}
 		if n == 9 {
-			c.name = words.T("Go to the last tab")
+			c.name, c.setting = words.T("Go to the last tab"), "last_tab"
 		}
 		commands = append(commands, c)
 	}

@@ -126,7 +126,7 @@ func (ps *panes) adopt(workspace roster.WorkspaceID, info roster.Tab) *pane {
 		return nil
 	}
 	p := &pane{tab: tab, info: info, workspace: workspace, shown: true, view: term.New(tab, tab.Screen(), ps.options())}
-	p.view.OnZoom = ps.zoomText
+	p.view.OnZoom, p.view.OnLines = ps.zoomText, ps.w.dialogs.askPaste
 	p.view.OnSelect = ps.w.talk.field.Deselect // so that Copy takes what was selected last
 	p.view.OnAsk = func(c screen.Command) { ps.w.talk.askWhy(p, c) }
 	p.view.OnOpen = func(place editor.Place) { ps.w.tabs.openFile(p, place) }

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/dustin/go-humanize"
 
 	"agentzero/ui/words"
@@ -33,4 +35,25 @@ type abridged struct {
 
 func (a abridged) Content() string {
 	return a.prompt.abridge(strings.ReplaceAll(a.Clipboard.Content(), "\r\n", "\n"))
+}
+
+// askPaste shows the start of what a program that cannot tell a paste from typing is about to be given.
+func (ds *dialogs) askPaste(text string, send func()) {
+	const shown, width = 6, 60
+	lines := strings.Split(strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n"), "\n")
+	var start []string
+	for _, line := range lines[:min(len(lines), shown)] {
+		start = append(start, ansi.Truncate(ansi.Strip(line), width, "…"))
+	}
+	if len(lines) > shown {
+		start = append(start, "…")
+	}
+	ds.ask(question{
+		title: words.T("Paste %d lines?", len(lines)), text: words.T("This program takes them as typed, so each line may run at once."), yes: words.T("Paste"),
+		detail: &widget.Label{Text: strings.Join(start, "\n"), TextStyle: fyne.TextStyle{Monospace: true}, Truncation: fyne.TextTruncateClip},
+		do: func(string) error {
+			send()
+			return nil
+		},
+	})
 }

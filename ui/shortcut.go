@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"agentzero/bridge/screen"
+	"agentzero/ui/prefs"
 )
 
 const mac = runtime.GOOS == "darwin"
@@ -44,12 +45,17 @@ var modifiers = []struct {
 	{fyne.KeyModifierSuper, screen.Super, map[bool]string{true: "Cmd+", false: "Super+"}[mac]}, {fyne.KeyModifierShift, screen.Shift, "Shift+"},
 }
 
-// keyOf goes by the keyboard's layout. It goes by the key's place for the digits, and on a layout without Latin letters.
-func keyOf(stroke screen.Stroke) (k key) {
-	name := stroke.Plain()
-	if stroke.Base != 0 && (len(name) != 1 || stroke.Base >= '0' && stroke.Base <= '9') {
-		name = string(stroke.Base)
+// chordOf goes by the keyboard's layout. It goes by the key's place for the digits, and on a layout without Latin letters.
+func chordOf(stroke screen.Stroke) (c prefs.Chord) {
+	c.Name, c.Mod = stroke.Plain(), stroke.Mod&^(screen.CapsLock|screen.NumLock)
+	if stroke.Base != 0 && (len(c.Name) != 1 || stroke.Base >= '0' && stroke.Base <= '9' && c.Name != "-") {
+		c.Name = string(stroke.Base)
 	}
+	return c
+}
+
+func keyOf(stroke screen.Stroke) (k key) {
+	name := chordOf(stroke).Name
 	k.name = cmp.Or(keyNames[name], fyne.KeyName(strings.ToUpper(name)))
 	for _, m := range modifiers {
 		if stroke.Mod&m.stroke != 0 {

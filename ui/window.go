@@ -126,15 +126,15 @@ func (w *Window) listen() {
 // comeForward looks for edits to the settings file, which is when the user is back from making them.
 func (w *Window) comeForward() {
 	w.inFront = true
-	go func() {
-		err := w.deps.Host.ReloadSettings()
-		fyne.Do(func() { w.talk.report(err) })
-	}()
+	go w.SettingsSaved()
 }
 
 func (w *Window) applySettings() {
 	was := w.prefs
 	w.prefs = w.deps.Settings.Get()
+	if w.prefs.Keys != was.Keys {
+		w.setCommands()
+	}
 	if w.prefs.Theme != was.Theme {
 		w.app.Settings().SetTheme(look.Theme(w.prefs.Theme))
 	}

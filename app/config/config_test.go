@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -188,6 +189,7 @@ func TestTheManualListsEveryKeyWithItsDefault(t *testing.T) {
 		t.Errorf("the example gives %+v, %v", f.Get(), err)
 	}
 	all, _ := toml.Marshal(prefs.Defaults())
+	all = regexp.MustCompile(`\[keys\][^[]*`).ReplaceAll(all, nil) // docs/keys.md has those
 	for line := range strings.Lines(string(all)) {
 		if key, _, ok := strings.Cut(line, " = "); ok && key != "rules" && !strings.Contains(example, "\n"+key+" = ") {
 			t.Errorf("the example lacks %s", key)

@@ -101,7 +101,7 @@ func (h *host) Screen(page ui.Page) fyne.CanvasObject {
 		})
 		return screen
 	}
-	deps := settings.Deps{Store: h.Settings(), Path: h.Settings().Path(), Peers: h.Peers(), Models: h.setup.ModelsPage()}
+	deps := settings.Deps{Store: h.Settings(), Path: h.Settings().Path(), Peers: h.Peers(), Models: h.setup.ModelsPage(), Shortcuts: h.window.Shortcuts}
 	switch page {
 	case ui.ModelsPage:
 		deps.Page = settings.Models

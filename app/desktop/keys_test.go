@@ -4,6 +4,7 @@ package desktop
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -139,4 +140,55 @@ func TestFishTakesItsKeys(t *testing.T) {
 	u.press("ctrl+j")
 	u.skipTo(u.told, "cat")
 	u.pressUntil("^A", "ctrl+a", "Return")
+}
+
+func TestShortcutsAreRebound(t *testing.T) {
+	u := sit(t)
+	u.save("config.toml", "[keys]\nswap_focus = 'Alt + O'\nsettings = 'none'\nmodels = 'f2'\n")
+	u.save(".bashrc", `stty -isig; echo ready >>"$TELL"; cat -v >>"$TELL"`)
+	u.launch().hears("ready")
+	u.press("alt+o", "ctrl+shift+l", "ctrl+comma", "Return")
+	u.hears("^L,")
+
+	// From the Models tab to that of the shortcuts, and on to the first, which opens a tab.
+	u.press("F2", "Tab", "Tab", "Tab", "Tab", "Return", "Tab", "Tab", "Return", "ctrl+shift+w")
+	u.eventually("the saved key", func() bool {
+		saved, _ := os.ReadFile(filepath.Join(u.home, "config.toml"))
+		return strings.Contains(string(saved), "new_tab = 'ctrl+shift+w'")
+	})
+	u.press("ctrl+shift+w")
+	u.hears("ready")
+}
+
+func TestPasteOfLinesAsksFirst(t *testing.T) {
+	u := sit(t)
+	u.atCat()
+	clip := exec.CommandContext(t.Context(), testkit.Program(t, "xclip"), "-quiet", "-selection", "clipboard")
+	clip.Env, clip.Stdin = u.env, strings.NewReader("one\r\ntwo\r\n")
+	u.hearsFrom(clip, "Waiting")
+	u.press("ctrl+shift+v", "Escape")
+	u.say("declined")
+	u.hears("declined")
+	u.press("ctrl+shift+v", "Return")
+	u.hears("one")
+	u.hears("two")
+}
+
+func TestGoalWaitsForTheFirstModel(t *testing.T) {
+	u := sit(t, script.Say("hello"))
+	u.save(".bashrc", `echo ready >>"$TELL"; cat >>"$TELL"`)
+	settings := func(kind, model string) string {
+		return "provider = 'own'\n[history]\nlog_content = true\n[[providers]]\nname = 'own'\nkind = '" + kind + "'\nurl = '" + u.model.URL + "'\nmodel = '" + model + "'\n"
+	}
+	u.save("config.toml", settings("openai", ""))
+	u.launch("--url=", "--model=").hears("ready")
+	u.say("greet me")
+	u.press("ctrl+shift+l")
+	u.say("typed")
+	u.hears("typed")
+	u.save("config.toml", settings("ollama", script.Model))
+	if got := u.await(goal).Text; got != "greet me" {
+		t.Errorf("the goal is %q", got)
+	}
+	u.ends(event.Complete)
 }

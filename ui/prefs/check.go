@@ -49,6 +49,7 @@ func (s *Settings) Check() error {
 		within("history.retention_days", s.History.RetentionDays, 0, 36500),
 		s.checkProviders(),
 		s.checkRules(),
+		s.Keys.check(),
 		s.checkWorktrees(),
 	); m != nil {
 		return m

@@ -5,6 +5,6 @@ package prefs
 func (s Settings) WithLooks(of Settings) Settings {
 	s, of = s.Clone(), of.Clone()
 	of.Terminal.Shell, of.Terminal.Scrollback, of.Terminal.Editor = s.Terminal.Shell, s.Terminal.Scrollback, s.Terminal.Editor
-	s.Theme, s.Language, s.Terminal = of.Theme, of.Language, of.Terminal
+	s.Theme, s.Language, s.Terminal, s.Keys = of.Theme, of.Language, of.Terminal, of.Keys
 	return s
 }

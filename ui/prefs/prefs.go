@@ -21,6 +21,7 @@ type Settings struct {
 	Agent     Agent      `toml:"agent"`
 	Terminal  Terminal   `toml:"terminal"`
 	History   History    `toml:"history"`
+	Keys      Keys       `toml:"keys"`
 	Providers []Provider `toml:"providers"`
 	Rules     []Rule     `toml:"rules"`
 	Worktrees []Worktree `toml:"worktrees,omitempty"`

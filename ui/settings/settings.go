@@ -27,6 +27,7 @@ const (
 	Moderator
 	Approval
 	Terminal
+	Keys
 	Peers
 )
 
@@ -46,11 +47,12 @@ type Profiles interface {
 
 // Deps is what the screen edits.
 type Deps struct {
-	Store  Store
-	Path   string // of the settings file, to show
-	Peers  Profiles
-	Models fyne.CanvasObject // the page of providers and models
-	Page   Page              // the one to open at
+	Store     Store
+	Path      string // of the settings file, to show
+	Peers     Profiles
+	Shortcuts func() []prefs.Shortcut
+	Models    fyne.CanvasObject // the page of providers and models
+	Page      Page              // the one to open at
 }
 
 type screen struct {
@@ -70,7 +72,7 @@ func New(deps Deps) fyne.CanvasObject {
 	s.ExtendBaseWidget(s)
 	s.trouble.Hide()
 	for page, title := range []string{
-		words.T("General"), words.T("Models"), words.T("Moderator"), words.T("Approval"), words.T("Terminal"), words.T("Peers"),
+		words.T("General"), words.T("Models"), words.T("Moderator"), words.T("Approval"), words.T("Terminal"), words.T("Shortcuts"), words.T("Peers"),
 	} {
 		s.tabs = append(s.tabs, s.button(title, func() {
 			s.open(Page(page))
@@ -90,7 +92,7 @@ func (s *screen) open(page Page) {
 		}
 		tab.Refresh()
 	}
-	content := []func() fyne.CanvasObject{s.general, s.models, s.moderator, s.approval, s.terminal, s.peers}[page]()
+	content := []func() fyne.CanvasObject{s.general, s.models, s.moderator, s.approval, s.terminal, s.keys, s.peers}[page]()
 	var scrolls bool
 	if s.scroll, scrolls = content.(*container.Scroll); !scrolls {
 		s.scroll = container.NewVScroll(look.Inset(6, 10, content))

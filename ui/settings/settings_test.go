@@ -55,7 +55,7 @@ type user struct {
 func open(t *testing.T, page Page) *user {
 	test.NewTempApp(t).Settings().SetTheme(look.Theme("dark"))
 	u := &user{T: t, store: &store{now: prefs.Defaults()}}
-	u.screen = New(Deps{Store: u.store, Peers: profiles(t.TempDir()), Models: widget.NewLabel("the slot")}).(*screen)
+	u.screen = New(Deps{Store: u.store, Peers: profiles(t.TempDir()), Models: widget.NewLabel("the slot"), Shortcuts: func() []prefs.Shortcut { return nil }}).(*screen)
 	w := test.NewTempWindow(t, u.screen)
 	w.Resize(fyne.NewSize(640, 420))
 	u.canvas = w.Canvas()

@@ -109,9 +109,3 @@ func (v *View) Copy() {
 
 // Paste sends the clipboard's text to the program.
 func (v *View) Paste() { v.paste(fyne.CurrentApp().Clipboard().Content()) }
-
-func (v *View) paste(text string) {
-	if text != "" {
-		v.input(v.screen.Paste(text))
-	}
-}

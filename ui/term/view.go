@@ -36,12 +36,13 @@ type Options struct {
 type View struct {
 	widget.BaseWidget
 
-	OnActivity func()               // the text changed while not active; once for each spell
-	OnFocus    func(bool)           // the keyboard came or went
-	OnZoom     func(step int)       // Ctrl and the wheel: 1 or -1
-	OnSelect   func()               // the user has begun to select, or has chosen a command
-	OnAsk      func(screen.Command) // why it failed
-	OnOpen     func(editor.Place)   // a file was clicked
+	OnActivity func()                         // the text changed while not active; once for each spell
+	OnFocus    func(bool)                     // the keyboard came or went
+	OnZoom     func(step int)                 // Ctrl and the wheel: 1 or -1
+	OnSelect   func()                         // the user has begun to select, or has chosen a command
+	OnAsk      func(screen.Command)           // why it failed
+	OnLines    func(text string, send func()) // a paste that needs asking about
+	OnOpen     func(editor.Place)             // a file was clicked
 
 	session engine.Session
 	screen  engine.Screen

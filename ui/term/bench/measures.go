@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -18,6 +19,7 @@ func (b *bench) painters() []string {
 func (b *bench) flood() {
 	log, korean, redraw, peak := samples{}, samples{}, samples{}, samples{}
 	for round := range *rounds {
+		log.add("bare", bare("log", 20))
 		for _, name := range b.terminals {
 			if round > 0 && name == "xterm" {
 				continue // it takes longer than all the others together
@@ -33,9 +35,11 @@ func (b *bench) flood() {
 	against := func(s samples, bar float64) string {
 		return verdict(s.median("raster")/s.median("alacritty"), bar, "%.2fx Alacritty")
 	}
-	b.row("20 MB coloured log", "%.2f s", log, against(log, 1))
-	b.row("20 MB Korean log", "%.2f s", korean, against(korean, 1))
-	b.row("20 MB of full-screen redraws", "%.2f s", redraw, against(redraw, 1))
+	b.row("20 MB coloured log", "%.2f s", log, against(log, 0.5))
+	b.row("20 MB Korean log", "%.2f s", korean, against(korean, 0.5))
+	b.row("20 MB of full-screen redraws", "%.2f s", redraw, against(redraw, 0.5))
+	fmt.Printf("| The log through a bare PTY, unread |%s %.2f s, or %.2fx Alacritty |\n",
+		strings.Repeat(" |", len(b.terminals)), log.median("bare"), log.median("bare")/log.median("alacritty"))
 	b.row("Peak memory after the log", "%.0f MB", peak, against(peak, 1.5))
 }
 
@@ -93,11 +97,9 @@ func (b *bench) echo() {
 		}
 		t.close()
 	}
-	remark := func(s samples) string {
-		return verdict(s.median("raster")/frame, 2, "%.1f frames") + fmt.Sprintf("; 95th percentile %.0f ms", s.quantile("raster", 0.95))
-	}
-	b.row("Key to painted echo", "%.0f ms", quiet, remark(quiet))
-	b.row("while another tab floods", "%.0f ms", flooded, remark(flooded))
+	tail := func(s samples) string { return fmt.Sprintf("95th percentile %.1f ms", s.quantile("raster", 0.95)) }
+	b.row("Key to painted echo", "%.1f ms", quiet, verdict(quiet.median("raster")/quiet.median("alacritty"), 2, "%.2fx Alacritty")+"; "+tail(quiet))
+	b.row("while another tab floods", "%.1f ms", flooded, verdict(flooded.median("raster")/frame, 2, "%.1f frames")+"; "+tail(flooded))
 }
 
 // typeKeys returns the milliseconds from each of many keys to its colour on the display.
@@ -140,8 +142,8 @@ func (b *bench) idle() {
 	for _, t := range windows {
 		t.close()
 	}
-	empty := percent.median("empty")
-	b.row("Idle CPU, 10 tabs", "%.2f%%", percent, verdict(percent.median("raster")/empty, 1.2, fmt.Sprintf("%%.2fx an empty window's %.2f%%%%", empty)))
+	b.row("Idle CPU, 10 tabs, with the engine", "%.2f%%", percent,
+		verdict(percent.median("raster"), 0.3, "%.2f%% of a core")+fmt.Sprintf("; an empty Fyne window takes %.2f%%", percent.median("empty")))
 }
 
 // launch times the first prompt on the display, and then checks that keys reach its shell.

@@ -205,8 +205,8 @@ func megabytes(file, key string) (kb float64) {
 	return kb / 1024
 }
 
-// cpu returns the seconds that the window's threads have run.
-func (t *terminal) cpu() float64 { return cpuOf(t.cmd.Process.Pid) }
+// cpu returns the seconds that the threads of the window and its engine have run.
+func (t *terminal) cpu() float64 { return cpuOf(t.cmd.Process.Pid) + cpuOf(t.engine()) }
 
 func cpuOf(pid int) (seconds float64) {
 	for _, file := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))) {
