@@ -150,7 +150,7 @@ func (w *Window) setCommands() {
 		cmdNewConversation: {name: words.T("New conversation"), key: key{fyne.KeyN, primary}, run: w.talk.revealing(w.talk.startNew)},
 		cmdApprove:         {name: words.T("Approval: run"), key: key{fyne.KeyY, shifted}, run: func() { w.talk.choose(cards.RunOnce) }},
 		cmdAlways:          {name: words.T("Approval: always allow here"), run: func() { w.talk.choose(cards.RunAlways) }},
-		cmdAllowPrograms:   {name: words.T("Approval: always allow its programs"), key: key{fyne.KeyA, shifted}, run: func() { w.talk.choose(cards.AllowPrograms) }},
+		cmdAllowPrograms:   {name: words.T("Approval: always allow its programs"), key: key{fyne.KeyA, shifted}, run: func() { w.talk.choose(cards.AllowPrograms) }, when: func() bool { return w.talk.deck.Approval() != nil }},
 		cmdAllowEdits:      {name: words.T("Approval: allow edits for this run"), key: key{fyne.KeyI, shifted}, run: func() { w.talk.choose(cards.AllowEdits) }},
 		cmdEdit:            {name: words.T("Approval: edit"), key: key{fyne.KeyE, shifted}, run: func() { w.talk.choose(cards.Edit) }},
 		cmdDeny:            {name: words.T("Approval: deny"), key: key{fyne.KeyD, shifted}, run: func() { w.talk.choose(cards.Deny) }},

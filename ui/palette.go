@@ -53,9 +53,9 @@ func (ds *dialogs) showPalette() {
 }
 
 func (p *palette) filter(text string) {
-	parts := strings.Fields(strings.ToLower(text))
+	parts := strings.Fields(words.Spell(text))
 	p.found = slices.DeleteFunc(slices.Clone(p.all), func(c command) bool {
-		names := strings.ToLower(strings.Join(append(words.English(c.name), c.name), "\n"))
+		names := words.Spell(strings.Join(append(words.English(c.name), c.name), "\n"))
 		return slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(names, part) })
 	})
 	p.chosen = 0

@@ -115,7 +115,7 @@ func (v *View) command(name string, mod screen.Mod) bool {
 		v.selectSpan(screen.Span{}) // so that the next Ctrl+C interrupts
 	case name == "v" && windows, name == "insert" && mod == screen.Shift:
 		v.Paste()
-	case name == "a" && cmd:
+	case name == "a" && (cmd || platform != "darwin" && mod == screen.Ctrl|screen.Shift):
 		v.SelectAll()
 	case cmd && macKeys[name] != "":
 		v.input([]byte(macKeys[name]))
