@@ -38,11 +38,9 @@ func (pg *pages) open(page Page) {
 	pg.shown, pg.screen = page, nil
 	var content fyne.CanvasObject
 	if page == ReviewPage {
-		content = pg.w.review.page
+		content, pg.screen = pg.w.review.page, pg.w.review.page // it clips itself
 	} else if page != NoPage {
 		content = pg.w.deps.Host.Screen(page)
-	}
-	if content != nil {
 		pg.screen = container.NewClip(content)
 	}
 	if was == HistoryPage && page != HistoryPage && pg.w.talk.past != nil {

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"agentzero/agent/folder"
@@ -46,12 +47,18 @@ func DescribeWork(files []roster.FileChange) string {
 	return fmt.Sprintf("Its worktree has changed %v: %s.", worktree.Sum(files), folder.List(names, 8))
 }
 
+// needless are the lines of git's header that the two names after them make so.
+var needless = regexp.MustCompile(`(?m)^(?:diff --git |index |(?:new|deleted) file mode 100644|similarity |rename ).*\n`)
+
 // shownDiff has every file's header, but not the lines of a file of secrets, nor those past the limit.
 func shownDiff(files []roster.FileChange) string {
 	var diff strings.Builder
 	for _, f := range files {
 		if header, _, lines := strings.Cut(f.Patch, "\n@@ "); lines && (secret.File(f.Path) || diff.Len()+len(f.Patch) > maxDiff) {
 			f.Patch = fmt.Sprintf("%s\n[… %d changed lines left out …]\n", header, f.Added+f.Removed)
+		}
+		if header, rest, named := strings.Cut(f.Patch, "\n--- "); named {
+			f.Patch = needless.ReplaceAllString(header+"\n", "") + "--- " + rest
 		}
 		diff.WriteString(f.Patch)
 	}

@@ -6,6 +6,7 @@ import (
 	"agentzero/agent/event"
 	"agentzero/ui/look"
 	"agentzero/ui/sketch"
+	"agentzero/ui/words"
 )
 
 // guestApproval takes that of a caller outside any run. Several may wait, beside the run's own, and one is shown at a time.
@@ -45,13 +46,16 @@ func (d *Deck) seatGuest(e event.Event) {
 	}
 }
 
-// signed puts an outside agent's name on its cards, and marks a call that has failed.
+// signed puts an outside agent's name on its cards, marks a call that has failed, and keeps a trial's notice to a row.
 func (c *Card) signed(f face) face {
 	if c.Event.Agent != "" && c.Kind != Reply {
 		if f.note != "" {
 			f.note = " · " + f.note
 		}
 		f.note = c.Event.Agent + f.note
+	}
+	if c.Kind == Notice && c.Event.Name == "check" {
+		f.icon, f.title, f.note, f.slim = sketch.Hourglass, words.T("Check"), c.said().Text, true
 	}
 	if c.Kind == Tool && c.Event.Failed {
 		f.icon, f.hue = sketch.Cross, look.Bad

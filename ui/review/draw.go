@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 
@@ -235,22 +236,22 @@ func drawRow(s *sketch.Sketch, at place, r sketch.Rect, left int, gutter float32
 		s.Box(r, sketch.Box{Fill: look.Mix(look.Sunken, hue, 0.13)})
 		s.Text(sketch.R(r.X+gutter+2, r.Y, 14, r.H), at.sign(), code.In(hue))
 	}
-	s.TextRight(sketch.R(r.X, r.Y, gutter-4, r.H), strconv.Itoa(at.number()), figure)
+	number := strconv.Itoa(at.number())
+	s.Text(sketch.R(r.X+gutter-4-float32(len(number))*figure.Width("0"), r.Y, gutter, r.H), number, figure)
 	for _, p := range at.file.piecesAt(at.index) {
-		for i := range p.text {
-			if left == 0 {
-				if shown := code.Fit(p.text[i:], text.W); p.changed {
-					s.Box(sketch.R(text.X, r.Y+1, code.Width(shown), r.H-2), sketch.Box{Fill: look.Mix(look.Sunken, hue, 0.36), Radius: 2})
-				}
-				width := s.Text(text, p.text[i:], code.In(p.hue))
-				text.X, text.W = text.X+width, text.W-width
-				break
-			}
-			left--
+		for ; left > 0 && p.text != ""; left-- {
+			_, size := utf8.DecodeRuneInString(p.text)
+			p.text = p.text[size:]
 		}
 		if text.W < code.Size {
 			return
 		}
+		if p.changed {
+			p.hue = look.Text // a syntax colour may be too near the ground's
+			s.Box(sketch.R(text.X, r.Y+1, code.Width(code.Fit(p.text, text.W)), r.H-2), sketch.Box{Fill: look.Mix(look.Sunken, hue, 0.36), Radius: 2})
+		}
+		width := s.Text(text, p.text, code.In(p.hue))
+		text.X, text.W = text.X+width, text.W-width
 	}
 }
 

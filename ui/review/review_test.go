@@ -102,7 +102,7 @@ func TestSyntaxIsColouredAndChangedWordsAreMarked(t *testing.T) {
 
 func TestCommentsFollowEditsAndGoAsOnePrompt(t *testing.T) {
 	r := newRig(t, dates, roster.FileChange{Path: "new.png", From: "old.png", Kind: roster.Renamed, Binary: true})
-	r.shows("old.png → new.png", "binary")
+	r.shows("old.png → new.png", "binary", "|4|def")
 	r.types("]j")
 	r.page.KeyDown(&fyne.KeyEvent{Name: desktop.KeyShiftLeft})
 	r.types("jj")
