@@ -13,6 +13,7 @@ import (
 	"agentzero/agent/llm"
 	"agentzero/agent/prompt"
 	"agentzero/agent/react"
+	"agentzero/agent/team"
 	"agentzero/agent/tools"
 	"agentzero/bridge/phrase"
 )
@@ -152,7 +153,7 @@ func (a *asking) connect() error {
 			a.profiles = append(a.profiles, p.Name)
 		}
 	}
-	a.scene.Offer.Team = len(a.profiles) > 0
+	a.scene.Offer.Team = slices.ContainsFunc(a.History, func(t prompt.Turn) bool { return t.Kind == prompt.Goal && team.Names(t.Text, a.profiles) })
 	native := a.info.Tools && !a.noTools && (a.settings.NoGrammar || a.settings.Calls == "native" ||
 		a.settings.Calls != "grammar" && !betterLed.MatchString(a.info.Family+" "+a.info.Model))
 	switch {

@@ -90,7 +90,7 @@ func (w *Window) escape() (stops bool, to *pane) {
 	}
 	keyMode := focused == w.prompt && w.prompt.mode == modeKey
 	switch {
-	case w.searching():
+	case w.searching(), focused == w.review.page:
 		return false, nil
 	case p == nil || !keyMode && focused != p.view:
 		return w.talk.deck.Stoppable(), nil

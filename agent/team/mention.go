@@ -23,6 +23,9 @@ const attached = `(?:['’]s\b|(?:에게|한테|보고|더러|이랑|하고|[은
 // inName matches what makes a name part of a longer one, such as CLAUDE.md or codex-cli.
 var inName = regexp.MustCompile(`^(?:\w|[./\\-]\w)`)
 
+// Names reports whether a goal names one of some peers.
+func Names(goal string, peers []string) bool { return mentionsIn(goal[:min(len(goal), maxGoal)], peers) != nil }
+
 func mentionsIn(text string, known []string) (found []mention) {
 	known = slices.Clone(known)
 	slices.SortStableFunc(known, func(a, b string) int { return len(b) - len(a) })

@@ -20,7 +20,7 @@ const StageOpen Name = "stage_open"
 type OpenArgs struct {
 	Profile  string `json:"profile" jsonschema:"shell, or an AI CLI"`
 	Name     string `json:"name,omitempty"`
-	Worktree bool   `json:"worktree,omitempty" jsonschema:"true gives it its own git branch and folder"`
+	Worktree bool   `json:"worktree,omitempty"`
 }
 
 var _ = Define(Spec{

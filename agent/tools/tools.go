@@ -32,7 +32,7 @@ type Spec struct {
 	Writes   bool // it is meant to change something
 	Composes bool // the model writes the change, and picks nothing
 	Peers    bool // it is offered once the conversation has a peer
-	Team     bool // it is offered where an AI CLI is installed or open
+	Team     bool // it is offered once the conversation has a peer, or a goal has named an AI CLI
 	Work     bool // it is offered once the conversation has a worktree
 	Sends    bool // it gives work to a tab
 	InTurn   bool // it waits for the earlier work of its reply in its tab
@@ -118,7 +118,7 @@ func All() []*Tool { return slices.Clone(registry) }
 type Offer struct {
 	Peers  bool // it has, or has had, a peer
 	Work   bool // or a worktree
-	Team   bool // an AI CLI is installed
+	Team   bool // a goal has named an AI CLI that is installed
 	NoWait bool // ReAct is off
 }
 
