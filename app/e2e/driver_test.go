@@ -20,6 +20,9 @@ import (
 // patience is far above what anything takes. It only turns a hang into a failure.
 const patience = 4 * time.Minute
 
+// stamp is a command's last act. It takes the time with a builtin, so that no process is left to exit.
+const stamp = `sleep 0.05; echo "$EPOCHREALTIME" > ended`
+
 // user has a new home and a project folder.
 type user struct {
 	testing.TB

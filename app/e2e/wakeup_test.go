@@ -18,9 +18,6 @@ import (
 	"agentzero/bridge/testkit"
 )
 
-// stamp is a command's last act. It takes the time with a builtin, so that no process is left to exit.
-const stamp = `sleep 0.05; echo "$EPOCHREALTIME" > ended`
-
 // BenchmarkWakeUp compares the time from a command's end to the next model
 // request, on a real engine with its journal on and a window attached, with the time from the
 // same command's end to the return of "tmux wait-for". The two take turns.
