@@ -143,7 +143,7 @@ func (sc *scanner) excerpt(line []byte, hit int) string {
 	}
 	text := string(line)
 	if hit > maxQuoted/2 {
-		text = "…" + text[runeStart(text, hit-maxQuoted/4):]
+		text = "…" + text[wordStart(text, runeStart(text, hit-maxQuoted/4), maxQuoted/2):]
 	}
 	return strings.Clone(printable(clip(text, maxQuoted)))
 }

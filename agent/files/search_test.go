@@ -90,3 +90,12 @@ func FuzzSearch(f *testing.F) {
 		equal(t, fmt.Sprint(got), fmt.Sprint(want))
 	})
 }
+
+func TestALineIsNotCutInsideAKey(t *testing.T) {
+	const key = "ghp_0123456789abcdefghijklmnopqrstuvwxyz"
+	for before := maxQuoted - len(key); before <= maxQuoted; before++ {
+		if got := clip(strings.Repeat(" ", before)+key+" and more", maxQuoted); strings.Contains(got, "g") && !strings.Contains(got, key) {
+			t.Errorf("got %q", strings.TrimSpace(got))
+		}
+	}
+}

@@ -196,7 +196,28 @@ func clip(s string, limit int) string {
 	if len(s) <= limit {
 		return s
 	}
-	return s[:runeStart(s, limit)] + "…"
+	return s[:wordStart(s, runeStart(s, limit), limit)] + "…"
+}
+
+// longestKey is more than any usual key or token has.
+const longestKey = 200
+
+// wordStart moves a cut back by up to most bytes, out of what may be a key: the mask would not know half of one.
+func wordStart(s string, cut, most int) int {
+	inKey := func(b byte) bool {
+		return 'a' <= b|0x20 && b|0x20 <= 'z' || '0' <= b && b <= '9' || strings.IndexByte("_-+/.", b) >= 0
+	}
+	start, end := cut, cut
+	for end < len(s) && end-cut <= longestKey && inKey(s[end]) {
+		end++
+	}
+	for end > cut && start > 0 && end-start <= longestKey && inKey(s[start-1]) {
+		start--
+	}
+	if end-start <= longestKey && cut-start < most {
+		return start
+	}
+	return cut
 }
 
 func runeStart(s string, i int) int {
