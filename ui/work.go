@@ -44,7 +44,7 @@ func (r *reviewer) inBackground(work func() error, then func()) {
 	}()
 }
 
-// offerWorktree asks what is to run in a new one.
+// offerWorktree asks what is to run in a new one, and lists those that were left.
 func (r *reviewer) offerWorktree() {
 	item := func(name, profile string) command {
 		return command{name: name, run: func() {
@@ -56,15 +56,23 @@ func (r *reviewer) offerWorktree() {
 		}}
 	}
 	var clis []engine.CLI
+	var vacant []roster.Work
+	workspace := r.w.panes.workspace().ID
 	r.inBackground(func() error {
-		clis = r.w.deps.Stage.Installed()
+		clis, vacant = r.w.deps.Stage.Installed(), r.w.deps.Work.Vacant(workspace)
 		return nil
 	}, func() {
 		items := []command{{name: words.T("In a new worktree")}}
 		for _, cli := range clis {
 			items = append(items, item(cli.Label, cli.Name))
 		}
-		r.w.dialogs.popUp(r.w.tabs.Position().AddXY(inset, barHeight), append(items, item(words.T("A shell"), roster.ShellProfile))...)
+		if items = append(items, item(words.T("A shell"), roster.ShellProfile)); vacant != nil {
+			items = append(items, command{name: words.T("A shell in one that has no tab")})
+		}
+		for _, work := range vacant {
+			items = append(items, command{name: work.Branch, run: func() { r.w.tabs.open(roster.TabSpec{Dir: work.Dir}) }})
+		}
+		r.w.dialogs.popUp(r.w.tabs.Position().AddXY(inset, barHeight), items...)
 	})
 }
 

@@ -24,7 +24,9 @@ const attached = `(?:['’]s\b|(?:에게|한테|보고|더러|이랑|하고|[은
 var inName = regexp.MustCompile(`^(?:\w|[./\\-]\w)`)
 
 // Names reports whether a goal names one of some peers.
-func Names(goal string, peers []string) bool { return mentionsIn(goal[:min(len(goal), maxGoal)], peers) != nil }
+func Names(goal string, peers []string) bool {
+	return mentionsIn(goal[:min(len(goal), maxGoal)], peers) != nil
+}
 
 func mentionsIn(text string, known []string) (found []mention) {
 	known = slices.Clone(known)

@@ -38,29 +38,30 @@ func pattern(p string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + p) }
 var (
 	// joint ends a clause. Its first group belongs to the clause, and its second makes it the end of a sentence.
 	joint   = pattern(`(\p{Hangul}(?:고|면|되|서)),? |([.!?]+(?:\s+|$)|\n\s*(?:[-*•]\s+|\d+[.)]\s+)?)|[,;:]\s+| (?:and|then|while|but|so)(?: then)? | & `)
-	quoted  = regexp.MustCompile("`[^`]*`|\"[^\"]*\"|“[^”]*”|\\([^()]*\\)")
+	quoted  = regexp.MustCompile("`[^`]*`|\"[^\"]*\"|“[^”]*”|\\([^()]*\\)|\\./\\.\\.\\.")
 	command = regexp.MustCompile("`([^`\n]+)`|\\b(?:make (?:tests?|check)|(?:npm|yarn|pnpm|cargo) test|go test(?: \\./\\.\\.\\.)?|pytest)\\b")
 	word    = regexp.MustCompile(`[\pL\pN]+`)
 
 	merging  = pattern(`\b(?:merg(?:e|ed|ing)|land|integrate|pick|(?:keep|take) (?:the (?:b|one)|whichever))|병합|머지|합쳐|합치`)
-	noMerge  = pattern(`\b(?:not|never|no|without|don.?t)(?: \w+)? merg|(?:병합|머지|합치)\S* ?(?:하지|지|은 하지|는 하지)\S* ?(?:말|마|않)|(?:병합|머지) 없이`)
+	noMerge  = pattern(`\b(?:not|never|no|without|don.?t|skip|hold off)(?: \w+){0,3} merg|\bI(?:.ll| will| can) merge|\bunmerged\b|(?:병합|머지|합치)\S* ?(?:하지|지|은 하지|는 하지)\S* ?(?:말|마|않)|(?:병합|머지) 없이`)
 	checking = pattern(`\b(?:tests?|tested|checks?|build|green|pass\w*)\b|테스트|통과|검사|빌드`)
 	apart    = pattern(`\bworktrees?\b|\b(?:own|separate) branch|워크트리`)
 	// picking is a clause that merges what the peers have done, whatever else it says of that.
 	picking  = pattern(`^(?:(?:and|then|please|finally) )*(?:merge|land|pick|keep) (?:both|them|it all|everything|whichever|their|only what|the (?:one|better|best|winner))\b`)
+	owning   = pattern(`['’]s (?:work|branch|changes)`)
 	dividing = pattern(`\b(?:split|divide|share|distribute)\b[^.]*\b(?:between|among|across)\b|나눠|나누어|분담`)
 	rivalry  = pattern(`\b(?:whichever|the better|the best|winner|same (?:task|job)|each (?:try|have))\b|더 나은|같은 (?:작업|일)`)
 	talking  = pattern(`\b(?:meeting|discuss|debate|agree|opinion|estimate|what|why|how)\b|회의|토론|의견`)
 
 	// leading and trailing are the words that only hand a task over.
-	leading  = pattern(`^(?:\W*(?:and|then|also|please|meanwhile|now|first|can you|could you|have|ask|get|let|tell|give|assign|hand|both|each|to|should|can|will|must|i want|i'd like)\b)*[\s:,]*`)
+	leading  = pattern(`^(?:\W*(?:and|then|also|please|meanwhile|now|first|can you|could you|have|ask|get|let|tell|give|assign|hand|both|each|to|should|can|will|must|use|for|in parallel|at the same time|i want|i'd like)\b)*[\s:,]*`)
 	trailing = pattern(`(?:\s+(?:goes|go|is|are|to|for|by))*[\s,;:]*$`)
 )
 
 // routineWords are all that a clause may have, besides names and fillers, to ask for nothing but the routine.
 var routineWords = stemmed(`merge merged land integrate pick keep take test tested check build run pass green sure verify compare better best one both everything anything
 work branch worktree separate own parallel once after before afterwards finally done finish finished ready main master back together result change ll review first
-myself yet split divide share distribute between among job task two three same time without never ask assign meanwhile try go either whichever winner good fine wait until`)
+myself yet split divide share distribute between among job task two three same time without never ask assign meanwhile try go either whichever winner good fine wait until nothing break need skip hold off`)
 
 var koreanRoutine = regexp.MustCompile(`^(?:테스트|통과|병합|머지|합[쳐치]|확인|검사|빌드|돌[려리]|실행|워크트리|브랜치|둘|다$|모두|전부|각각|각자|따로|동시에|[해하]|줘|주세요|보고|그리고|그다음|끝나|되면|결과|작업|나[눠누]|분담|더$|나은|쪽|것|[말마않])`)
 
@@ -99,12 +100,15 @@ func read(text string, known []string) (p plan) {
 		p.peers = folder.Unique(p.peers, c.named)
 		clause := strings.TrimSpace(without(text, mentions, start, end))
 		routine := merging.MatchString(clause) || checking.MatchString(clause) || apart.MatchString(clause)
+		// "Claude: make the tests pass" has only the routine's words, and is a task.
+		addressed := c.named != nil || waiting != nil && !p.split && (p.parts == nil || strings.HasSuffix(strings.TrimSpace(text[:start]), ":"))
+		task := addressed && checking.MatchString(clause) && !merging.MatchString(clause) && !owning.MatchString(text[start:end])
 		switch last := len(p.parts) - 1; {
-		case routine && onlyRoutine(clause) || picking.MatchString(clause):
+		case routine && onlyRoutine(clause) && !task || picking.MatchString(clause):
 			if p.routine, joins = p.routine+clause+". ", false; merging.MatchString(clause) {
 				mergedIn = sentence
 			}
-		case onlyRoutine(clause) && (c.named != nil || !joins || !command.MatchString(clause)) && !(c.named != nil && command.MatchString(clause)):
+		case onlyRoutine(clause) && !task && !command.MatchString(clause):
 			waiting = folder.Unique(waiting, c.named)
 		case c.named == nil && waiting == nil && mergedIn == sentence:
 			p.rest = append(p.rest, leading.ReplaceAllString(clause, ""))

@@ -20,6 +20,7 @@ func TestGoalsAreCutIntoTheUsersOwnWords(t *testing.T) {
 		"have Claude Code sort the rows and merge the two CSV files, and Codex fix the header":                 "[claude] sort the rows and merge the two CSV files | [codex] fix the header",
 		"In a worktree, have Gemini fix the tests. The API must stay as it is. Check with `make lint`.":        "[gemini] fix the tests | [] The API must stay as it is",
 		"클로드에게 내보내기를 추가하게 하고 Codex에게는 날짜 버그를 고치게 해 줘. 테스트가 통과하면 둘 다 병합해.":                                      "[claude] 내보내기를 추가하게 하고 | [codex] 날짜 버그를 고치게 해 줘",
+		"use claude for the form. Codex: make the tests pass. Make sure go test ./... passes and merge":        "[claude] the form | [codex] make the tests pass",
 
 		"ask Claude what the worst bug is":                         "",
 		"have Claude fix the date bug":                             "",
@@ -44,7 +45,7 @@ func TestGoalsAreCutIntoTheUsersOwnWords(t *testing.T) {
 }
 
 func TestAMergeCanBeForbidden(t *testing.T) {
-	for text, want := range map[string]bool{"don't merge anything": true, "do not merge": true, "without merging": true, "병합하지 마": true, "머지는 하지 말고": true, "merge both": false, "병합해": false} {
+	for text, want := range map[string]bool{"don't merge anything": true, "do not merge": true, "without merging": true, "no need to merge": true, "I'll merge them": true, "병합하지 마": true, "머지는 하지 말고": true, "merge both": false, "병합해": false} {
 		if noMerge.MatchString(text) != want {
 			t.Errorf("%q is not taken as %v", text, want)
 		}

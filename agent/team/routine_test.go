@@ -17,7 +17,9 @@ import (
 func play(t *testing.T, s Scene, text string, outcomes ...tools.Verdict) (steps, answer string) {
 	dir := t.TempDir()
 	s.Led, s.Profiles, s.MaxCalls = true, []string{"claude", "codex"}, 5
-	s.InGit, s.Look = func() bool { return true }, func() *folder.View { return folder.Look(context.Background(), dir, folder.Access{Mask: strings.Clone, MayRead: func(string) bool { return false }, Git: func() string { return "" }, Installed: func(string) bool { return false }}) }
+	s.InGit, s.Look = func() bool { return true }, func() *folder.View {
+		return folder.Look(context.Background(), dir, folder.Access{Mask: strings.Clone, MayRead: func(string) bool { return false }, Git: func() string { return "" }, Installed: func(string) bool { return false }})
+	}
 	m := prompt.Memory{Ledger: ledger.New(text)}
 	var done []string
 	for range 50 {

@@ -8,13 +8,14 @@ import (
 
 // Worktrees, and the review of changes.
 const (
-	WorkChanges  link.Call[string, []roster.FileChange] = "work.changes"
-	RunChanges   link.Call[string, []roster.FileChange] = "work.run_changes"
-	DiscardWork  link.Call[InWork[[]string], link.None] = "work.discard"
-	PromptPeer   link.Call[OfTab[string], link.None]    = "work.prompt"
-	ProjectCheck link.Call[string, string]              = "work.project_check"
-	MergeWork    link.Call[InWork[Trial], link.None]    = "work.merge"
-	RemoveWork   link.Call[InWork[bool], string]        = "work.remove"
+	VacantWork   link.Call[roster.WorkspaceID, []roster.Work] = "work.vacant"
+	WorkChanges  link.Call[string, []roster.FileChange]       = "work.changes"
+	RunChanges   link.Call[string, []roster.FileChange]       = "work.run_changes"
+	DiscardWork  link.Call[InWork[[]string], link.None]       = "work.discard"
+	PromptPeer   link.Call[OfTab[string], link.None]          = "work.prompt"
+	ProjectCheck link.Call[string, string]                    = "work.project_check"
+	MergeWork    link.Call[InWork[Trial], link.None]          = "work.merge"
+	RemoveWork   link.Call[InWork[bool], string]              = "work.remove"
 )
 
 // InWork addresses a worktree.
@@ -33,6 +34,11 @@ type Trial struct {
 func (c *Client) Work() engine.Work { return work{c} }
 
 type work struct{ *Client }
+
+func (w work) Vacant(id roster.WorkspaceID) []roster.Work {
+	vacant, _ := VacantWork.Do(w.ctx, w.link, id) // with no link, none can be opened
+	return vacant
+}
 
 func (w work) Changes(dir string) ([]roster.FileChange, error) {
 	return WorkChanges.Do(w.ctx, w.link, dir)

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 
 	"agentzero/agent/tools"
@@ -45,6 +46,14 @@ func (s *Server) answerWorktrees() {
 		defer user.Close()
 		user.Call(ctx, tools.NewCall(tool, tools.MergeArgs{Tab: w.Owner(), Check: in.Arg.Check}), true)
 		return link.None{}, nil
+	})
+	link.Answer(s.Server, remote.VacantWork, func(_ *viewer, ctx context.Context, id roster.WorkspaceID) (vacant []roster.Work, _ error) {
+		for _, w := range s.Stage.Works(ctx) {
+			if w.Workspace.ID == id && w.Tab == "" && !w.Missing {
+				vacant = append(vacant, roster.Work{Dir: w.WorkDir(), Branch: cmp.Or(w.Branch, w.Name())})
+			}
+		}
+		return vacant, nil
 	})
 	answer(s, remote.RunChanges, func(_ *viewer, run string) ([]roster.FileChange, error) {
 		plan, err := s.Undo.Plan(run)

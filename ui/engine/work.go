@@ -4,6 +4,8 @@ import "agentzero/bridge/roster"
 
 // Work is the worktrees, each named by its folder, and what runs have changed. Every method is slow.
 type Work interface {
+	// Vacant are a workspace's that have no tab.
+	Vacant(roster.WorkspaceID) []roster.Work
 	Changes(dir string) ([]roster.FileChange, error)
 	RunChanges(run string) ([]roster.FileChange, error)
 	Discard(dir string, paths []string) error
