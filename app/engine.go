@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -71,6 +72,7 @@ type Engine struct {
 	closed  sync.Once
 
 	entering sync.Mutex
+	executed atomic.Int64 // the tab of a launch's -e, until a window has been told
 
 	mu       sync.Mutex
 	profiles []peer.Profile
@@ -212,7 +214,7 @@ func (e *Engine) openAsked() error {
 	}
 	for _, spec := range specs {
 		spec.Workspace = workspace.ID
-		if _, err := e.Stage.OpenTab(spec); err != nil && e.options.Lasting {
+		if err := e.openForLaunch(spec); err != nil && e.options.Lasting {
 			e.note(err)
 		} else if err != nil {
 			return UsageError{err}

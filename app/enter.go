@@ -26,12 +26,23 @@ func (e *Engine) Enter(dir string, tabs []roster.TabSpec) (roster.WorkspaceID, e
 	}
 	for _, spec := range tabs {
 		if spec.Workspace = id; !e.has(spec) {
-			_, failed := e.Stage.OpenTab(spec)
-			err = errors.Join(err, failed)
+			err = errors.Join(err, e.openForLaunch(spec))
 		}
 	}
 	return id, err
 }
+
+// openForLaunch notes the tab of -e, which alone has a command and no name.
+func (e *Engine) openForLaunch(spec roster.TabSpec) error {
+	t, err := e.Stage.OpenTab(spec)
+	if err == nil && spec.Name == "" && spec.Command != "" {
+		e.executed.Store(int64(t.ID()))
+	}
+	return err
+}
+
+// TakeExecuted returns, once, the tab that the launch wants to have the keyboard, or 0.
+func (e *Engine) TakeExecuted() roster.TabID { return roster.TabID(e.executed.Swap(0)) }
 
 func (e *Engine) workspaceAt(dir string) (id roster.WorkspaceID, fresh bool, err error) {
 	if dir == "" {

@@ -50,6 +50,7 @@ type shellScreen struct {
 	// Nothing before floor is saved, since an erased run printed there. It is due while a full-screen program hides the place.
 	floor    *screen.Pos
 	floorDue bool
+	used     bool
 }
 
 func newScreens(e *Engine) *screens {
@@ -193,13 +194,21 @@ func (s *screens) save(last bool) {
 			s.nudge()
 		default:
 			t.looked = printed
-			if text, shown := t.lastLines(); shown && text != t.Text {
+			if text, shown := t.lastLines(); shown && text != t.Text && t.wasUsed(text) {
 				s.noteJobs() // a job is told of before it prints
 				t.Text, t.At = text, time.Now()
 				s.report(s.files.write(t.key, t.savedScreen))
 			}
 		}
 	}
+}
+
+// wasUsed reports whether the shell has done more than draw its first prompt, which would pile up from launch to launch.
+func (t *shellScreen) wasUsed(text string) bool {
+	info := t.tab.Info()
+	cleared := strings.Count(text, "\n") < strings.Count(t.Text, "\n")
+	t.used = t.used || cleared || info.Spec.Command != "" || !info.OwnPrompt && info.State != roster.Starting || len(t.tab.Screen().Commands()) > 0
+	return t.used
 }
 
 func (t *shellScreen) setFloor() {

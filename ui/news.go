@@ -36,6 +36,9 @@ func (w *Window) take() {
 			w.sidebar.choose(w.deps.Bots.Workspace())
 			w.win.RequestFocus()
 		}
+		if news.Enter != 0 && w.panes.withID(news.Enter) != nil {
+			w.panes.enter(w.panes.withID(news.Enter))
+		}
 		if news.Ended {
 			w.app.Quit()
 		}

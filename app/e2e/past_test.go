@@ -72,7 +72,7 @@ func TestAShellComesBackBelowItsLastScreen(t *testing.T) {
 	first.kill()
 
 	u.engine()
-	contains(t, u.start("read", "a").exits(0).out.String(), "1300\n[masked]\n보고2\n", "nothing was run again]")
+	contains(t, u.start("read", "a").exits(0).out.String(), "1300\n[masked]\n보고2\n", "nothing was run again")
 	equal(t, "a job's output", u.sends("a", `basename "$PWD"; cat ../count`), "sub\nonce\n")
 }
 
@@ -111,8 +111,12 @@ func TestADeletedRunLeavesTheSavedScreens(t *testing.T) {
 	contains(t, u.screens(), "later", "quince")
 
 	// The past that is shown is saved again, and still belongs to its run.
-	u.serve(model, "").Close()
-	contains(t, u.screens(), "quince")
+	second := u.serve(model, "")
+	u.sends("b", "echo again")
+	u.start("wait", "a").exits(0)
+	second.Close()
+	contains(t, u.screens(), "quince", "again")
+	equal(t, "screens with a past, since a bare prompt is not worth saving", strings.Count(u.screens(), "past:"), 1)
 	u.start("history", "delete", runB).exits(0)
 	lacks(t, "what is saved", u.screens(), "quince")
 	contains(t, u.screens(), "later")

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -167,6 +168,7 @@ func (v *viewer) welcome() (remote.Update, error) {
 	if first.Show, err = v.Enter(v.hello.Dir, v.hello.Tabs); err != nil && first.Show == 0 {
 		return first, fmt.Errorf("%w: %w", remote.ErrFlags, err)
 	}
+	first.Enter = v.TakeExecuted()
 	v.mu.Lock()
 	problems := slices.Concat(v.problems, []error{err})
 	v.problems = nil
@@ -189,7 +191,7 @@ func (v *viewer) follow(ctx context.Context, u remote.Update, send func(remote.U
 		fresh, seen, added := v.News.Since(u.Seen)
 		u.Talks, u.Erased, u.Seen = fresh.Talks, fresh.Erased, seen
 		if u.Raise = v.raised.Swap(false); u.Raise {
-			u.Show = v.Bots.Workspace()
+			u.Show, u.Enter = v.Bots.Workspace(), cmp.Or(v.TakeExecuted(), u.Enter)
 		}
 		state := v.state()
 		if sent.Serial = state.Serial; !reflect.DeepEqual(sent, state) {

@@ -35,7 +35,7 @@ func (t *Tab) Recall(past Past) {
 		}
 		return r
 	}, strings.ToValidUTF8(past.Screen, "\ufffd"))
-	shown := fmt.Sprintf("\x1b[2m%s\n\x1b[22;7m[past: as of %s; nothing was run again]\x1b[m\n", text, past.At.Local().Format("2006-01-02 15:04"))
+	shown := fmt.Sprintf("\x1b[2m%s\n──── past: as of %s; nothing was run again ────\x1b[m\n", text, past.At.Local().Format("2006-01-02 15:04"))
 	if _, rows := t.screen.Size(); runtime.GOOS == "windows" { // a pseudo-console starts by clearing the screen
 		shown += strings.Repeat("\n", rows-1) + "\x1b[H"
 	}

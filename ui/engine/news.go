@@ -13,6 +13,7 @@ type News struct {
 	Problems []phrase.Phrase `json:",omitempty"`
 	Changed  bool            `json:",omitempty"` // the stage, the model or the link has
 	Raise    bool            `json:",omitempty"` // a second launch wants the window in front
+	Enter    roster.TabID    `json:",omitempty"` // and the keyboard in this tab
 	Ended    bool            `json:",omitempty"` // the engine has quit
 }
 
