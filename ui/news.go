@@ -93,7 +93,13 @@ func (cv *conversations) forget(runs []string) {
 	cv.w.deps.Host.Unlist(runs)
 }
 
-// Blank reports whether no workspace has a card.
+// executing reports whether the keyboard is in a tab that runs a command of its own, as after a launch with -e.
+func (w *Window) executing() bool {
+	p := w.panes.current()
+	return p != nil && w.focus == p.view && p.info.Spec.Command != ""
+}
+
+// Blank reports whether no workspace has a card, and the launch brought no command.
 func (w *Window) Blank() bool {
-	return !slices.ContainsFunc(slices.Collect(maps.Values(w.talk.decks)), func(d *cards.Deck) bool { return len(d.Cards) > 0 })
+	return !w.executing() && !slices.ContainsFunc(slices.Collect(maps.Values(w.talk.decks)), func(d *cards.Deck) bool { return len(d.Cards) > 0 })
 }

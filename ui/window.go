@@ -86,7 +86,9 @@ func New(app fyne.App, win fyne.Window, deps Deps) *Window {
 	w.talk.report(glyph.Check(w.prefs.Terminal.Font))
 	w.listen()
 	win.SetCloseIntercept(w.leave)
-	w.setFocus(w.prompt)
+	if !w.executing() {
+		w.setFocus(w.prompt)
+	}
 	return w
 }
 
