@@ -13,10 +13,10 @@ import (
 
 type system struct{}
 
-func (b *keyboard) attach()               { C.joinInputMethod(b.window.GetCocoaWindow()) }
-func (b *keyboard) reset()                { C.resetInputMethod() }
-func (b *keyboard) focus(bool)            {}
-func (b *keyboard) refine(*screen.Stroke) {}
+func (b *keyboard) attach()                    { C.joinInputMethod(b.window.GetCocoaWindow()) }
+func (b *keyboard) reset()                     { C.resetInputMethod() }
+func (b *keyboard) focus(bool)                 {}
+func (b *keyboard) refine(*screen.Stroke, int) {}
 
 //export takesText
 func takesText() bool { return attached.Wanted() }

@@ -138,4 +138,4 @@ func (b *keyboard) reset() {
 
 func (b *keyboard) focus(bool) {}
 
-func (b *keyboard) refine(*screen.Stroke) { b.composed = time.Since(b.committedAt) < resendTime }
+func (b *keyboard) refine(*screen.Stroke, int) { b.composed = time.Since(b.committedAt) < resendTime }

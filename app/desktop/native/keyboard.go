@@ -69,7 +69,7 @@ func TakeKeys(win fyne.Window, keys Keys) {
 
 func (b *keyboard) key(w *glfw.Window, key glfw.Key, scancode int, action glfw.Action, mods glfw.ModifierKey) {
 	stroke := strokeOf(key, scancode, action, mods)
-	b.refine(&stroke)
+	b.refine(&stroke, scancode)
 	composed := b.composed || b.Composing()
 	if action != glfw.Release && !stroke.Modifier() {
 		b.Finish()

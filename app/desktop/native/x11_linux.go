@@ -125,13 +125,19 @@ var symbolNames = func() map[uint32]string {
 var modifierOf = map[string]screen.Mod{"shift": screen.Shift, "ctrl": screen.Ctrl, "alt": screen.Alt, "super": screen.Super}
 
 // refine goes by the keysym, where GLFW goes by the key's place: Caps Lock may be Esc.
-func (b *keyboard) refine(k *screen.Stroke) {
+func (b *keyboard) refine(k *screen.Stroke, scancode int) {
+	const altGr = 1 << 7
+	if scancode != int(b.last.Code) { // GLFW releases every key itself when the focus goes
+		return
+	}
 	r := runeOf(b.last.Sym)
 	switch name := symbolNames[b.last.Sym]; {
 	case name != "":
 		k.Name, k.Shifted, k.Base = name, 0, 0
 	case b.last.Sym == lineFeed:
 		k.Name, k.Mod = "j", screen.Ctrl
+	case r != 0 && b.last.State&altGr != 0:
+		k.Name, k.Shifted, k.Base = string(r), 0, 0
 	case r != 0 && !k.Printable():
 		k.Name = string(unicode.ToLower(r))
 	case r != 0 && k.Mod&(screen.Shift|screen.CapsLock) == screen.Shift:
