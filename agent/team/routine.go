@@ -94,7 +94,7 @@ func (r *round) assign(done []ledger.Deed) (prompt.Menu, bool) {
 			continue
 		}
 		if !all && len(peers) > 1 {
-			return r.question(c.text, peers), true
+			return r.question(c, peers), true
 		}
 		var calls []tools.Call
 		for _, peer := range peers[len(had):] {
@@ -106,9 +106,17 @@ func (r *round) assign(done []ledger.Deed) (prompt.Menu, bool) {
 }
 
 // question has the model say a name and no more. The task stays in the user's own words.
-func (r *round) question(task string, peers []string) prompt.Menu {
+// It is shown the clause whole: with the name taken out, a small model gives "X to A and Y to B" the wrong way round.
+func (r *round) question(c part, peers []string) prompt.Menu {
+	text, task := r.Ledger.Goal.Text, c.text
+	clause := task
+	if slices.ContainsFunc(mentionsIn(text[c.start:c.end], peers), func(m mention) bool { return slices.Contains(c.named, m.peer) }) {
+		clause = text[c.start:c.end]
+	} else if len(c.named) == 1 {
+		clause = c.named[0] + ": " + task
+	}
 	return prompt.Menu{Pick: &prompt.Pick{
-		Text:   fmt.Sprintf("Request: %s\n\nOne task in it is: %s\nWho is to do that task?", r.Ledger.Goal.Text, task),
+		Text:   fmt.Sprintf("Request: %s\n\nOne part of it is: %s\nWho is to do that part?", text, clause),
 		Values: peers,
 		Call: func(peer string) tools.Call {
 			return tools.NewCall(tools.Assign, tools.Assignment{To: peer, Task: task})

@@ -30,7 +30,7 @@ type Work struct {
 }
 
 // Owner is what a person would call it.
-func (w Work) Owner() string { return cmp.Or(w.Tab, w.Name()) }
+func (w Work) Owner() string { return cmp.Or(w.Tab, w.Branch, w.Dir) }
 
 // worktrees lacks what git needs to run, which may take the login shell to find.
 func (c *Config) worktrees() worktree.Host {
@@ -87,12 +87,14 @@ func owner(tabs []roster.Tab, root string) (name string) {
 
 // Work finds a worktree by its tab, or else by its branch or its folder.
 func (s *Stage) Work(ctx context.Context, name string) (Work, error) {
-	if t, err := s.Tab(name); err == nil && t.Info().Spec.Root != "" {
+	t, _ := s.Tab(name)
+	if t != nil && t.Info().Spec.Root != "" {
 		return s.workOf(ctx, t)
 	}
 	var names []string
 	for _, w := range s.Works(ctx) {
-		if name = strings.TrimSpace(name); name == w.Dir || strings.EqualFold(name, w.Branch) || strings.EqualFold(name, w.Name()) {
+		// A folder may have the name of a later tab, whose work it is not.
+		if name = strings.TrimSpace(name); name == w.Dir || strings.EqualFold(name, w.Branch) || t == nil && strings.EqualFold(name, w.Name()) {
 			return w, nil
 		}
 		names = append(names, w.Owner())
