@@ -23,6 +23,10 @@ func (v *View) cursorRow() screen.Row {
 }
 
 func (v *View) noteDraft(keys []byte) {
+	if string(keys) == "\r" {
+		v.draft = draft{}
+		return
+	}
 	if row := v.cursorRow(); !v.draft.begun || v.draft.line != row.Start.Line {
 		v.draft = draft{true, row.Start.Line, slices.Clone(row.Cells), -1}
 	}

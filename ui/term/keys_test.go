@@ -120,9 +120,9 @@ func TestDrafting(t *testing.T) {
 		typed, output string
 		want          bool
 	}{
-		{"", "$ ", false}, {"a", "", true}, {"", "a", true}, {"\x1b", "\b", true}, {"x", "\x1b[K", false}, {"ib", "b", true}, {"\r", "\r\n$ ", false},
+		{"\r", "$ ", false}, {"a", "", true}, {"\x1b", "a", true}, {"\x1b", "\b", true}, {"x", "\x1b[K", false}, {"ib", "b", true}, {"\r", "\r\n$ ", false},
 	} {
-		r.write(step.typed)
+		r.Commit(step.typed)
 		r.program.screen.Feed([]byte(step.output))
 		equal(t, step.typed, r.Drafting(), step.want)
 	}
