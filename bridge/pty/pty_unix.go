@@ -67,7 +67,21 @@ func Start(spec Spec) (*Terminal, error) {
 	return t, nil
 }
 
-func (t *Terminal) Read(p []byte) (int, error)  { return t.master.Read(p) }
+// Read goes on while a flood has more to give at once. The kernel hands over 4 KB
+// at most, and each return wakes the goroutine that parses.
+func (t *Terminal) Read(p []byte) (int, error) {
+	const flood = 1 << 10
+	n, err := t.master.Read(p)
+	if raw, noRaw := t.master.SyscallConn(); n >= flood && err == nil && noRaw == nil {
+		_ = raw.Control(func(fd uintptr) {
+			for more := n; more > 0 && n < len(p); n += max(more, 0) {
+				more, _ = unix.Read(int(fd), p[n:]) // the next Read meets any error again
+			}
+		})
+	}
+	return n, err
+}
+
 func (t *Terminal) Write(p []byte) (int, error) { return t.master.Write(p) }
 
 // Close ends the program and all that it started, and interrupts Read and Write.

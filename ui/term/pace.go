@@ -15,7 +15,7 @@ const (
 	// a flood's CPU goes to the program and not to frames that nobody can read.
 	shortRest  = 6 * time.Millisecond
 	longRest   = 33 * time.Millisecond
-	floodRest  = 66 * time.Millisecond // when more than floodBytes came between two frames
+	floodRest  = 100 * time.Millisecond // when more than floodBytes came between two frames
 	floodBytes = 128 << 10
 	// For this long after the user acts, it always takes the short rest.
 	attention = 300 * time.Millisecond
