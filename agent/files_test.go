@@ -167,7 +167,7 @@ func TestAnAnswerSaysThatNoFileChangedOnlyIfThatIsKnown(t *testing.T) {
 
 func TestASecretThatIsCutInTwoIsStillMasked(t *testing.T) {
 	t.Parallel()
-	const password = "plumquartzriverlanternmossgravel"
+	const password = "plumquartzriver@lanternmossgravel" // two words, since a line is not cut inside one
 	r := newRig(t, "all")
 	r.write(".env", "DB_PASS="+password+"\n")
 	for _, width := range []int{60, 100, 180, 280, 380, 480, 980, 1980} {
