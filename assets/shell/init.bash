@@ -161,6 +161,8 @@ __az_prompt() {
 	[[ ${PS1-} == *"$ready" ]] || PS1=${PS1//"$ready"/}$ready
 	[[ ${PS0-} == *"$run"* ]] || PS0=${PS0-}$run
 	[[ -o emacs || -o vi ]] && editor=
+	# For the screen's blocks. With no nonce, it ends no job.
+	builtin printf '\033]133;D;%s\007' "${__az_last-0}" >&0
 	__az_mark A "$editor{{if .Far}}:bash:${__az_last-0}:${PWD//[[:cntrl:];]/?}{{end}}"
 	return "$status"
 }

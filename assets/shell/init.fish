@@ -97,6 +97,8 @@ function __az_prompt --on-event fish_prompt --on-event fish_cancel
             printf '%s\e]133;B;;\a' (string join \n -- $lines | string collect)
         end
     end
+    # For the screen's blocks. With no nonce, it ends no job.
+    printf '\e]133;D;%s\a' "$__az_last"
     __az_mark A
 end
 

@@ -52,6 +52,8 @@ function Global:__az_hook {
     function Global:prompt {
         $ok = $?
         __az_end $ok
+        # For the screen's blocks. With no nonce, it ends no job.
+        [Console]::Write("$([char]27)]133;D;$($__az.Last)$([char]7)")
         if (-not $ok) { Write-Error failed -ErrorAction Ignore } # for the user's prompt, which reads $?
         & $__az.Prompt
     }

@@ -144,6 +144,8 @@ __az_prompt() {
 		for map in emacs viins vicmd; do bindkey -M $map '^^' __az_take; done
 		bindkey -M emacs '^[^^' __az_take # after a stray Esc
 	fi
+	# For the screen's blocks. With no nonce, it ends no job.
+	builtin printf '\033]133;D;%s\007' "$__az_last" >|"${TTY:-/dev/tty}"
 	__az_mark A {{if .Far}}"${editor}:zsh:${__az_last}:${PWD//[[:cntrl:];]/?}"{{else}}$editor{{end}}
 }
 

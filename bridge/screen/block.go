@@ -155,15 +155,6 @@ func (s *Screen) NameCommand(text string) {
 	}
 }
 
-// NoteStatus gives its exit status to a command that the present prompt has ended without one.
-func (s *Screen) NoteStatus(status int) {
-	defer s.change()()
-	c := &s.commands
-	if last := len(c.list) - 1; last >= 0 && c.prompted && c.list[last].Status == NoStatus && c.list[last].Output.To.Line >= c.prompt.Line {
-		c.list[last].Status = status
-	}
-}
-
 // Commands returns those of which some text is still kept, the oldest first.
 func (s *Screen) Commands() []Command {
 	s.mu.Lock()

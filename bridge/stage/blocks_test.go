@@ -48,3 +48,19 @@ func TestTheUsersOwnPagerAsksNothing(t *testing.T) {
 	r.keys("q")
 	r.state(roster.Blocked)
 }
+
+func TestLinesTypedAheadKeepTheirOwnStatuses(t *testing.T) {
+	eachShell(t, func(t *testing.T, program string) {
+		r := newShellRig(t, program, rigOptions{})
+		r.ready()
+		r.keys("false\rtrue\rfalse\rtrue\rprintf 'do%s\\n' ne\r")
+		r.shows("done")
+		var got []int
+		for _, c := range r.tab.Screen().Commands() {
+			got = append(got, c.Status)
+		}
+		if len(got) != 5 || !slices.Equal(got[:4], []int{1, 0, 1, 0}) {
+			r.fail("the statuses are %v", got)
+		}
+	})
+}

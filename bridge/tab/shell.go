@@ -97,9 +97,7 @@ func (d *shellDriver) do(effect driver.Effect) {
 	case driver.ExpectFacts:
 		d.expectFacts()
 	case driver.Facts:
-		if d.setFacts(e); e.Shell != "" || e.Host != "" {
-			d.screen.NoteStatus(e.Status)
-		}
+		d.setFacts(e)
 	case driver.Restore:
 		d.screen.Restore(screen.Modes(e))
 	case driver.HandOver:
