@@ -112,6 +112,7 @@ func (a actions) Review(run string) { a.w.review.open(review.Subject{Run: run}) 
 func (r *reviewer) open(s review.Subject) {
 	r.page.Open(s)
 	r.w.pages.open(ReviewPage)
+	r.w.statusBar.Refresh() // Esc now closes the page, and leaves a run alone
 }
 
 // follow is called on each redraw.
