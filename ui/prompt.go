@@ -64,7 +64,7 @@ func (p *prompt) replace(text string) {
 
 func (p *prompt) toEnd() {
 	if p.Text != "" {
-		p.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
+		p.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
 	}
 }
 
@@ -85,7 +85,7 @@ func (p *prompt) key(k key) bool {
 		return false
 	case k.mod != 0:
 		// A Mac's Option keys type letters.
-		return !(mac && k.mod == fyne.KeyModifierAlt) && textbox.Edit(&p.Entry, k.name, k.mod)
+		return (!mac || k.mod != fyne.KeyModifierAlt) && textbox.Edit(&p.Entry, k.name, k.mod)
 	case k.name == fyne.KeyReturn:
 		p.send()
 	case k.name == fyne.KeyTab:
