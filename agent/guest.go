@@ -138,7 +138,7 @@ func (g *Guest) refusal(call tools.Call, own []job.ID) error {
 
 // await sleeps on one run's job, or on all that are not in the background, and tells of each end once.
 func (g *Guest) await(ctx context.Context, run string) (text string, failed bool) {
-	for {
+	for ctx.Err() == nil { // a wait that was given up must leave its news for the next
 		news, changed, over := g.collect(run)
 		if over {
 			var results []string
@@ -150,11 +150,11 @@ func (g *Guest) await(ctx context.Context, run string) (text string, failed bool
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return "The wait was cancelled. The work goes on.", true
 		case <-g.bot.done:
 			return "The app is closing.", true
 		}
 	}
+	return "The wait was cancelled. The work goes on.", true
 }
 
 func (g *Guest) collect(run string) (news []event.Event, changed <-chan struct{}, over bool) {

@@ -79,6 +79,21 @@ func (v visitor) gets(tool, args string, want ...string) {
 	contains(v, <-v.call(v.Context(), tool, args), want...)
 }
 
+// hears waits for a note of progress.
+func (v visitor) hears(want string) {
+	v.Helper()
+	for limit := time.After(patience); ; {
+		select {
+		case note := <-v.progress:
+			if strings.Contains(note, want) {
+				return
+			}
+		case <-limit:
+			v.Fatalf("no progress has %q", want)
+		}
+	}
+}
+
 func TestAnOutsideAgentPassesTheGate(t *testing.T) {
 	u := newUser(t)
 	u.commitAll()
@@ -108,7 +123,7 @@ func TestAnOutsideAgentPassesTheGate(t *testing.T) {
 	givenUp, first := v.call(ctx, "file_write", `{"path": "never", "text": "x"}`), next(pending)
 	denied, second := v.call(t.Context(), "term_send", `{"text": "touch denied"}`), next(pending)
 	equal(t, "name", second.Agent, "scout")
-	contains(t, <-v.progress, "the user to decide approval")
+	v.hears("the user to decide approval")
 	cancel()
 	<-givenUp
 	equal(t, "withdrawn", next(func(e event.Event) bool { return e.Decision == event.Deny }).Approval, first.Approval)
@@ -135,9 +150,7 @@ func TestAnOutsideAgentPassesTheGate(t *testing.T) {
 	ctx, cancel = context.WithCancel(t.Context())
 	defer cancel()
 	waiting := v.call(ctx, "wait", `{}`)
-	for !strings.Contains(<-v.progress, "tab w") {
-		continue
-	}
+	v.hears("tab w")
 	cancel()
 	<-waiting
 	v.gets("stage_status", `{}`, "w: shell, busy")

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"agentzero/agent/event"
 	"agentzero/agent/tools"
@@ -59,8 +60,12 @@ func TestWorktreesFromTheCommandLine(t *testing.T) {
 	equal(t, "work", w, control.Work{Tab: "가지", Branch: "agentzero/가지", Dir: w.Dir, Workspace: "project", Files: 1, Added: 1})
 	changed, stop := engine.Stage.Watch()
 	defer stop()
-	for engine.Stage.Workspaces()[0].Tabs[1].Work.Added != 1 {
-		<-changed
+	for limit := time.After(patience); engine.Stage.Workspaces()[0].Tabs[1].Work.Added != 1; {
+		select {
+		case <-changed:
+		case <-limit:
+			t.Fatal("the tab does not show its change")
+		}
 	}
 	contains(t, u.start("work", "diff", "가지").exits(0).out.String(), "+++ b/새.txt", "+new")
 	contains(t, u.start("work", "diff", "shell").exits(1).err.String(), "no worktree", "가지")
