@@ -154,12 +154,14 @@ func TestAFailedCommandGoesToTheModerator(t *testing.T) {
 	u := sit(t, send("touch x"), script.Say("It is missing.")).launch()
 	u.must(os.WriteFile(filepath.Join(u.dir, ".env"), []byte("DB_PASS=plumquartzriver\n# 없는 파일\n"), 0o600))
 	u.press("ctrl+shift+j")
-	u.say("seq 3")
+	// Keys that are typed ahead are echoed into the output, so they wait for it.
+	u.say(`seq 3; printf '\033]2;counted\a'`)
+	u.titled("counted")
 	u.say("cat .env; (exit 7)")
 	u.catchUp()
 	const back = "ctrl+shift+bracketleft"
 	u.press(back, back, back, back, back, "ctrl+shift+c")
-	u.eventually("the first command's output", func() bool { return u.selection("clipboard") == "1\n2\n3" })
+	u.eventually("the first command's output", func() bool { return strings.HasPrefix(u.selection("clipboard"), "1\n2\n3") })
 	u.press("ctrl+shift+bracketright", "ctrl+shift+x")
 	u.await(approval)
 	got := u.model.Requests()[0].Text()
