@@ -67,9 +67,10 @@ func (pg *pages) toggle(page Page) {
 
 func (pg *pages) drawTitle(s *sketch.Sketch, size fyne.Size) {
 	title := words.T("Settings")
-	if pg.shown == HistoryPage {
+	switch pg.shown {
+	case HistoryPage:
 		title = words.T("History")
-	} else if pg.shown == ReviewPage {
+	case ReviewPage:
 		title = words.T("Review")
 	}
 	s.Text(sketch.R(16, 0, size.Width-60, size.Height), title, sketch.Style{Size: 15, Bold: true, Color: look.Text})
