@@ -94,7 +94,7 @@ func (s *Server) inherit(_ context.Context, req request) (struct{}, error) {
 
 // Connect returns a connection for a window's link.
 func (c Client) Connect(ctx context.Context) (net.Conn, error) {
-	return new(net.Dialer).DialContext(ctx, "unix", socket(c.dir))
+	return ipc.Dial(ctx, socket(c.dir))
 }
 
 // Approvals lists those that wait.

@@ -16,10 +16,13 @@ func Caller(ctx context.Context) int {
 // admit hangs up on another user, whom the folder's permissions should have stopped already.
 func admit(ctx context.Context, conn net.Conn) context.Context {
 	pid, ours := 0, false
-	if unix, ok := conn.(*net.UnixConn); ok {
-		if raw, err := unix.SyscallConn(); err == nil {
+	switch conn := conn.(type) {
+	case *net.UnixConn:
+		if raw, err := conn.SyscallConn(); err == nil {
 			_ = raw.Control(func(fd uintptr) { pid, ours = callerOf(fd) })
 		}
+	case interface{ Fd() uintptr }: // a named pipe
+		pid, ours = callerOf(conn.Fd())
 	}
 	if !ours {
 		_ = conn.Close()

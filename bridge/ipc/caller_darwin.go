@@ -11,5 +11,3 @@ func callerOf(fd uintptr) (pid int, ours bool) {
 	pid, _ = unix.GetsockoptInt(int(fd), unix.SOL_LOCAL, unix.LOCAL_PEERPID)
 	return pid, err == nil && int(cred.Uid) == os.Getuid()
 }
-
-func makePrivate(dir string) error { return os.Chmod(dir, 0o700) }

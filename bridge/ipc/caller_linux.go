@@ -13,5 +13,3 @@ func callerOf(fd uintptr) (pid int, ours bool) {
 	}
 	return int(cred.Pid), int(cred.Uid) == os.Getuid()
 }
-
-func makePrivate(dir string) error { return os.Chmod(dir, 0o700) }

@@ -50,7 +50,7 @@ func Listen(path string, h http.Handler) (*Server, error) {
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	listener, err := net.Listen("unix", path)
+	listener, err := listen(path)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,9 @@ func Listen(path string, h http.Handler) (*Server, error) {
 }
 
 func answers(path string) bool {
-	conn, err := net.DialTimeout("unix", path, time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	conn, err := Dial(ctx, path)
 	if err == nil {
 		_ = conn.Close()
 	}
@@ -91,7 +93,7 @@ func Client(path string) *http.Client {
 	return &http.Client{Transport: &http.Transport{
 		DisableKeepAlives: true,
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, "unix", path)
+			return Dial(ctx, path)
 		},
 	}}
 }
