@@ -73,9 +73,10 @@ func (g *Guest) Standing() string {
 		awaited = append(awaited, fmt.Sprint("the user to decide approval ", approval))
 	}
 	for _, e := range g.jobs {
-		if e.State == event.Blocked {
+		switch e.State {
+		case event.Blocked:
 			awaited = append(awaited, "an answer in tab "+e.Tab)
-		} else if e.State == event.Open {
+		case event.Open:
 			awaited = append(awaited, "tab "+e.Tab)
 		}
 	}
@@ -115,7 +116,7 @@ func (g *Guest) Call(ctx context.Context, call tools.Call, sleep bool) (text str
 		g.bot.deliverNow(a.telling(e.With(event.Phrases{Refused: phrase.Of(outcome.Err)})))
 		return "Not run: " + outcome.Err.Error() + ".", true
 	}
-	e.Result = strings.TrimSpace(outcome.Result.Text + "\n" + outcome.Body)
+	e.Result = strings.TrimSpace(outcome.Text + "\n" + outcome.Body)
 	if text, failed = strings.TrimSpace(e.Result+"\n"+outcome.Changes.Text), outcome.Failed; a.opened != 0 && sleep && !call.Args.Background {
 		text, failed = g.await(ctx, a.Run)
 	}

@@ -16,7 +16,10 @@ import (
 )
 
 // WorkMerge merges a worktree by trial, and WorkCheck only makes the trial.
-const WorkMerge, WorkCheck Name = "work_merge", "work_check"
+const (
+	WorkMerge Name = "work_merge"
+	WorkCheck Name = "work_check"
+)
 
 // MergeArgs are those of both.
 type MergeArgs struct {

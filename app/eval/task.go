@@ -27,7 +27,8 @@ const (
 	Tune = "tune"
 	Held = "held"
 	// Team and TeamHeld are the same two for work that stand-in peers do.
-	Team, TeamHeld = "team", "team-held"
+	Team     = "team"
+	TeamHeld = "team-held"
 )
 
 const maxTaskFile = 8 << 20

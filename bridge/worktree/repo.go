@@ -36,11 +36,12 @@ type Tree struct {
 func (h Host) Open(ctx context.Context, dir string) (*Repo, error) {
 	out, err := h.in(ctx, dir).line("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir", "--show-prefix")
 	paths := strings.Split(out, "\n")
-	if err != nil && strings.Contains(err.Error(), "not a git repository") {
+	switch {
+	case err != nil && strings.Contains(err.Error(), "not a git repository"):
 		return nil, phrase.Errorf("work.no_repository", `%s is not in a git repository: run "git init" there, and commit`, dir)
-	} else if err != nil {
+	case err != nil:
 		return nil, err
-	} else if len(paths) != 4 {
+	case len(paths) != 4:
 		return nil, errOldGit
 	}
 	r := &Repo{host: &h, Top: filepath.Clean(paths[0]), admin: filepath.Clean(paths[1]), common: filepath.Clean(paths[2]), Prefix: filepath.FromSlash(paths[3])}

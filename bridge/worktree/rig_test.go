@@ -55,7 +55,8 @@ func (r *rig) must(err error) {
 func (r *rig) sh(dir, script string, args ...string) string {
 	r.Helper()
 	cmd := exec.Command("sh", append([]string{"-ec", script}, args...)...)
-	cmd.Dir, cmd.Env = dir, append(hostIn(r.base).Env, "GIT_AUTHOR_NAME=u", "GIT_AUTHOR_EMAIL=u@x", "GIT_COMMITTER_NAME=u", "GIT_COMMITTER_EMAIL=u@x")
+	cmd.Dir, cmd.Env = dir, hostIn(r.base).Env
+	cmd.Env = append(cmd.Env, "GIT_AUTHOR_NAME=u", "GIT_AUTHOR_EMAIL=u@x", "GIT_COMMITTER_NAME=u", "GIT_COMMITTER_EMAIL=u@x")
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		r.Fatalf("%s: %v\n%s", script, err, out)

@@ -40,10 +40,10 @@ func (c *comment) where() string {
 			}
 		}
 	}
-	switch {
-	case first == 0:
+	switch first {
+	case 0:
 		return c.path
-	case first == last:
+	case last:
 		return fmt.Sprintf("%s:%d", c.path, first)
 	}
 	return fmt.Sprintf("%s:%d-%d", c.path, first, last)

@@ -61,7 +61,7 @@ type column struct {
 // New returns a page that shows nothing yet.
 func New(host Host) *Page {
 	p := &Page{host: host, known: map[string]*column{}}
-	p.Board.Draw, p.Frame = p.draw, host
+	p.Draw, p.Frame = p.draw, host
 	p.ExtendBaseWidget(p)
 	return p
 }
