@@ -14,6 +14,9 @@ import (
 	"agentzero/app/serve"
 )
 
+// gcPercent is low because an engine runs for weeks beside a window, and a flood allocates next to nothing.
+const gcPercent = 25
+
 type serveCmd struct {
 	sessionFlags
 	executing
@@ -25,6 +28,7 @@ func (cmd *serveCmd) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	debug.SetGCPercent(gcPercent)
 	// A hang-up, which a logout sends, does not end it.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"agentzero/agent/tools"
+	"agentzero/bridge/child"
+	"agentzero/bridge/ipc"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/worktree"
 )
@@ -95,9 +97,13 @@ func (s *Server) merge(ctx context.Context, req request) (Merged, error) {
 	}
 	bot := s.bots.Of(w.Workspace.ID)
 	guest := bot.Script()
-	if from := s.stage.Signed(req.InTab); from != nil && from.Info().Peer { // an AI CLI is not the user
+	// An AI CLI is not the user, and neither is what hides which tab it runs in.
+	if from := s.stage.Signed(req.InTab); from != nil && from.Info().Peer {
 		guest.Close()
 		guest = bot.Agent(from.Name(), s.host.Moderator)
+	} else if from == nil && child.Descends(ipc.Caller(ctx)) {
+		guest.Close()
+		guest = bot.Agent("agent", s.host.Moderator)
 	}
 	defer guest.Close()
 	text, failed := guest.Call(ctx, tools.NewCall(tools.WorkMerge, tools.MergeArgs{Tab: req.Tab, Check: req.Check, Message: req.Text}), true)
