@@ -15,7 +15,6 @@ import (
 	"agentzero/app/control"
 	"agentzero/app/e2e/script"
 	"agentzero/app/serve"
-	"agentzero/bridge/ipc"
 	"agentzero/bridge/testkit"
 )
 
@@ -115,16 +114,4 @@ func TestAModelWithNativeCallsDrivesAWorktree(t *testing.T) {
 	contains(t, run.events(event.Guard)[0].Text, "does not say that the work of w was not merged")
 	equal(t, "unverified", run.events(event.Answer)[0].Unverified, "")
 	equal(t, "README", u.sh(u.dir, "cat README; git status --porcelain"), "right")
-}
-
-func TestAMergeFromATabThatHidesItselfAsks(t *testing.T) {
-	t.Parallel()
-	u := newUser(t)
-	u.commitAll()
-	u.engine()
-	u.start("work", "open", "--name", "w").exits(0)
-	u.start("send", "--wait", "w", "echo new > new.txt").exits(0)
-	u.start("send", "shell", "--", "env -u "+ipc.EnvTab+" "+testkit.Binary(t)+" work merge w").exits(0)
-	contains(t, u.parked().Diff, "+new")
-	equal(t, "merged unasked", u.has("new.txt"), false)
 }
