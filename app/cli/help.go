@@ -74,8 +74,9 @@ func nearest(word string, commands []candidate) (near []string) {
 
 // helpFor is the command line that explains a command.
 func helpFor(n *kong.Node) string {
-	if n.Parent == nil {
-		return "agentzero help"
+	line := "--help"
+	for ; n.Parent != nil; n = n.Parent {
+		line = n.Name + " " + line
 	}
-	return helpFor(n.Parent) + " " + n.Name
+	return "agentzero " + line
 }

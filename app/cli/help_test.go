@@ -51,7 +51,7 @@ func TestEveryCommandAndFlagCompletes(t *testing.T) {
 func TestAMistypedCommandGetsASuggestion(t *testing.T) {
 	for line, want := range map[string]string{
 		"rnu the tests": `mean "run"?`, "histroy": `mean "history"?`, "Doctor": `mean "doctor"?`, "hist": `mean "history"?`, "history shwo x": `mean "show"?`,
-		"model pul x": `mean "pull"?`, "model zzzzz": `see "agentzero help model"`, "zzzzz": `no command or folder "zzzzz"`,
+		"model pul x": `mean "pull"?`, "model zzzzz": `see "agentzero model --help"`, "zzzzz": `no command or folder "zzzzz"`,
 		"run rnu": "", ".": "", "--no-react rnu": "", "-e rnu": "", "history --search shwo": "", "../cli": "",
 	} {
 		err := mistyped(newParser().Model.Node, strings.Fields(line))

@@ -63,7 +63,7 @@ func TestHelpExplainsACommand(t *testing.T) {
 	contains(t, u.start("help").exits(0).out.String(), "Commands:", "history show")
 	equal(t, "help model pull", u.start("help", "model", "pull").exits(0).out.String(), u.start("model", "pull", "--help").exits(0).out.String())
 	contains(t, u.start("help", "undp").exits(2).err.String(), `did you mean "undo"?`)
-	contains(t, u.start("run").exits(2).err.String(), `see "agentzero help run"`)
+	contains(t, u.start("run").exits(2).err.String(), `see "agentzero run --help"`)
 	contains(t, u.start("./none").exits(2).err.String(), `no folder "./none"`)
 }
 
