@@ -29,7 +29,7 @@ const gcPercent = 20
 // Run shows a window until the user closes it, or ctx or the engine ends. It must be called on the
 // main goroutine. A plain launch raises the window that is open already, if there is one, and returns.
 func Run(ctx context.Context, launch Launch) error {
-	debug.SetGCPercent(-1) // nearly all that a launch allocates stays in use
+	debug.SetGCPercent(-1) // until the fonts are in, nearly all that is allocated stays in use
 	// The engine and its shells start while the display is being opened.
 	var engine *remote.Client
 	attached := make(chan error)
@@ -56,7 +56,11 @@ func Run(ctx context.Context, launch Launch) error {
 	win.SetMaster()
 	ui.Prepare(a, win, engine.Settings().Get(), engine.Welcome().Layout)
 	var fonts sync.WaitGroup
-	fonts.Go(look.LoadFonts) // meanwhile, Show draws no text
+	fonts.Go(func() { // meanwhile, Show draws no text
+		look.LoadFonts()
+		debug.SetGCPercent(gcPercent)
+		go debug.FreeOSMemory() // what reading them left would otherwise lie under the display's buffers
+	})
 	win.Show()
 	fonts.Wait()
 	h := newHost(engine, a, win)
@@ -64,7 +68,6 @@ func Run(ctx context.Context, launch Launch) error {
 	native.TakeKeys(win, h.window)
 	native.Sleep(win)
 	a.Lifecycle().SetOnStarted(func() {
-		debug.SetGCPercent(gcPercent)
 		go launch.near.Follow(ctx, h.window.SettingsSaved)
 		context.AfterFunc(ctx, func() { fyne.Do(a.Quit) })
 	})

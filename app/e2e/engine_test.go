@@ -113,6 +113,14 @@ func TestAnApprovalIsParkedUntilAPersonDecides(t *testing.T) {
 	u.start("quit").exits(0)
 }
 
+func TestAnEngineStartsWhateverIsPrintedFirst(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.env = append(u.env, "GODEBUG=inittrace=1")
+	defer func() { u.start("quit").exits(0) }()
+	equal(t, "opened", u.start("open", ".").exits(0).out.String(), "project\n")
+}
+
 func TestALaunchsFlagsAndEnvironmentAreItsOwn(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

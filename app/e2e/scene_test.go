@@ -82,6 +82,7 @@ func TestThreeClaudesReviewAndAgree(t *testing.T) {
 				t.Logf("%s shows:\n%s", name, read.out.String())
 			}
 		}
+		_ = u.command("quit").cmd.Run() // the window then closes
 		_ = app.cmd.Process.Signal(syscall.SIGTERM)
 		_ = app.cmd.Wait()
 	}()

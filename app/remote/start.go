@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -16,8 +15,11 @@ import (
 	"agentzero/bridge/phrase"
 )
 
-// Ready is the line with which an engine that was started on demand says that it answers. Any other is why it does not.
+// Ready is the line with which an engine that was started on demand says that it answers.
 const Ready = "ready"
+
+// ourError starts the line that says why it does not.
+const ourError = "agentzero: "
 
 const (
 	// startWait covers an engine that is still ending its tabs.
@@ -84,15 +86,19 @@ func startEngine(args []string) error {
 		return phrase.Errorf("link.not_started", "the engine could not be started: %w", err)
 	}
 	go func() { _ = cmd.Wait() }()
-	lines := bufio.NewReader(said)
-	line, _ := lines.ReadString('\n')
-	switch strings.TrimSpace(line) {
-	case Ready:
-		return nil
-	case Busy:
-		return errBusy
+	// The system's loader, for one, may print before the engine does.
+	var last string
+	for lines := bufio.NewScanner(said); lines.Scan(); {
+		switch line := strings.TrimSpace(lines.Text()); line {
+		case Ready:
+			return nil
+		case Busy:
+			return errBusy
+		default:
+			if !strings.HasPrefix(last, ourError) {
+				last = line
+			}
+		}
 	}
-	rest, _ := io.ReadAll(io.LimitReader(lines, 4<<10))
-	why := strings.TrimPrefix(strings.TrimSpace(line+string(rest)), "agentzero: ")
-	return phrase.Errorf("link.not_started", "the engine could not be started: %w", errors.New(why))
+	return phrase.Errorf("link.not_started", "the engine could not be started: %w", errors.New(strings.TrimPrefix(last, ourError)))
 }
