@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"agentzero/agent/undo"
 	"agentzero/app"
@@ -20,6 +21,9 @@ import (
 	"agentzero/bridge/stage"
 	"agentzero/ui/prefs"
 )
+
+// gather lets a step's events cross as one update, and keeps their drawing out of the moderator's way as it wakes.
+const gather = 8 * time.Millisecond
 
 // viewer is one attachment of a window. It holds no output: a window that stops
 // reading blocks only its own attach, which later sends what is missing by then.
@@ -207,7 +211,9 @@ func (v *viewer) follow(ctx context.Context, u remote.Update, send func(remote.U
 		v.seen.Store(uint64(seen))
 		select {
 		case <-added:
+			time.Sleep(gather)
 		case <-staged:
+			time.Sleep(gather)
 		case <-v.changed:
 		case <-v.quit.Done():
 		case <-ctx.Done():

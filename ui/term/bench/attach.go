@@ -62,5 +62,5 @@ func (b *bench) stuck() {
 		t.close()
 	}
 	b.row("100 MB with the window stopped: time, over that with it running", "%.2fx", times, verdict(times.median("raster"), 1, "%.2fx"))
-	b.row("the engine's peak memory, likewise", "%.2fx", growth, verdict(growth.median("raster"), 1, "%.2fx"))
+	b.row("the engine's peak memory, likewise", "%.2fx", growth, verdict(growth.median("raster"), 1, "%.3fx"))
 }
