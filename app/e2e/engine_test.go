@@ -220,6 +220,19 @@ func TestATabFitsTheWindowThatIsTypedIn(t *testing.T) {
 	large.Until("its own size", func() bool { return large.Shows("shell", "").Cols == 100 })
 }
 
+func TestAProgramThatWritesBackTheOldSizeDoesNotUndoAResize(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.engine("--tab", "old=sh -c 'stty -echo; echo ready; read x; stty cols 120 rows 40; echo back; read x; stty size; cat'")
+	w := u.window(remote.Hello{})
+	w.Shows("old", "ready")
+	w.Tab("old").Resize(66, 17)
+	w.Tab("old").Input([]byte("\r"))
+	w.Shows("old", "back")
+	w.Tab("old").Input([]byte("\r"))
+	w.Shows("old", "17 66")
+}
+
 func TestAMergeFromATabThatHidesItselfAsks(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

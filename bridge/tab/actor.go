@@ -84,6 +84,7 @@ func (t *Tab) loop() {
 				continue
 			}
 			t.lastOutput.Store(time.Now().UnixNano())
+			t.insistOnSize()
 			t.feed(batch)
 			t.noteOutput()
 			t.out.free <- batch

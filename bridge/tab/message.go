@@ -2,6 +2,7 @@ package tab
 
 import (
 	"context"
+	"runtime"
 
 	"agentzero/bridge/job"
 	"agentzero/bridge/phrase"
@@ -86,6 +87,16 @@ type resizeMsg struct{}
 func (resizeMsg) deliver(t *Tab) {
 	if !t.exited {
 		t.pty.Load().SetCellSize(t.screen.CellSize())
+		t.pty.Load().Resize(t.screen.Size())
+		t.sizeInDoubt = batches + 2 // those that were read already, and the prompt's
+	}
+}
+
+// insistOnSize follows the first output after a resize. Readline reads the size and writes it back before
+// each prompt, which undoes a resize in between. To set the same size again signals nobody, but on Windows.
+func (t *Tab) insistOnSize() {
+	if t.sizeInDoubt > 0 && runtime.GOOS != "windows" {
+		t.sizeInDoubt--
 		t.pty.Load().Resize(t.screen.Size())
 	}
 }
