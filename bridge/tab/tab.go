@@ -69,6 +69,8 @@ type actor struct {
 	dir, title   string
 	bells        int
 	exited       bool
+
+	sizeInDoubt int // for so many more batches of output
 }
 
 type jobStart struct {
