@@ -11,7 +11,7 @@ import (
 	"agentzero/ui/words"
 )
 
-// listedWork is how many tabs and runs the closing dialog names.
+// listedWork is how many tabs and runs a dialog names.
 const listedWork = 8
 
 // leave closes the window, and first says what goes on without it.
@@ -30,7 +30,7 @@ func (w *Window) leave() {
 	}
 	w.dialogs.ask(question{
 		title: words.T("Your work goes on"), yes: words.T("Close window"), do: leave,
-		text:  words.T(`Open AgentZero again to see it. To end it all, choose Quit, or run "agentzero quit".`) + "\n\n" + strings.Join(work, "\n"),
+		text:  words.T(`Open AgentZero again to see it. To end it all, choose Quit, or run "agentzero quit".`) + "\n\n" + listWork(work),
 		aside: widget.NewButton(words.T("Quit"), w.end),
 	})
 }
@@ -42,17 +42,28 @@ func (w *Window) work() (lines []string) {
 			lines = append(lines, words.T("The run in %s", label.Fit(ws.Name, 260)))
 		}
 		for _, p := range w.panes.of(ws) {
-			if p.info.AtWork() {
-				lines = append(lines, p.info.Name+": "+label.Fit(cmp.Or(p.info.Running, p.mark().word), 260))
-			} else if jobs := p.tab.Background(); len(jobs) > 0 {
-				lines = append(lines, p.info.Name+": "+label.Fit(strings.Join(jobs, ", "), 260))
-			}
+			lines = p.appendWork(lines, p.info.AtWork())
 		}
 	}
-	if len(lines) > listedWork {
-		lines = append(lines[:listedWork], "…")
+	return lines
+}
+
+// appendWork adds a line for what the pane runs if that counts, and else for its background jobs, if it has any.
+func (p *pane) appendWork(lines []string, counts bool) []string {
+	if counts {
+		return append(lines, p.info.Name+": "+label.Fit(cmp.Or(p.info.Running, p.mark().word), 260))
+	}
+	if jobs := p.tab.Background(); len(jobs) > 0 {
+		return append(lines, p.info.Name+": "+label.Fit(strings.Join(jobs, ", "), 260))
 	}
 	return lines
+}
+
+func listWork(lines []string) string {
+	if len(lines) > listedWork {
+		lines = append(lines[:listedWork:listedWork], "…")
+	}
+	return strings.Join(lines, "\n")
 }
 
 // quit ends the engine too, and asks first if a tab is busy.

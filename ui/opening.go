@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -103,23 +102,15 @@ func (ts *tabStrip) confirmEnding(panes []*pane, title, yes string, end func()) 
 	ts.w.panes.sync()
 	var busy []string
 	for _, p := range panes {
-		if p.busy() {
-			busy = append(busy, p.info.Name+": "+label.Fit(cmp.Or(p.info.Running, p.mark().word), 260))
-		} else if jobs := p.tab.Background(); len(jobs) > 0 {
-			busy = append(busy, p.info.Name+": "+label.Fit(strings.Join(jobs, ", "), 260))
-		}
+		busy = p.appendWork(busy, p.busy())
 	}
 	if len(busy) == 0 {
 		end()
 		return
 	}
-	const most = 8
-	if len(busy) > most {
-		busy = append(busy[:most], "…")
-	}
 	ts.w.dialogs.ask(question{
 		title: title, yes: yes, danger: true,
-		text: words.T("This ends what is still running, unless it was detached with nohup or disown.") + "\n\n" + strings.Join(busy, "\n"),
+		text: words.T("This ends what is still running, unless it was detached with nohup or disown.") + "\n\n" + listWork(busy),
 		do: func(string) error {
 			end()
 			return nil
