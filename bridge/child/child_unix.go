@@ -104,7 +104,8 @@ func members(sessions map[int]bool) []process {
 	for grew := true; grew; {
 		grew = false
 		for _, p := range table {
-			if !in[p.pid] && (sessions[p.session] || in[p.parent]) {
+			// Session 0 is everything that init started, or that has its leader outside the container.
+			if !in[p.pid] && p.session > 0 && (sessions[p.session] || in[p.parent]) {
 				in[p.pid], sessions[p.session], grew = true, true, true
 				found = append(found, p)
 			}

@@ -37,20 +37,25 @@ func processes() []process {
 			continue
 		}
 		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
-		// State, parent, group and session follow the name, which may hold anything.
-		fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
-		if len(fields) <= ignoredSignals || fields[0][0] == 'Z' {
-			continue
-		}
-		parent, _ := strconv.Atoi(string(fields[1]))
-		session, _ := strconv.Atoi(string(fields[3]))
-		if session > 0 {
-			ignored, _ := strconv.ParseUint(string(fields[ignoredSignals]), 10, 64)
-			table = append(table, process{
-				pid: pid, parent: parent, session: session, name: string(stat[bytes.IndexByte(stat, '(')+1 : bytes.LastIndexByte(stat, ')')]),
-				inFront: bytes.Equal(fields[2], fields[frontGroup]), ignoresHangUp: ignored&1 != 0,
-			})
+		if p, alive := parseStat(pid, stat); alive {
+			table = append(table, p)
 		}
 	}
 	return table
+}
+
+func parseStat(pid int, stat []byte) (p process, alive bool) {
+	// State, parent, group and session follow the name, which may hold anything.
+	end := bytes.LastIndexByte(stat, ')')
+	fields := bytes.Fields(stat[end+1:])
+	if len(fields) <= ignoredSignals || fields[0][0] == 'Z' {
+		return process{}, false
+	}
+	parent, _ := strconv.Atoi(string(fields[1]))
+	session, _ := strconv.Atoi(string(fields[3]))
+	ignored, _ := strconv.ParseUint(string(fields[ignoredSignals]), 10, 64)
+	return process{
+		pid: pid, parent: parent, session: session, name: string(stat[bytes.IndexByte(stat, '(')+1 : end]),
+		inFront: bytes.Equal(fields[2], fields[frontGroup]), ignoresHangUp: ignored&1 != 0,
+	}, true
 }
