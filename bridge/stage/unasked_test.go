@@ -91,9 +91,7 @@ func TestCtrlCAtAnyMomentLeavesTheTabUsable(t *testing.T) {
 			r.sync()
 			r.next(job.Ended)
 			r.until("free", func(t roster.Tab) bool { return t.State == roster.Idle && t.OwnPrompt })
-			if r.run("true").Source == job.SourceUnsent { // a shell may hold a Ctrl+C back until its next key
-				r.expect("true", "", 0)
-			}
+			r.expect("true", "", 0)
 		}
 		r.ready()
 		r.keys("echo \"[$GIT_PAGER$EDITOR]\"\r")

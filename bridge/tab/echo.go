@@ -59,7 +59,7 @@ func (t *Tab) stopHiding(reveal bool) {
 // showCommand draws a command after the prompt, as text whatever it holds.
 func (t *Tab) showCommand(command string) {
 	var b bytes.Buffer
-	b.WriteString("\x1b[K")
+	b.WriteString("\x1b[J") // a line that was drawn here and dropped must not pass for output
 	for _, r := range strings.TrimRight(command, "\n") + "\n" {
 		switch {
 		case r == '\n':

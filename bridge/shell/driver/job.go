@@ -17,6 +17,7 @@ type openJob struct {
 	started bool
 	echoed  bool // it was typed, so its output begins with its own text
 	settled bool
+	dropped bool // a held Ctrl+C has met the key that offered it
 }
 
 func (j *openJob) begun() bool { return j != nil && j.started }
@@ -74,11 +75,27 @@ func (m *Machine) start() error {
 	case m.unasked.sent != "":
 		m.alarmBy(m.active.Add(shortRest)) // and so may the terminal's own bytes
 	default:
-		m.phase, m.interrupted = offered, false
-		m.do(Offer{shell.Job{Command: j.Text, Plain: m.plain, KeepShell: j.KeepShell, Far: m.far.entered}})
-		m.restartRest()
+		m.offer()
 	}
 	return nil
+}
+
+func (m *Machine) offer() {
+	j := m.job
+	m.phase, m.interrupted, j.dropped = offered, false, false
+	m.do(Offer{shell.Job{Command: j.Text, Plain: m.plain, KeepShell: j.KeepShell, Far: m.far.entered}})
+	m.restartRest()
+}
+
+// judgeOffer asks again for a job that a held Ctrl+C has dropped, and ends one that will not be taken.
+func (m *Machine) judgeOffer() {
+	if m.job.dropped && m.mayHoldCtrlC && !m.interrupted && !m.passed(m.job.since, offerFor) {
+		if m.rested(shortRest) {
+			m.offer()
+		}
+	} else if m.rested(longRest) && (m.interrupted || m.passed(m.job.since, offerFor)) { // Ctrl+C flushes the key that offered it
+		m.giveUp()
+	}
 }
 
 func (m *Machine) startQueued() {
@@ -123,6 +140,7 @@ func (m *Machine) giveUp() {
 
 func (m *Machine) begin(b Begin) {
 	m.phase, m.line.unsent, m.job.started, m.job.since = running, false, true, m.now
+	m.mayHoldCtrlC = false
 	m.keepShell = m.keepShell || m.job.KeepShell && m.shell != "" && !m.far.entered
 	m.do(b)
 	m.restartRest()

@@ -24,7 +24,7 @@ func (m *Machine) typed(keys []byte, byUser bool) {
 		m.line.notePrompt(m.term.Screen())
 	}
 	sent := m.line.note(keys, byUser)
-	if bytes.Contains(keys, []byte(ctrlC)) {
+	if m.mayHoldCtrlC = bytes.HasSuffix(keys, []byte(ctrlC)); bytes.Contains(keys, []byte(ctrlC)) {
 		m.interrupted, m.interruptedAt = true, m.now
 	}
 	// Each key of a tool's deserves a new question. The user's own in an editor do not.

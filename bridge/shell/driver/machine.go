@@ -53,6 +53,7 @@ type Machine struct {
 	foreignModes  screen.Modes // and at the last prompt that was not ours
 	interrupted   bool         // Ctrl+C has been sent since its last prompt, and may have cut its hooks short or flushed their marks
 	interruptedAt time.Time
+	mayHoldCtrlC  bool // it was the last key, and a shell may act on one only at its next
 	keepShell     bool // no prompt has come since a job that must not end the shell
 	handedOver    bool
 	job           *openJob

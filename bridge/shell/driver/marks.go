@@ -8,12 +8,17 @@ import (
 )
 
 func (mark Marked) handle(m *Machine) {
+	sameShell := m.far.entered == (mark.Host != "")
 	if mark.Host != "" && !m.farMarked(mark) {
 		return
 	} else if mark.Host == "" && (mark.Kind == shell.Prompt || mark.Kind == shell.Ended) {
 		m.leaveFar()
 	}
 	switch {
+	case mark.Kind == shell.Prompt && m.phase == offered && m.mayHoldCtrlC && !m.interrupted && sameShell:
+		// No line of the user's has run. The job stays on offer, since the shell may yet read its key.
+		m.job.dropped = true
+		m.restartRest()
 	case mark.Kind == shell.Prompt:
 		m.prompted(mark)
 	case mark.Kind == shell.Editing && m.phase == prompting && !m.factsDue:

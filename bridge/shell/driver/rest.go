@@ -81,10 +81,7 @@ func (Alarm) handle(m *Machine) {
 	m.releaseReplies()
 	switch m.phase {
 	case offered:
-		// Ctrl+C flushes the key that offered it.
-		if m.rested(longRest) && (m.interrupted || m.passed(m.job.since, offerFor)) {
-			m.giveUp()
-		}
+		m.judgeOffer()
 	case prompting:
 		if m.factsDue {
 			m.judge()

@@ -97,7 +97,7 @@ func (m *Machine) clearLine() (cleared bool) {
 	if m.line.unsent || m.line.entered || prompted && (strings.TrimSpace(text) == "" || strings.Trim(text, sent) != "") {
 		return false
 	}
-	m.interrupted = true
+	m.interrupted, m.mayHoldCtrlC = true, true
 	m.do(Write(ctrlC)) // the one key that every editor takes, in any mode
 	if m.phase == atPrompt {
 		m.expectPrompt()
