@@ -9,6 +9,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"agentzero/agent/event"
+	"agentzero/bridge/mailbox"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/stage"
 )
@@ -116,12 +117,7 @@ func (s *Bots) SetWorkspace(id roster.WorkspaceID) {
 // Switched yields, to one reader, when the workspace in view or a conversation has changed.
 func (s *Bots) Switched() <-chan struct{} { return s.switched }
 
-func (s *Bots) noteSwitch() {
-	select {
-	case s.switched <- struct{}{}:
-	default:
-	}
-}
+func (s *Bots) noteSwitch() { mailbox.Nudge(s.switched) }
 
 // Forget stops a run if it is an active one, and takes it out of its conversation.
 func (s *Bots) Forget(run string) {

@@ -139,12 +139,7 @@ func (s *screens) noteJobs() {
 	}
 }
 
-func (s *screens) nudge() {
-	select {
-	case s.printed <- struct{}{}:
-	default:
-	}
-}
+func (s *screens) nudge() { mailbox.Nudge(s.printed) }
 
 // keep saves the screens until stop is called, and once more then.
 func (s *screens) keep() (stop func()) {

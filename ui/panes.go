@@ -90,7 +90,7 @@ func (ps *panes) sync() {
 }
 
 func (ps *panes) update(p *pane, now roster.Tab) {
-	if ps.leftByUser(p, now) || p.editor && now.State == roster.Exited {
+	if ps.leftByUser(p, now) || p.editor && now.State == roster.Exited && now.ExitStatus == 0 {
 		ps.w.deps.Stage.CloseTab(now.ID)
 	}
 	p.rang = p.rang || now.Bells > p.info.Bells && !p.shown

@@ -69,13 +69,7 @@ func openWindow(args ...string) error {
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(program, args...)
-	child.Detach(cmd)
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	go func() { _ = cmd.Wait() }()
-	return nil
+	return child.Launch(exec.Command(program, args...))
 }
 
 func (h *host) Goals() []string {

@@ -79,13 +79,11 @@ func startEngine(args []string) error {
 	defer said.Close()
 	cmd := exec.Command(program, append([]string{"serve", "--on-demand"}, args...)...)
 	cmd.Stdout, cmd.Stderr = say, say
-	child.Detach(cmd)
-	err = cmd.Start()
+	err = child.Launch(cmd)
 	_ = say.Close()
 	if err != nil {
 		return phrase.Errorf("link.not_started", "the engine could not be started: %w", err)
 	}
-	go func() { _ = cmd.Wait() }()
 	// The system's loader, for one, may print before the engine does.
 	var last string
 	for lines := bufio.NewScanner(said); lines.Scan(); {

@@ -14,23 +14,18 @@ const restAfter = time.Minute
 func (s *Server) mind() {
 	staged, unwatch := s.Stage.Watch()
 	defer unwatch()
-	var (
-		icon *exec.Cmd
-		rest <-chan time.Time
-	)
-	for idle := false; ; {
+	var rest <-chan time.Time
+	for idle, icon := false, false; ; {
 		added := s.News.Changed()
 		s.mu.Lock()
 		unseen, program := s.windows() == 0, s.program
 		s.mu.Unlock()
 		switch {
 		case !unseen:
-			icon = nil // it ends by itself when it hears of a window
-		case icon == nil && program != "" && s.quit.Err() == nil:
-			icon = exec.Command(program, "tray")
-			if child.Detach(icon); icon.Start() == nil {
-				go func(icon *exec.Cmd) { _ = icon.Wait() }(icon)
-			}
+			icon = false // it ends by itself when it hears of a window
+		case !icon && program != "" && s.quit.Err() == nil:
+			icon = true
+			_ = child.Launch(exec.Command(program, "tray")) // the work goes on without it
 		}
 		if now := unseen && !s.News.Running(); now != idle {
 			if idle, rest = now, nil; idle {

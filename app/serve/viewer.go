@@ -16,6 +16,7 @@ import (
 	"agentzero/app/link"
 	"agentzero/app/news"
 	"agentzero/app/remote"
+	"agentzero/bridge/mailbox"
 	"agentzero/bridge/phrase"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/stage"
@@ -47,14 +48,7 @@ type plannedUndo struct {
 
 func (v *viewer) local() bool { return v.hello.Program != "" }
 
-func (v *viewer) stir() { nudge(v.changed) }
-
-func nudge(c chan<- struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
-}
+func (v *viewer) stir() { mailbox.Nudge(v.changed) }
 
 func (s *Server) find(id string) (*viewer, error) {
 	s.mu.Lock()
@@ -130,7 +124,7 @@ func (s *Server) stirAll() {
 	for _, v := range s.viewers {
 		v.stir()
 	}
-	nudge(s.stirred)
+	mailbox.Nudge(s.stirred)
 }
 
 func (s *Server) windows() (n int) {

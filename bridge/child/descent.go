@@ -1,6 +1,19 @@
 package child
 
-import "os"
+import (
+	"os"
+	"os/exec"
+)
+
+// Launch starts a command that outlives this process, and its terminal or desktop session.
+func Launch(cmd *exec.Cmd) error {
+	detach(cmd)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() { _ = cmd.Wait() }()
+	return nil
+}
 
 // kin is a process's parent, and the leader of its session where the system has sessions.
 type kin struct{ parent, leader int }

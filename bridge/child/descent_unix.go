@@ -15,5 +15,4 @@ func kinship() map[int]kin {
 	return all
 }
 
-// Detach makes a command outlive this process, and its terminal or desktop session.
-func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }

@@ -22,7 +22,6 @@ func kinship() map[int]kin {
 	return all
 }
 
-// Detach makes a command outlive this process and its console.
-func Detach(cmd *exec.Cmd) {
+func detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 }

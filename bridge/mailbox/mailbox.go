@@ -18,8 +18,13 @@ func (b *Box[T]) Put(msg T) {
 	b.mu.Lock()
 	b.queue = append(b.queue, msg)
 	b.mu.Unlock()
+	Nudge(b.ready)
+}
+
+// Nudge wakes the reader of a channel that has room for one, unless that is due already.
+func Nudge(c chan<- struct{}) {
 	select {
-	case b.ready <- struct{}{}:
+	case c <- struct{}{}:
 	default:
 	}
 }

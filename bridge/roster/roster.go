@@ -69,7 +69,9 @@ type Tab struct {
 	Bells  int
 	// Failure is the user's own last command, if that failed.
 	Failure Failure
-	Work    Work // only Stage.Workspaces fills it in
+	// ExitStatus is that of its program, once it has Exited.
+	ExitStatus int
+	Work       Work // only Stage.Workspaces fills it in
 	// LastOutput changes without a notice from Stage.Watch.
 	LastOutput time.Time
 }

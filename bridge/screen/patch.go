@@ -7,6 +7,8 @@ import (
 	"hash/maphash"
 	"slices"
 	"time"
+
+	"agentzero/bridge/mailbox"
 )
 
 // Ask is what a viewer in another process has of a screen, and which part it wants.
@@ -38,12 +40,7 @@ var sumSeed = maphash.MakeSeed()
 // Patch waits until the screen has changed since the patch that the viewer has seen.
 func (s *Screen) Patch(ctx context.Context, ask Ask) (Patch, error) {
 	changed := make(chan struct{}, 1)
-	defer s.Watch(func() {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	})()
+	defer s.Watch(func() { mailbox.Nudge(changed) })()
 	var released <-chan time.Time
 	if ask.Held {
 		released = time.After(SyncTimeout)

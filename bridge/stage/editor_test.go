@@ -24,6 +24,13 @@ func TestTheEditorOpensAtTheLineWhateverTheFileIsCalled(t *testing.T) {
 	if r.state(roster.Exited); strings.TrimSpace(r.read(name)) != "a\nc" {
 		r.fail("the file has %q", r.read(name))
 	}
+	if status := r.tab.Info().ExitStatus; status != 0 {
+		r.fail("status %d", status)
+	}
+	r.tab = r.open(roster.TabSpec{Profile: roster.ShellProfile, Command: found.Command})
+	r.shows("a\nc")
+	r.keys(":cq\r")
+	r.until("failed", func(t roster.Tab) bool { return t.ExitStatus == 1 }) // so its tab stays, to be read
 	query.Editor = "cd /; vim {file}"
 	if _, err := r.stage.Locate(query); err == nil {
 		t.Error("a file's name was put into a script")

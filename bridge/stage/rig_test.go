@@ -12,6 +12,7 @@ import (
 	"go.uber.org/goleak"
 
 	"agentzero/bridge/job"
+	"agentzero/bridge/mailbox"
 	"agentzero/bridge/roster"
 	"agentzero/bridge/screen"
 	"agentzero/bridge/tab"
@@ -212,7 +213,7 @@ func (r *shellRig) ready() {
 func (r *shellRig) shows(text string) {
 	r.Helper()
 	s, changed := r.tab.Screen(), make(chan struct{}, 1)
-	s.Watch(func() { nudge(changed) })
+	s.Watch(func() { mailbox.Nudge(changed) })
 	for limit := time.After(patience); ; {
 		if s.Snapshot(&screen.Frame{}, nil); strings.Contains(s.Tail(200), text) {
 			return

@@ -164,13 +164,6 @@ func (s *Stage) notify() {
 	s.watchMu.Lock()
 	defer s.watchMu.Unlock()
 	for notices := range s.watchers {
-		nudge(notices)
-	}
-}
-
-func nudge(c chan<- struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
+		mailbox.Nudge(notices)
 	}
 }

@@ -117,6 +117,7 @@ func (t *Tab) finish(code *int, why string) {
 	t.timer.Stop()
 	t.log.Info().Str("name", t.Name()).Str("why", why).Msg("tab exited")
 	if code != nil {
+		t.exitStatus = *code
 		t.show(fmt.Appendf(nil, "\x1b[m\r\n\x1b[2m[exited with status %d]\x1b[m", *code))
 	}
 	if t.retryRefused(code); t.restartDue {
@@ -186,7 +187,9 @@ func (t *Tab) emit(s job.Signal) {
 func (t *Tab) publish() {
 	old := t.info.Load()
 	info := roster.Tab{Profile: t.spec.Profile, Dir: t.dir, Title: t.title, Bells: t.bells, State: roster.Exited, Peer: old.Peer, Session: t.conversation.id}
-	if !t.exited {
+	if t.exited {
+		info.ExitStatus = t.exitStatus
+	} else {
 		info.Peer, info.FullScreen = false, t.screen.Modes().AltScreen
 		t.occupant.describe(&info)
 	}

@@ -69,6 +69,7 @@ type actor struct {
 	dir, title   string
 	bells        int
 	exited       bool
+	exitStatus   int
 
 	sizeInDoubt int // for so many more batches of output
 }
