@@ -169,10 +169,18 @@ func (c *column) chosen() (from, to int) {
 }
 
 // comment writes one on the chosen lines, or edits the one at the cursor. An empty one is dropped.
+// takesComments tells the user if not.
+func (p *Page) takesComments() bool {
+	takes := p.active.Tab.Peer && len(p.active.places) > 0
+	if !takes {
+		p.host.Hint(words.T("Comments go to the AI CLI that works in a worktree."))
+	}
+	return takes
+}
+
 func (p *Page) comment() {
 	c := p.active
-	if len(c.places) == 0 || !c.Tab.Peer {
-		p.host.Hint(words.T("Comments go to the AI CLI that works in a worktree."))
+	if !p.takesComments() {
 		return
 	}
 	here := c.places[c.cursor]
@@ -199,7 +207,9 @@ func (p *Page) comment() {
 func (p *Page) send() {
 	c := p.active
 	if len(c.comments) == 0 {
-		p.host.Hint(words.T("There is no comment yet. Press C on a line."))
+		if p.takesComments() {
+			p.host.Hint(words.T("There is no comment yet. Press C on a line."))
+		}
 		return
 	}
 	sent := slices.Clone(c.comments)
