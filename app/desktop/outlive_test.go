@@ -138,9 +138,11 @@ func TestClosingEndsOnlyAnIdleEngine(t *testing.T) {
 
 	u.launch()
 	closeWindow()
+	closed := u.exited
+	u.exited = nil // its end is no failure here
 	u.eventually("the window to close", func() bool {
 		select {
-		case <-u.exited:
+		case <-closed:
 			return true
 		case <-time.After(time.Second):
 			_ = exec.Command("env", append(u.env, testkit.Program(t, "xdotool"), "key", "Return")...).Run() // the window may be gone by now

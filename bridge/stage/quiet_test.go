@@ -35,8 +35,9 @@ func TestAShellWithoutIntegration(t *testing.T) {
 	if err := r.tab.Press(t.Context(), "", strings.Repeat("x", 5000)); err == nil {
 		t.Error("a line that would be cut was typed")
 	}
-	r.keys("ech")
+	r.keys("unsent")
 	r.refused("true", "has not sent")
+	r.shows("unsent")
 	r.keys("\x15")
 	r.state(roster.Idle)
 	if s := r.run("exit 3"); s.Source != job.SourceExit || *s.ExitCode != 3 {

@@ -38,7 +38,8 @@ func (l *userLine) note(keys []byte, byUser bool) (sent bool) {
 	}
 	if len(keys) > 0 {
 		l.unsent, l.byUser = true, l.byUser || byUser
-		l.unseen = keys[0] >= ' ' && keys[0] != ansi.DEL || bytes.HasPrefix(keys, []byte(ansi.BracketedPasteStart))
+		// An arrow leaves such text where it is. Another control key may erase it before anything is printed.
+		l.unseen = keys[0] >= ' ' && keys[0] != ansi.DEL || bytes.HasPrefix(keys, []byte(ansi.BracketedPasteStart)) || l.unseen && keys[0] == ansi.ESC
 	}
 	return sent
 }
