@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -31,7 +32,8 @@ func (u *user) eventually(what string, holds func() bool) {
 }
 
 func (u *user) screens() (text string) {
-	files, _ := filepath.Glob(filepath.Join(u.home, "az", "screens", "*"))
+	// A longer name is that of a file that is still being written.
+	files, _ := filepath.Glob(filepath.Join(u.home, "az", "screens", strings.Repeat("?", len(rand.Text()))))
 	for _, file := range files {
 		data, _ := os.ReadFile(file)
 		if info, err := os.Stat(file); err == nil && info.Mode().Perm() != 0o600 {
