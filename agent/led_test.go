@@ -123,6 +123,10 @@ func TestALedModelReachesEverydayGoals(t *testing.T) {
 		{goal: "bring back the deleted ferry file", setup: repository, check: `grep -q old ferry.txt`},
 		{goal: "merge harbour, then delete that branch", setup: repository, check: `[ -e dock.txt ] && ! git rev-parse -q --verify harbour`},
 		{goal: `수정한 내용을 tides라는 새 브랜치에 "Two" 메시지로 커밋해 줘`, setup: edited, check: `[ "$(git log -1 --format=%s tides)" = Two ] && [ "$(git rev-list --count main)" = 2 ]`},
+		{goal: "get just dock.txt from the harbour branch", setup: repository, check: `[ -e dock.txt ] && [ "$(git rev-list --count HEAD)" = 2 ]`},
+		{goal: "put the tag calm-1 on the commit where the ferry was dropped", setup: repository + "git commit -q --allow-empty -m Later", check: `[ "$(git log -1 --format=%s calm-1)" = "Drop the ferry" ]`},
+		{goal: "add route.txt to my last commit, with the same message", setup: edited, check: `[ "$(git log -1 --format=%s)" = "Drop the ferry" ] && git diff --quiet HEAD route.txt && ! git diff --quiet legend.txt`},
+		{goal: "make git stop showing the .bak files", setup: repository + "touch a.bak", check: `git check-ignore -q a.bak`},
 		{goal: "switch to the sea-2 branch", setup: repository, check: `[ "$(git branch --show-current)" = main ]`, says: "no branch sea-2", texts: []string{"true"}},
 
 		{goal: "total tons for Oban?", setup: sheet, says: "is 1800"},

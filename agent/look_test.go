@@ -100,9 +100,17 @@ func TestADoneFromAnotherWorkspaceOnlyMakesACard(t *testing.T) {
 	r.must(err)
 	far, err := r.stage.OpenTab(roster.TabSpec{Workspace: other, Name: "far"})
 	r.must(err)
+	carded := make(chan struct{}, 2)
+	defer r.bot.bots.Subscribe(func(e event.Event) {
+		if e.Type == event.Message {
+			carded <- struct{}{}
+		}
+	})()
 	r.replies <- func() llm.Reply {
 		if err := errors.Join(far.ReportDone("from afar"), r.tab.ReportDone("from here")); err != nil {
 			t.Error(err)
+		} else {
+			_, _ = <-carded, <-carded // each workspace's bot hears in its own time
 		}
 		return llm.Reply{Text: "Nothing yet."}
 	}

@@ -206,10 +206,10 @@ func occurs(t *table.Table, lower string) (n int) {
 
 // Wording are further conditions that a step's plain words might set on a log: those that
 // some of the rows that are left hold, and others do not.
-func Wording(t *table.Table, s goal.Step, conditions []string) (more []string) {
+func Wording(name string, t *table.Table, s goal.Step, conditions []string) (more []string) {
 	rows, _ := t.Where(conditions)
 	left := &table.Table{Rows: rows}
-	known := goal.Parts(strings.Join(slices.Concat(conditions, t.Columns, []string{"log request time most first last"}), " "))
+	known := goal.Parts(strings.Join(slices.Concat(conditions, t.Columns, []string{name, "log request time most first last"}), " "))
 	for _, topic := range s.Topics() {
 		if n := occurs(left, topic); len(topic) > 2 && n > 0 && n < len(rows) && !slices.Contains(known, topic) {
 			more = append(more, table.Line+" has "+topic)

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -44,6 +45,8 @@ func (v *View) Describe(g goal.Goal) string {
 			line = fmt.Sprintf("%s is inside %s.", member, archive)
 		} else if id, _ := v.Deleter(name); id != "" {
 			line = fmt.Sprintf("%s was deleted in commit %s, and git can bring it back.", name, id)
+		} else if slices.Contains(g.Targets, name) && g.Kind >= goal.Change {
+			line = name + " is yet to be made." // told that it is not there, a small model gives up
 		} else if near := v.Root.Nearest(name); len(near) > 0 && !slices.Contains(g.Targets, name) && !IsArchive(name) {
 			line += fmt.Sprintf(" The nearest name is %s.", near[0])
 		}
@@ -193,7 +196,7 @@ func (v *View) Show(name string, s goal.Step) string {
 		for _, e := range Keep(entries, func(e files.Entry) bool { return !e.IsDir }) {
 			names = append(names, e.Path)
 		}
-		return fmt.Sprintf("%s holds %s: %s.", name, files.Count(len(names), "file"), List(names, maxNames))
+		return fmt.Sprintf("%s holds %s%s: %s.", name, files.Count(len(names), "file"), kindsOf(names, s), List(names, maxNames))
 	}
 	text := strings.TrimRight(v.Text(name), "\n")
 	var t *table.Table
@@ -218,6 +221,22 @@ func (v *View) Show(name string, s goal.Step) string {
 		picked = First(lines, 2*maxHits)
 	}
 	return fmt.Sprintf("%s has %s, among them:\n%s", name, files.Count(len(lines), "line"), v.shorten(strings.Join(Keep(Unique(lines), func(l string) bool { return slices.Contains(picked, l) }), "\n"), shortFile))
+}
+
+// kindsOf counts files by their extension, for a step that counts.
+func kindsOf(names []string, s goal.Step) string {
+	var rows []table.Row
+	for _, name := range names {
+		rows = append(rows, table.Row{Text: cmp.Or(strings.ToLower(path.Ext(name)), "without an extension")})
+	}
+	var kinds []string
+	for _, g := range table.GroupBy(rows, func(r table.Row) string { return r.Text }) {
+		kinds = append(kinds, fmt.Sprintf("%d %s", len(g.Rows), g.Value))
+	}
+	if len(kinds) < 2 || !s.Has(Counting) {
+		return ""
+	}
+	return " (" + List(kinds, maxHits) + ")"
 }
 
 // Counting are the words of a question that is answered by computing, and never by eye.

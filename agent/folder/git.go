@@ -113,6 +113,12 @@ func (v *View) Deleter(name string) (id, path string) {
 	return "", ""
 }
 
+// Differs reports whether a branch or a tag has a file, and not as the last commit has it.
+func (v *View) Differs(ref, name string) bool {
+	v.Repository()
+	return v.ask("--literal-pathspecs", "diff", "--name-only", "--no-renames", "--diff-filter=AM", "HEAD", ref, "--", name) != ""
+}
+
 // Unmerged are the commits that a branch has, and the present one lacks.
 func (v *View) Unmerged(branch string) []Commit {
 	v.Repository()

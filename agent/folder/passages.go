@@ -112,6 +112,12 @@ func (v *View) explain(s goal.Step) (parts []string) {
 	ranked, room := v.Passages(s, v.Texts()), shortFile*2/3
 	for i, p := range First(ranked, maxShown) {
 		lines := strings.Split(v.Text(p.File), "\n")
+		// A constant says little without the code that uses it.
+		if i == 0 && p.Name != "" && len(Keep(p.Lines, func(line string) bool { return !isComment(line) })) == 1 {
+			for _, user := range First(Keep(passages(p.File, v.Text(p.File)), func(o Passage) bool { return o.Name != p.Name && strings.Contains(o.Text(), p.Name) }), 1) {
+				p.Lines = slices.Concat(p.Lines, user.Lines)
+			}
+		}
 		for _, b := range Blocks(lines)[1:] {
 			if IsCode(p.File) && b.End-b.Start == 1 && !slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(part, lines[b.Start]) }) && strings.Contains(p.Text(), b.Name) && !p.Has(lines[b.Start]) {
 				p.Lines = slices.Concat(lines[b.Start:b.End], p.Lines)

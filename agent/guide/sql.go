@@ -32,7 +32,7 @@ func (r *round) query(fitting bool) bool {
 			return false
 		}
 	case goal.Change:
-		summed := s.Has("per, each, sum, average, total") && slices.ContainsFunc(r.Absent(s), func(name string) bool { return path.Ext(name) == ".csv" })
+		summed := (s.Has("per, each, sum, average, total") || ledger.Ordering(s) != "" && !s.Orders("sort")) && slices.ContainsFunc(r.Absent(s), func(name string) bool { return path.Ext(name) == ".csv" })
 		if fitting && !summed || len(r.NamedFiles(s)) == 0 && len(r.Settings(s)) > 0 || s.Orders("move, copy, rename, delete the file, pack, zip") {
 			return false
 		}

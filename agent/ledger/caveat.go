@@ -12,15 +12,15 @@ import (
 	"agentzero/bridge/phrase"
 )
 
-// qualifying matches a condition on files.
-var qualifying = regexp.MustCompile(`(?i)\b(?:(?:files?|ones?|those) (?:that|which|whose|with|containing)|minus|except|unless|only if)\b.*`)
+// branching matches a passage of code that has more than one way through it.
+var branching = regexp.MustCompile(`(?m)^[ \t]+(?:if|switch|case)\b.*[:{]$`)
 
 // computing matches a command that filters or counts, so that a slip in it gives a plausible result.
 var computing = regexp.MustCompile(`\||^(?:grep|rg|awk|sed|find|wc|jq|cut|python3? -c|node -e) `)
 
 // Caveat says which part of a led run rests on the model's word alone, or nothing. No fact
 // contradicts it, so the model is not asked again, but a small one is often wrong there.
-func (l Ledger) Caveat() phrase.Phrase {
+func (l Ledger) Caveat(a Answer) phrase.Phrase {
 	if slices.ContainsFunc(l.Deeds, func(d Deed) bool { return d.Trial.Verdict != "" }) {
 		return phrase.Phrase{} // the work is peers', and git and the check have judged it
 	}
@@ -37,8 +37,10 @@ func (l Ledger) Caveat() phrase.Phrase {
 			return phrase.New("doubt.composed", "It rests on a command that the model made up, which nothing has checked: %s", tools.Brief(d.Command))
 		case tool.Writes && step.Original != "" && !l.passedAfter(i) && !faithful(step):
 			return phrase.New("doubt.restated", "The model took the request to mean: %s", tools.Brief(step.Text))
-		case tool.Writes && d.Values()["files"] != nil && d.Values()["only"] == nil && d.Values()["except"] == nil && qualifying.MatchString(step.Text):
-			return phrase.New("doubt.proviso", "Nothing has checked this part of the request: %s", tools.Brief(qualifying.FindString(step.Text)))
+		case tool.Writes && unmet(d, step) != "":
+			return phrase.New("doubt.proviso", "Nothing has checked this part of the request: %s", tools.Brief(unmet(d, step)))
+		case tool.Writes && l.chosen(d) != "" && !l.passedAfter(i):
+			return phrase.New("doubt.value", "The model chose the value: %s", tools.Brief(l.chosen(d)))
 		case tool.Composes && !l.dictated(d) && (len(step.Literals()) == len(step.Paths) || d.Values()["sql"] != nil) && (step.Kind != goal.Mend || !l.passedAfter(i)):
 			return phrase.New("doubt.unread", "The model wrote this change, and nothing has checked it: read the diff.")
 		case tool.Writes && step.Proviso != "" && step.Kind == goal.Change && !honours(d, step):
@@ -51,7 +53,16 @@ func (l Ledger) Caveat() phrase.Phrase {
 			return phrase.New("doubt.partial", "The figure may leave out a part of the question.")
 		}
 	}
+	if l.readOffCode(a) {
+		return phrase.New("doubt.reading", "The figure is the model's reading of the code, which nothing has run.")
+	}
 	return phrase.Phrase{}
+}
+
+// readOffCode reports whether an answer's figure can only have come from following code by eye.
+func (l Ledger) readOffCode(a Answer) bool {
+	computed := slices.ContainsFunc(l.Deeds, func(d Deed) bool { return d.OK() && d.Name != tools.FileRead && d.Name != tools.FileSearch })
+	return l.Goal.Kind == goal.Question && !computed && !a.Earlier && !l.Goal.Has("where, line") && spoken.MatchString(listItem.ReplaceAllString(a.Text, "")) && branching.MatchString(a.Evidence)
 }
 
 // faithful reports whether a restated step has nearly all the words that the user wrote, and few others.

@@ -178,7 +178,7 @@ var demands = []struct {
 func (l Ledger) unused(words []string) []string {
 	var used strings.Builder
 	for _, d := range l.Deeds {
-		if !d.Refused && (d.step == l.At || len(d.Files) > 0) {
+		if !d.Refused && (d.step == l.At && (d.OK() || l.Step().Kind != goal.Change) || len(d.Files) > 0) {
 			used.WriteString(string(d.JSON) + d.Command + strings.Join(d.Files, " "))
 			if d.Altered() {
 				used.WriteString(d.Output)

@@ -41,7 +41,7 @@ func (m *Machine) conclude(reply Reply) {
 		return
 	}
 	if doubt.Text == "" && reply.Led && !reply.Cannot && !m.interrupted {
-		doubt = m.ledger.Caveat()
+		doubt = m.ledger.Caveat(m.answer(reply))
 	}
 	answer := event.Event{Type: event.Answer, Text: text, Files: m.ledger.Files}.With(event.Phrases{Unverified: doubt})
 	if doubt.Text != "" {

@@ -134,18 +134,24 @@ var _ = tools.Define(writes("git_rename_branch", "renames a branch", inRepositor
 	return a.run(w, git("branch", "-m", "--", a.Branch, a.To))
 })
 
-var _ = tools.Define(writes("git_tag", "tags the present commit", inRepository(func(f facts, r *folder.Repository) forms {
+var _ = tools.Define(writes("git_tag", "tags a commit", inRepository(func(f facts, r *folder.Repository) forms {
 	s := f.Step
 	note := folder.Keep(s.Quoted, func(q string) bool { return strings.Contains(q, " ") })
-	return tools.If(!s.Has("delete, remove"), tools.One(tools.Prefer("tag", without(or(refNames(f, s), s.Numbers), r.Branches)...), tools.Given("message", note...)))
+	var earlier []string
+	if !s.Has(lastCommit) && len(f.Made) == 0 && len(f.Goal.Steps) == 1 {
+		earlier = labels(f.CommitsMeant(s))
+	}
+	return tools.If(!s.Has("delete, remove"), tools.One(tools.Prefer("tag", without(or(refNames(f, s), s.Numbers), r.Branches)...), tools.Given("message", note...), tools.Given("commit", earlier...)))
 }), "tag, label, mark"), func(w *world, a struct {
 	Tag     string `json:"tag"`
 	Message string `json:"message,omitempty"`
+	Commit  string `json:"commit,omitempty"`
 }) (intent, error) {
+	tag := git("tag")
 	if a.Message != "" {
-		return w.Run(git("tag", "-m", a.Message, "--", a.Tag))
+		tag = tag.Words("-m", a.Message)
 	}
-	return w.Run(git("tag", "--", a.Tag))
+	return w.Run(tag.Words("--", a.Tag).Words(when(a.Commit != "", idOf(a.Commit))...))
 })
 
 var _ = tools.Define(writes("git_undo_commit", "takes the last commit back, and keeps its changes", inRepository(func(f facts, _ *folder.Repository) forms {
@@ -156,7 +162,7 @@ var _ = tools.Define(writes("git_undo_commit", "takes the last commit back, and 
 
 var _ = tools.Define(writes("git_amend", "changes the last commit's message, or adds files to it", inRepository(func(f facts, r *folder.Repository) forms {
 	s := f.Step
-	if s.Has("message, reword, say, typo") {
+	if s.Has("message, reword, say, typo") && !s.Has("keep the message, keep its message, same message, leave the message, without changing the message, message as it is, message keep") {
 		slot := message(s)
 		slot.Values = folder.Keep(slot.Values, func(m string) bool { return len(r.Commits) == 0 || !strings.Contains(r.Commits[0].Subject, m) })
 		if len(r.Commits) > 0 && (len(slot.Values) == 0 || !strings.Contains(slot.Values[0], " ")) {
@@ -189,6 +195,16 @@ func respelt(message string, words []string) (messages []string) {
 	return folder.Unique(messages)
 }
 
+// labels give commits by their messages, since a model cannot tell ids apart.
+func labels(commits []folder.Commit) (all []string) {
+	for _, c := range folder.First(commits, 4) {
+		all = append(all, c.Subject+" "+c.ID)
+	}
+	return all
+}
+
+func idOf(label string) string { return label[strings.LastIndexByte(label, ' ')+1:] }
+
 // onCommit is a recipe that runs one git command on a commit, which the model picks by its message.
 func onCommit(spec func(tools.Name, string, func(facts) forms, ...string) tools.Spec, name tools.Name, about string, command []string, cues ...string) tools.Name {
 	return tools.Define(spec(name, about, inRepository(func(f facts, r *folder.Repository) forms {
@@ -200,15 +216,11 @@ func onCommit(spec func(tools.Name, string, func(facts) forms, ...string) tools.
 		} else if len(meant) == 0 || f.Step.Has(lastCommit) {
 			meant = folder.First(r.Commits, 1)
 		}
-		var labels []string
-		for _, c := range folder.First(meant, 4) {
-			labels = append(labels, c.Subject+" "+c.ID)
-		}
-		return tools.If(!f.Step.Has("keep the changes, keep my changes, uncommitted, changes keep") && len(f.NamedFiles(f.Step)) == 0, tools.One(tools.Pick("commit", labels...)))
+		return tools.If(!f.Step.Has("keep the changes, keep my changes, uncommitted, changes keep") && len(f.NamedFiles(f.Step)) == 0, tools.One(tools.Pick("commit", labels(meant)...)))
 	}), cues...), func(w *world, a struct {
 		Commit string `json:"commit"`
 	}) (intent, error) {
-		id := a.Commit[strings.LastIndexByte(a.Commit, ' ')+1:]
+		id := idOf(a.Commit)
 		if err := named(id); err != nil {
 			return intent{}, err
 		}

@@ -113,6 +113,8 @@ var _ = tools.Define(writes("git_commit", "commits changes", inRepository(func(f
 	}
 	if s.Has("new branch") && !slices.ContainsFunc(refNames(f, s), func(name string) bool { return name == r.Branch }) && len(refNames(f, s)) > 0 {
 		return nil // the branch comes first
+	} else if s.Has("no need to commit, without committing") {
+		return nil
 	}
 	return tools.If(!s.Orders("undo, revert, amend, reword, uncommit, take back, cherry, commit from, tag, stash, discard, throw, "+lastCommit) || s.Has("commit message") && !s.Has("last, change, fix, typo, amend"), tools.One(message(s), which))
 }), "commit, check in, in git, with the message"), func(w *world, a struct {
@@ -202,6 +204,22 @@ var _ = tools.Define(writes("git_restore_file", "brings back a deleted file", in
 	return w.Run(git("restore", "--source="+id+"^", "--", name))
 })
 
+var _ = tools.Define(writes("git_take_file", "copies files as another branch or a tag has them, and merges nothing", inRepository(func(f facts, r *folder.Repository) forms {
+	s := f.Step
+	from := folder.Keep(slices.Concat(r.Branches, r.Tags), func(ref string) bool {
+		return ref != r.Branch && slices.Contains(s.Tokens, ref) && !slices.Contains(s.Targets, ref)
+	})
+	return each(from, func(ref string) forms {
+		held := folder.Keep(without(s.Paths, s.Spared), func(name string) bool { return f.Differs(ref, name) })
+		return tools.If(len(f.Made) == 0 && !s.Orders("merge, switch, delete, remove, new branch, rebase"), tools.One(tools.Slot{Name: "files", Values: held, All: true}, tools.Pick("from", ref)))
+	})
+}), "from, version, only, just, has, was, 가져"), func(w *world, a struct {
+	fileList
+	From string `json:"from"`
+}) (intent, error) {
+	return w.Run(git("restore", "--source="+a.From).Words(a.paths()...))
+})
+
 var _ = tools.Define(writes("git_ignore", "makes git ignore files", func(f facts) forms {
 	s := f.Step
 	var patterns []string
@@ -213,8 +231,8 @@ var _ = tools.Define(writes("git_ignore", "makes git ignore files", func(f facts
 	}
 	slot := tools.Prefer("patterns", patterns...)
 	slot.All = !slot.Free
-	return tools.If(s.Has("ignore, out of git, as untracked") || s.Has("show up") && s.Has("git, status, untracked") || strings.Contains(s.Text, "gitignore"), tools.One(slot))
-}, "ignore, add, put, keep, stop, make, create, gitignore, show up"), func(w *world, a struct {
+	return tools.If(s.Has("ignore, out of git, as untracked") || s.Has("show up, stop showing, stop listing, clutter, hide") && s.Has("git, status, untracked") || strings.Contains(s.Text, "gitignore"), tools.One(slot))
+}, "ignore, add, put, keep, stop, make, create, gitignore, show up, hide"), func(w *world, a struct {
 	Patterns []string `json:"patterns"`
 }) (intent, error) {
 	return changing(w, []string{".gitignore"}, phrase.New("recipe.ignore", "Add %s to .gitignore", strings.Join(a.Patterns, ", ")), func() (*files.Change, error) {

@@ -222,7 +222,7 @@ var _ = tools.Define(writes("save_columns", "writes a table's columns to a text,
 		} else if s.Has("convert, json") || len(to) > 0 && path.Ext(to[0]) == ".json" {
 			named, to = or(named, t.Columns), or(to, []string{strings.TrimSuffix(in.Values[0], path.Ext(in.Values[0])) + ".json"})
 		}
-		return tools.If(!s.Has(howMany+", total, sum, average, most"), tools.One(tools.Slot{Name: "columns", Values: named, All: true}, in, where,
+		return tools.If(!s.Has(howMany+", total, sum, average, most, same columns, all columns, all the columns"), tools.One(tools.Slot{Name: "columns", Values: named, All: true}, in, where,
 			tools.Given("repeats", when(s.Has(distinct+", duplicate"), "drop")...), tools.Pick("to", to...)))
 	})
 }, "convert, column, json, array, export, list, save, write, extract, turn, put, pull"), func(w *world, a struct {

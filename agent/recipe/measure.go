@@ -68,6 +68,8 @@ var _ = tools.Define(reads("measure_files", "finds files by name, and counts or 
 	switch {
 	case i < 0, f.AboutGit(s), s.Kind >= goal.Change && (i == 0 || len(f.NamedFiles(s))+len(f.Subjects(s)) > 0 && !patterned), s.Has("contain, mention, use, import, define, call, say, have the word"):
 		return nil
+	case measures[i][0] == "count" && slices.ContainsFunc(f.NamedFiles(s), folder.IsArchive): // of what is inside it
+		return nil
 	case measures[i][0] == "list" && (!patterned || len(f.NamedFiles(s)) > 0):
 		return nil
 	case !aboutFiles && (measures[i][0] != "total lines" || slices.ContainsFunc(f.NamedFiles(s), folder.IsData) || len(f.Subjects(s)) > 0):

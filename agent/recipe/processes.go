@@ -120,7 +120,7 @@ func processes(f facts) forms {
 	for i, name := range names {
 		names[i] = name[strings.LastIndexByte(name, '/')+1:]
 	}
-	return tools.If(!f.Step.Has("port, tracking"), tools.One(tools.Pick("name", names...)))
+	return tools.If(!f.Step.Has("port, tracking") && !f.AboutGit(f.Step), tools.One(tools.Pick("name", names...)))
 }
 
 var _ = tools.Define(reads("find_process", "tells whether a program is running", func(f facts) forms {

@@ -48,15 +48,15 @@ func perTable(f facts, build func(t *table.Table, in, where tools.Slot) forms) f
 		if t == nil || len(t.Rows) == 0 {
 			return nil
 		}
-		return build(t, tools.Pick("in", strings.Join(set, ", ")), whereSlot(t, f.Step))
+		return build(t, tools.Pick("in", strings.Join(set, ", ")), whereSlot(names[0], t, f.Step))
 	})
 }
 
 // whereSlot always has the conditions that the table's values bear out, and lets the model add those of mere words.
-func whereSlot(t *table.Table, s goal.Step) tools.Slot {
+func whereSlot(name string, t *table.Table, s goal.Step) tools.Slot {
 	sure := folder.Conditions(t, s)
 	options := []string{strings.Join(sure, "; ")}
-	if words := folder.First(folder.Wording(t, s, sure), 3); t.Log && len(words) > 0 {
+	if words := folder.First(folder.Wording(name, t, s, sure), 3); t.Log && len(words) > 0 {
 		if kept, _ := t.Where(slices.Concat(sure, words)); len(kept) > 0 {
 			return tools.Pick("where", strings.Join(slices.Concat(sure, words), "; "))
 		}

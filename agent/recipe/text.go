@@ -91,7 +91,7 @@ var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a ne
 		for _, k := range folder.Keep(keys, func(k folder.Key) bool { return k.File == name }) {
 			own = append(own, k.Name)
 		}
-		return tools.One(tools.Pick("key", own...), tools.Pick("in", name), tools.Slot{Name: "to", Free: true, Most: 200})
+		return tools.One(tools.Pick("key", own...), tools.Pick("in", name), newValue(s, keys))
 	})
 }, setting), "to"), func(w *world, a struct {
 	Key string `json:"key"`
@@ -110,6 +110,16 @@ var _ = tools.Define(blank(writes("set_value", "gives a setting or constant a ne
 		return text, nil
 	})
 })
+
+// newValue is the step's own figure, where every setting that it may mean holds one and nothing is to be worked out.
+func newValue(s goal.Step, keys []folder.Key) tools.Slot {
+	plain := !s.Has("by, more, less, fewer, extra, double, half, time, percent, second, minute, hour, day, week, month, year, kb, mb, gb") &&
+		!s.Korean() && len(s.Quoted) == 0 && !strings.Contains(s.Text, "%")
+	if plain && len(s.Numbers) == 1 && !slices.ContainsFunc(keys, func(k folder.Key) bool { return strings.Trim(k.Value, "0123456789") != "" || k.Value == s.Numbers[0] }) {
+		return tools.Pick("to", s.Numbers...)
+	}
+	return tools.Slot{Name: "to", Free: true, Most: 200}
+}
 
 // every starts a key that stands for its namesakes in all sections.
 const every = "every "
