@@ -1,3 +1,5 @@
+//go:build unix
+
 package e2e
 
 import (
@@ -6,11 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/creack/pty"
-
 	"agentzero/agent/event"
 	"agentzero/agent/tools"
 	"agentzero/app/e2e/script"
+	"agentzero/bridge/pty"
 )
 
 func TestWithNoTerminalApprovalIsDenied(t *testing.T) {

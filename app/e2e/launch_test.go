@@ -18,12 +18,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/creack/pty"
-
 	"agentzero/app/config"
 	"agentzero/app/control"
 	"agentzero/app/e2e/script"
 	"agentzero/app/remote"
+	"agentzero/bridge/pty"
 	"agentzero/bridge/roster"
 )
 

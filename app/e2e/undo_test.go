@@ -1,3 +1,5 @@
+//go:build unix
+
 package e2e
 
 import (
@@ -6,12 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/creack/pty"
-
 	"agentzero/agent/event"
 	"agentzero/app"
 	"agentzero/app/e2e/script"
 	"agentzero/app/home"
+	"agentzero/bridge/pty"
 )
 
 // stepped runs commands in the project as one step of a run.

@@ -3,6 +3,7 @@ package child
 import (
 	"os"
 	"os/exec"
+	"runtime"
 	"syscall"
 	"unsafe"
 
@@ -64,6 +65,9 @@ func enclose(pid int) (stop func(), err error) {
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK
+	var pinner runtime.Pinner // its address is passed as a number, which would not follow a stack that moves
+	pinner.Pin(&limits)
+	defer pinner.Unpin()
 	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err == nil {
 		err = windows.AssignProcessToJobObject(job, process)

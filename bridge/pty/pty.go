@@ -1,5 +1,5 @@
-// Package pty runs a program on a pseudo-terminal: creack/pty on Unix, ConPTY on
-// Windows. It knows nothing of what the bytes mean.
+// Package pty runs a program on a pseudo-terminal, which on Windows is ConPTY.
+// It knows nothing of what the bytes mean.
 package pty
 
 import "time"

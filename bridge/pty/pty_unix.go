@@ -9,7 +9,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
 	"agentzero/bridge/child"
@@ -27,14 +26,13 @@ type Terminal struct {
 
 // Start runs a program on a new terminal.
 func Start(spec Spec) (*Terminal, error) {
-	master, tty, err := pty.Open()
+	master, tty, err := Open()
 	if err != nil {
 		return nil, err
 	}
 	defer tty.Close()
 	defer master.Close()
-	// creack/pty leaves its file blocking. The runtime polls a non-blocking copy,
-	// so that a tab holds no thread and Close interrupts Read.
+	// The runtime polls a non-blocking copy, so that a tab holds no thread and Close interrupts Read.
 	fd, err := unix.FcntlInt(master.Fd(), unix.F_DUPFD_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
