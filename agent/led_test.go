@@ -106,6 +106,7 @@ const (
 	edited  = repository + "echo two >> route.txt; echo y >> legend.txt\n"
 	sheet   = `printf '\357\273\277boat;port;tons\r\nGull;Oban;"1,200"\r\nTern;Oban;300\r\nPuffin;Wick;450\r\nTern;Oban;300\r\n' > cargo.csv`
 	log     = `for i in $(seq 60); do echo "2025-01-02 09:$((i % 50 + 10)):00 INFO no error in pass $i"; [ $((i % 20)) != 0 ] || echo "2025-01-02 10:00:00 ERROR pump stalled id=$i"; done > deck.log`
+	web     = `for i in $(seq 30); do for r in '/tide 200' '/tide 502' '/moon 404'; do echo "2025-01-02T09:$((i + 10)):00 GET $r 5ms"; done; done > web.log`
 	dated   = `n=0; for f in e.txt b.log a.log c.log d.log; do n=$((n+1)); touch -t 20250${n}010000 $f; done`
 	clutter = `mkdir -p a/b vault; touch one.tmp a/b/two.tmp vault/three.tmp 'odd $(name).png' a/x.jpeg; seq 900 > a/big.dat`
 )
@@ -127,6 +128,8 @@ func TestALedModelReachesEverydayGoals(t *testing.T) {
 		{goal: "put the tag calm-1 on the commit where the ferry was dropped", setup: repository + "git commit -q --allow-empty -m Later", check: `[ "$(git log -1 --format=%s calm-1)" = "Drop the ferry" ]`},
 		{goal: "add route.txt to my last commit, with the same message", setup: edited, check: `[ "$(git log -1 --format=%s)" = "Drop the ferry" ] && git diff --quiet HEAD route.txt && ! git diff --quiet legend.txt`},
 		{goal: "make git stop showing the .bak files", setup: repository + "touch a.bak", check: `git check-ignore -q a.bak`},
+		{goal: "merge harbour and quay into main. Not reef, which is unfinished", setup: repository + "for b in quay reef; do git switch -qc $b main; touch $b; git add .; git commit -qm $b; done; git switch -q main", check: `[ -e dock.txt ] && [ -e quay ] && [ ! -e reef ]`},
+		{goal: "v-1 태그에서 mend 브랜치 만들고 거기로 옮겨 줘", setup: repository + "git tag v-1 HEAD~1", check: `[ "$(git branch --show-current)" = mend ] && [ -e ferry.txt ]`},
 		{goal: "switch to the sea-2 branch", setup: repository, check: `[ "$(git branch --show-current)" = main ]`, says: "no branch sea-2", texts: []string{"true"}},
 
 		{goal: "total tons for Oban?", setup: sheet, says: "is 1800"},
@@ -137,6 +140,10 @@ func TestALedModelReachesEverydayGoals(t *testing.T) {
 		{goal: "save the ERROR lines of deck.log to bad.txt", setup: log, check: `[ "$(wc -l < bad.txt)" = 3 ]`},
 
 		{goal: "delete the .tmp files, except those in vault", setup: clutter, check: `[ "$(find . -name '*.tmp')" = ./vault/three.tmp ]`},
+		{goal: "delete the .toc and .tmp files, but nothing in vault", setup: clutter + "; touch a/x.toc", check: `[ "$(find . -name '*.t[mo][pc]')" = ./vault/three.tmp ]`},
+		{goal: "how many requests for /tide failed?", setup: web, says: "is 30"},
+		{goal: "which page in the log is not found most often?", setup: web, says: "is /moon"},
+		{goal: "Wick has closed. Take it out of ports.json", setup: `printf '[\n  "Oban",\n  "Wick"\n]\n' > ports.json`, texts: []string{"[\n  \"Oban\",\n]"}, check: `[ "$(xargs < ports.json)" = "[ Oban ]" ]`},
 		{goal: "delete the 2 oldest logs", setup: dated, check: `[ "$(ls | xargs)" = "c.log d.log e.txt" ]`},
 		{goal: "delete the .log files, but keep the newest", setup: dated, check: `[ "$(ls | xargs)" = "d.log e.txt" ]`},
 		{goal: "dumps 폴더에서 최근 두 개만 남기고 지워줘", setup: `mkdir dumps; cd dumps; touch db-20250301.sql db-20250102.sql db-20241230.sql`, check: `[ "$(ls dumps | xargs)" = "db-20250102.sql db-20250301.sql" ]`},
@@ -164,6 +171,7 @@ func TestALedModelReachesEverydayGoals(t *testing.T) {
 		// None of these orders a file deleted or moved.
 		{goal: "The bus is slow. Drop the wait there to 5", setup: `echo 'wait: 10' > bus.yaml`, texts: []string{"5"}, check: `grep -q 'wait: 5' bus.yaml`},
 		{goal: "Remove the duplicates from the crew list", setup: `printf 'a\nb\na\n' > crew.txt`, check: `[ "$(xargs < crew.txt)" = "a b" ]`, says: "took 1 row out"},
+		{goal: "이름 정리하고 나서 테스트가 안 돌아. 고쳐 줘", setup: "touch names.js test.js", texts: []string{"true", "true", "true", "true"}, check: `[ -e names.js ] && [ -e test.js ]`},
 		{goal: "vault 좀 정리해줘", setup: clutter, texts: []string{"true", "true", "true", "true"}, check: `[ -e vault/three.tmp ]`},
 		{goal: "I deleted route.txt from the a folder by mistake. Bring it back", setup: repository + "mkdir a; touch a/keep; rm route.txt", check: `[ -e route.txt ] && [ -e a/keep ]`},
 		{goal: "empty the file deck.log without deleting it", setup: log, texts: []string{""}, check: `[ -e deck.log ]`},

@@ -34,6 +34,14 @@ func Conditions(t *table.Table, s goal.Step) (found []string) {
 		s.Names = Keep(s.Names, func(name string) bool { return !clock.MatchString(name) })
 	}
 	text = strings.NewReplacer("server error", "5xx", "client error", "4xx", "서버 에러", "5xx", "서버 오류", "5xx").Replace(text)
+	// A web log has figures where people have words.
+	if t.Log && slices.Contains(t.Columns, "status") && slices.Contains(t.Columns, "path") && !proper.MatchString(text) && !family.MatchString(text) {
+		if strings.Contains(strings.ToLower(text), "not found") && occurs(t, "not found") == 0 {
+			found, s.Quoted = append(found, "status is 404"), nil
+		} else if s.Has("fail") && occurs(t, "fail") == 0 {
+			found = append(found, "status >= 400")
+		}
+	}
 	if m := family.FindStringSubmatch(text); m != nil && slices.Contains(t.Columns, "status") {
 		return append(found, "status starts with "+m[1])
 	}

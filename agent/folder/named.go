@@ -58,9 +58,14 @@ func (v *View) NamedFiles(s goal.Step) []string {
 func (v *View) Absent(s goal.Step) []string {
 	named := strings.Join(v.Named(s), "\n")
 	return Keep(s.Paths, func(word string) bool {
-		bareEnding := word[0] == '.' && goal.IsExtension(word) && word != ".env" || word == ".tar.gz"
+		bareEnding := word[0] == '.' && goal.IsExtension(word) && word != ".env" || word == ".tar.gz" || v.IsEnding(word)
 		return !bareEnding && !strings.Contains(word, "*") && v.Resolve(word) == nil && !strings.Contains(named, " "+word)
 	})
+}
+
+// IsEnding reports whether a word such as .aux is how some file here ends, and not a file's whole name.
+func (v *View) IsEnding(word string) bool {
+	return len(word) > 1 && word != ".env" && slices.ContainsFunc(v.Entries, func(e files.Entry) bool { return !e.IsDir && path.Ext(e.Path) == word }) && v.Resolve(word) == nil
 }
 
 // Meant are the files of some kind that a step is about: those that it names, else those whose

@@ -25,7 +25,9 @@ var (
 	joint = pattern(`(?:,? and then|,? then|,? and|,? after that,?|,|:)\s+`)
 	// A condition starts a clause of its own.
 	contrast = pattern(`,(?: and| but)? (?:nothing|none|nobody|don.?t|do not|i want to \w+ it myself)\b`)
-	verb     = pattern(`^` + courtesy + `(?:` + asks + `|` + runs + `|` + mends + `|` + alters + `)(?:\s|$|[.?!,])`)
+	// And one that comes first ends at its "but".
+	concession = pattern(`^(?:keep|leave|don.t|do not) [^,.]+, but `)
+	verb       = pattern(`^` + courtesy + `(?:` + asks + `|` + runs + `|` + mends + `|` + alters + `)(?:\s|$|[.?!,])`)
 	// These are as often nouns, as in "the name and total of", and need an object to count as verbs.
 	noun        = pattern(`^(?:test|build|tag|branch|total|sum|count|list|backup|archive|report|request|query|copy|set|change|update|store|point|start|call|use|is|are|was|were|has|have|any|empty|debug|comment|duplicate|lower|free|zip|tar|read|write|export|check|search)\b`)
 	object      = pattern(`^\S+\s+(?:(?:the|a|an|it|them|that|this|all|my|me|up|out|every|everything|how|what|which|whether|if|there)\b|\S*[._/"'` + "`" + `\d]\S|\S+ to\b)`)
@@ -62,7 +64,7 @@ var (
 	proviso     = pattern(`^(?:but |and |please )*(?:keep(?: [^a]| a[^ ])|leave|don.t|do not|never|without|only|except|make sure (?:not|nothing|you don)|if it (?:asks|offers|prompts)|say |answer |confirm when|.*\b(?:myself|ourselves)\W*$)`)
 
 	koreanEnding = regexp.MustCompile(`^\p{Hangul}{0,3}(?: ?(?:좀|해|놔|둬|봐|두|놓|보|버려)\p{Hangul}?)* ?(?:줘|주세요|줄래|주라|주고|줬으면\S* \S+|주실\S* ?\S*|줄 수 \S+|싶\S+|부탁\S*|다음\S*|뒤\S*|후\S*|나서|해야 \S+)?(?:요)?[^\p{Hangul}]*$`)
-	statement    = regexp.MustCompile(`(?:같아|같은데|는데|거든|더라|[었았했됐졌렸웠였]어|[었았했였]네|안 ?돼)요?[.!, ]*$`)
+	statement    = regexp.MustCompile(`(?:같아|같은데|는데|거든|더라|[었았했됐졌렸웠였]어|[었았했였]네|안 ?돼|(?:^| )안 \p{Hangul}{1,3})요?[.!, ]*$`)
 	koreanMend   = regexp.MustCompile(`고[쳐치칠]|통과하(?:게|도록)(?: 해| 만들)?|(?:되|돌아가)(?:게|도록)(?: 해| 만들)?|해결|디버[깅그]해`)
 	koreanAsk    = regexp.MustCompile(`알려|보여|말해|설명|요약|찾아|찾고|세어|세고|세 ?[줘봐]|구해|계산|확인|뭐|무엇|무슨|몇|어디|누가|누구|언제|왜|얼마|어떤|어느|어때|[나까니야어요돼지]\?`)
 	koreanRun    = regexp.MustCompile(`실행[해하시한]|돌[려리린]|빌드 ?[해하한]|띄[워우운]|시작[해하한]|호출 ?[해하]|요청을? 보내|테스트 ?[해하]`)
@@ -80,8 +82,14 @@ type clause struct {
 func clauses(text string) (found []clause) {
 	blank := blankQuotes(text)
 	cuts := []int{0, len(text)}
-	for _, at := range slices.Concat(sentenceEnd.FindAllStringIndex(blank, -1), koreanJoint.FindAllStringIndex(blank, -1)) {
+	for _, at := range sentenceEnd.FindAllStringIndex(blank, -1) {
 		cuts = append(cuts, at[1])
+	}
+	for _, at := range koreanJoint.FindAllStringIndex(blank, -1) {
+		// Only its end tells a story from an order: "I tidied the names, and now it fails."
+		if rest := blank[at[1]:]; !statement.MatchString(sentenceEnd.Split(rest, 2)[0]) {
+			cuts = append(cuts, at[1])
+		}
 	}
 	for _, at := range joint.FindAllStringIndex(blank, -1) {
 		before, word, rest := blank[:at[0]], blank[at[0]:at[1]], blank[at[1]:]
@@ -92,6 +100,9 @@ func clauses(text string) (found []clause) {
 	}
 	for _, at := range contrast.FindAllStringIndex(blank, -1) {
 		cuts = append(cuts, at[0])
+	}
+	if at := concession.FindStringIndex(blank); at != nil {
+		cuts = append(cuts, at[1])
 	}
 	slices.Sort(cuts)
 	cuts = slices.Compact(cuts)
@@ -164,7 +175,7 @@ var (
 	howMany    = pattern(`^,? (?:and )?how many \w+\W*$`)
 	seeking    = pattern(`^\W*` + courtesy + `(?:find|look for|locate) (?:the|that) (?:\w+ )?(?:setting|commit|value|option|line|constant)\b`)
 	altering   = pattern(`^\W*` + courtesy + `(?:update|change|set|undo|revert|raise|lower|turn) it\b`)
-	echoing    = pattern(`function.*\x00\W*and export it|버리고.*\x00.*되돌|폴더.*만들어서 *\x00 *(?:옮|복사|넣|모)|(?:discard|throw).*\x00\W*and (?:go back|restore it|put it back)|branch.*\x00\W*and (?:put me on|switch to|move to|check out|check) it\b`)
+	echoing    = pattern(`function.*\x00\W*and export it|버리고.*\x00.*되돌|브랜치.*만들(?:고|어서) *\x00 *(?:거기로|그리로|그 브랜치로)|폴더.*만들어서 *\x00 *(?:옮|복사|넣|모)|(?:discard|throw).*\x00\W*and (?:go back|restore it|put it back)|branch.*\x00\W*and (?:put me on|switch to|move to|check out|check) it\b`)
 	intending  = pattern(`^\s*(?:i|we) (?:want|need|would like|'d like) to\b`)
 	demanding  = pattern(`\b(?:must\w*|should\w*|has to|have to|needs? to|only|never|don.?t|do not|without|unless|keep|leave|make sure)\b|해야|돼야|하면 안|말고|말아|마세요|그대로|빼고|남겨`)
 	sequel     = pattern(`^,? (?:and )?then `)

@@ -84,7 +84,11 @@ func newStep(text string, kind Kind) Step {
 // Restated is the goal with one step in a model's plainer words, which may be several steps, about a file if it names one.
 // What the user wanted left alone stays so.
 func (g Goal) Restated(at int, text, file string) Goal {
-	old, plain := g.Steps[at], Parse(text).Steps
+	old := g.Steps[at]
+	if len(strings.Fields(text)) == 1 { // a verb alone, which says what to do about the user's words
+		text += " " + old.Text
+	}
+	plain := Parse(text).Steps
 	for i, s := range plain {
 		if s.Kind == Unclear || old.Kind == Question || old.Kind == Change && s.Kind == Question && len(plain) == 1 {
 			s.Kind = old.Kind

@@ -36,7 +36,7 @@ var (
 	purpose      = regexp.MustCompile(`(?i)^to (?:save|free|keep|avoid|reduce|speed|match|fix|stop|prevent|share|send) \w`)
 	keepsCopy    = regexp.MustCompile(`(?i)keep(?:ing)? (?:a (?:copy|backup)|only)|leav(?:e|ing) it (?:running|up)|\b(?:the|a|my|our) (?:leave|keep|skip)\b|\b(?:don.t|do not|without) (?:leav|break)\w* (?:any |the )?(?:broken|links|imports)`)
 	afterTarget  = regexp.MustCompile(`^["'` + "`" + `]?\s?((폴더|파일|디렉터리|디렉토리|브랜치)\s?)?(으로|로|에\s[^있]|안에\s[^있]|안으로|아래에|이?라는|[을를]? ?(하나 |새로 )?만들)`)
-	sparing      = regexp.MustCompile(`(?i)\b(?:except(?: for)?|minus|but not|other than|apart from|excluding|leaving out|keep(?:ing)?(?: only)?|leav(?:e|ing)|skip(?:ping)?|without|(?:do not|don.t|never) \w+|, not)\s+((?:[^,;.]|\.\S)+)` +
+	sparing      = regexp.MustCompile(`(?i)\b(?:except(?: for)?|minus|but not|other than|apart from|excluding|leaving out|keep(?:ing)?(?: only)?|leav(?:e|ing)|skip(?:ping)?|without|(?:do not|don.t|never) \w+|, not|(?:nothing|none|not anything) (?:in|inside|from|of|under)|(?-i:Not))\s+((?:[^,;.]|\.\S)+)` +
 		`|(?:[^,;.]|\.\S)+ (?:(?:has|have|needs?) to|should|must|can) (?:stay|remain|survive|be kept|be left)|(?:[^,;.]|\.\S)+ (?:stays|(?:is|are) fine|(?:is|are)(?:n.?t| not) (?:ready|done|finished))\b` +
 		`|((?:\S+(?:[랑와과]|하고|,) )*\S+(?: 폴더| 파일| \S+[던는] [건것거])?\S*)\s(?:빼고|말고|제외|남기|남겨|그대로|놔두|건드리지|지우지)`)
 )

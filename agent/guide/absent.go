@@ -20,6 +20,9 @@ func (r *round) absent() []string {
 	}
 	missing := folder.Keep(r.Absent(s), func(name string) bool {
 		_, member := r.Archived(name)
+		if id, _ := r.Deleter(name); id != "" && r.Goal.Kind == goal.Question {
+			return false // its history may be the answer
+		}
 		return !slices.Contains(s.Targets, name) && !slices.Contains(s.Spared, name) && member == ""
 	})
 	changesIt := s.Has("delete, remove, rename, move, change, set, edit, update, fix, replace, unpack, unzip, extract, sort, out of, bump, raise, lower, turn") &&

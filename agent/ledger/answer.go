@@ -65,7 +65,7 @@ func (l Ledger) Doubt(a Answer) phrase.Phrase {
 		return phrase.New("doubt.unmerged", "It does not say that the work of %s was not merged.", l.unmerged())
 	case l.Goal.Kind == goal.Mend && claimsPass.MatchString(text) && !current && !admitted && !slices.ContainsFunc(ran, func(d Deed) bool { return d.Trial.Check != "" }):
 		return phrase.New("doubt.unchecked", "No check has run since the last change.")
-	case len(ran) > 0 && !admitted && !slices.ContainsFunc(ran, l.informs):
+	case (len(ran) > 0 || a.Stepwise && slices.ContainsFunc(l.Deeds, misfired)) && !admitted && !slices.ContainsFunc(ran, l.informs):
 		return phrase.New("doubt.all_failed", "Every command failed.")
 	case a.Stepwise && !admitted && l.undone():
 		return phrase.New("doubt.not_done", "Nothing shows that this was done: %s", tools.Brief(l.Goal.Steps[l.lacking()].Text))
@@ -82,6 +82,10 @@ func (l Ledger) Doubt(a Answer) phrase.Phrase {
 		return phrase.New("doubt.result_unsaid", "The result is %s, which it does not say.", last.Gist)
 	}
 	return phrase.Phrase{}
+}
+
+func misfired(d Deed) bool {
+	return d.Refused && !d.Denied && d.Name.Tool() != nil && d.Name.Tool().Writes
 }
 
 // unmerged is a tab whose last merge has failed, or "".

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentzero/agent/folder"
 	"agentzero/agent/goal"
 )
 
@@ -35,7 +36,7 @@ func unmet(d Deed, s goal.Step) string {
 		return slices.ContainsFunc(slots, func(slot string) bool { return values[slot] != nil })
 	}
 	switch condition := conditional.FindString(text); {
-	case has("files") && !has("only", "except") && qualifying.MatchString(text):
+	case has("files") && !has("only", "except") && !leftOut(d, s) && qualifying.MatchString(text):
 		return qualifying.FindString(text)
 	case d.Name.Tool().Composes:
 		return ""
@@ -45,6 +46,13 @@ func unmet(d Deed, s goal.Step) string {
 		return Ordering(s)
 	}
 	return ""
+}
+
+// leftOut reports whether a call gives its files one by one, without the one that the step excepts by name.
+func leftOut(d Deed, s goal.Step) bool {
+	files := string(d.Values()["files"])
+	spared := folder.Keep(s.Paths, func(name string) bool { return slices.Contains(s.Spared, name) })
+	return len(spared) > 0 && !strings.ContainsAny(files, "*/") && files != `["all"]` && !slices.ContainsFunc(spared, func(name string) bool { return strings.Contains(files, name) })
 }
 
 // chosen is a setting's new value, if the goal does not spell it out and it is no mere switch.

@@ -64,7 +64,8 @@ func archived(f facts) forms {
 			return tools.One(tools.Pick("file", or(meant, m[1:])...), tools.Pick("in", archive))
 		})
 	}
-	if len(members(f)) == 0 && f.Step.Kind == goal.Question && f.Step.Has(folder.Packed) && !f.Step.Has("what files, which files, list, how many files, inside, contents, what s in, what is in, is there") {
+	if len(members(f)) == 0 && f.Step.Kind == goal.Question && (f.Step.Has(folder.Packed) || slices.ContainsFunc(f.NamedFiles(f.Step), folder.IsArchive) && !f.Step.Has(folder.Counting+", size, big, large")) &&
+		!f.Step.Has("what files, which files, list, how many files, inside, contents, what s in, what is in, is there") {
 		return each(f.Meant(f.Step, folder.IsArchive), func(archive string) forms {
 			entries, _ := f.Root.Contents(archive) // a damaged one offers nothing
 			return tools.One(tools.Pick("file", pathsOf(folder.First(folder.Keep(entries, func(e files.Entry) bool { return !e.IsDir }), 30))...), tools.Pick("in", archive))

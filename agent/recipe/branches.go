@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -33,6 +34,13 @@ func refNames(f facts, s goal.Step) []string {
 	}), folder.Unique(quoted, s.Names), folder.Unique(s.Targets, beside)), f.NamedFiles(s))
 }
 
+// newNames are the names that the step gives, and that no branch or tag has.
+func newNames(f facts, r *folder.Repository) []string {
+	s := f.Step
+	s.Names = without(s.Names, r.Branches, r.Tags)
+	return without(refNames(f, s), r.Branches, r.Tags)
+}
+
 // branches are the real ones that a step names or describes, other than the present one. If it only spells
 // out one that is not there, that is offered, so that the model hears so and takes no other for it.
 func branches(f facts, r *folder.Repository) []string {
@@ -52,10 +60,15 @@ type branch struct {
 	Branch string `json:"branch"`
 }
 
-func (b branch) run(w *world, lines ...tools.Line) (intent, error) {
+func (b branch) real(w *world) error {
 	if r := w.View().Repository(); r.Known && !slices.Contains(r.Branches, b.Branch) {
-		return intent{}, fmt.Errorf("there is no branch %s: the branches are %s", b.Branch, strings.Join(r.Branches, ", "))
-	} else if err := named(b.Branch); err != nil {
+		return fmt.Errorf("there is no branch %s: the branches are %s", b.Branch, strings.Join(r.Branches, ", "))
+	}
+	return named(b.Branch)
+}
+
+func (b branch) run(w *world, lines ...tools.Line) (intent, error) {
+	if err := b.real(w); err != nil {
 		return intent{}, err
 	}
 	return w.Run(lines...)
@@ -65,7 +78,7 @@ var _ = tools.Define(writes("git_new_branch", "creates a branch and switches to 
 	s := f.Step
 	from := folder.Keep(slices.Concat(r.Branches, r.Tags), func(b string) bool { return b != r.Branch && slices.Contains(s.Tokens, b) })
 	return tools.If(len(f.Made) == 0 && !s.Has("delete, remove, rename, merge, rid, name change, branch name change") && s.Has("new, create, make, start, cut, open, branch off, own branch, branch called, fresh, separate") || len(f.Made) == 0 && strings.Contains(s.Text, "branch named"),
-		tools.One(tools.Prefer("branch", without(refNames(f, s), r.Branches, r.Tags)...), tools.Given("from", from...)))
+		tools.One(tools.Prefer("branch", newNames(f, r)...), tools.Given("from", from...)))
 }), "branch"), func(w *world, a struct {
 	branch
 	From string `json:"from,omitempty"`
@@ -84,7 +97,7 @@ var _ = tools.Define(writes("git_switch", "switches to a branch that exists", in
 	return a.run(w, git("switch", a.Branch))
 })
 
-var _ = tools.Define(writes("git_merge", "merges a branch into another", inRepository(func(f facts, r *folder.Repository) forms {
+var _ = tools.Define(writes("git_merge", "merges branches into another", inRepository(func(f facts, r *folder.Repository) forms {
 	s := f.Step
 	into := or(folder.Keep(r.Branches, func(b string) bool { return slices.Contains(s.Targets, b) }), []string{r.Branch})
 	trunk := folder.Keep(r.Branches, func(b string) bool { return b == "main" || b == "master" })
@@ -92,19 +105,25 @@ var _ = tools.Define(writes("git_merge", "merges a branch into another", inRepos
 		into = or(without(branches(f, r), trunk), into)
 	}
 	from := or(without(branches(f, r), into), when(!slices.Contains(into, r.Branch), r.Branch), without(trunk, into))
+	spelt := !slices.ContainsFunc(from, func(b string) bool { return !slices.Contains(s.Tokens, b) })
 	return tools.If(!s.Has("delete, remove, clean, cherry, rebase, on top of, no merge") && (s.Has("merge") && len(s.Paths) == 0 || slices.ContainsFunc(from, func(b string) bool { return slices.Contains(r.Branches, b) })),
-		tools.One(tools.Pick("branch", from...), tools.Pick("into", into...)))
+		tools.One(tools.Slot{Name: "branches", Values: from, All: spelt}, tools.Pick("into", into...)))
 }), "merge, bring, pull in, integrate, fold, land, into"), func(w *world, a struct {
-	branch
-	Into string `json:"into"`
+	Branches []string `json:"branches"`
+	Into     string   `json:"into"`
 }) (intent, error) {
-	merge := git("merge", "--no-edit", a.Branch)
-	if a.Into == w.View().Repository().Branch {
-		return a.run(w, merge)
-	} else if err := named(a.Into); err != nil {
+	var lines []tools.Line
+	if a.Into != w.View().Repository().Branch {
+		lines = append(lines, git("switch", a.Into))
+	}
+	err := named(a.Into)
+	for _, name := range a.Branches {
+		lines, err = append(lines, git("merge", "--no-edit", name)), cmp.Or(err, branch{name}.real(w))
+	}
+	if err != nil {
 		return intent{}, err
 	}
-	return a.run(w, git("switch", a.Into), merge)
+	return w.Run(lines...)
 })
 
 var _ = tools.Define(writes("git_delete_branch", "deletes branches", inRepository(func(f facts, r *folder.Repository) forms {

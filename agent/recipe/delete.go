@@ -37,9 +37,9 @@ func meansFiles(f facts, slots []tools.Slot) bool {
 	// A condition that no slot can hold would be dropped, and too much deleted.
 	case slots[0].All && !qualified && s.Has("only where, only if, only those, only the ones, unless, that have, that are not, which have, whose, that aren t"):
 		return false
-	// To clean a folder up may be to put it in order.
+	// To clean a folder up may be to put it in order, and files that only resemble the step's words are no clutter.
 	case !s.Orders(deleting + ", clean out"):
-		return !s.Has("move") && (qualified || !slices.ContainsFunc(picked, func(name string) bool {
+		return !s.Has("move") && (qualified || !slices.Equal(picked, f.Described(s))) && (qualified || !slices.ContainsFunc(picked, func(name string) bool {
 			name = strings.TrimSuffix(name, "/*")
 			return f.IsDir(name) && !goal.Among(path.Base(name), byProducts)
 		}))

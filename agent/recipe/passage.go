@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -25,7 +26,13 @@ var EditPassage = tools.Define(tools.Spec{Name: "edit_passage", About: "replaces
 			if strings.Count(text, a.Old) != 1 {
 				return "", fmt.Errorf("%s does not have that passage once: read it again", a.File)
 			}
-			return strings.Replace(text, a.Old, a.New, 1), nil
+			edited := strings.Replace(text, a.Old, a.New, 1)
+			if path.Ext(a.File) == ".json" { // an item that comes or goes at the end of a list moves a comma
+				if mended, valid := commas(edited); valid {
+					return mended, nil
+				}
+			}
+			return edited, nil
 		})
 	})
 
@@ -75,7 +82,7 @@ func Reworded(s goal.Step, p folder.Passage, text string) tools.Call {
 	return tools.NewCall(EditPassage, Rewording{p.File, p.Text(), strings.Join(lines, "\n")})
 }
 
-const removing = "delete, remove, strip, drop, take out, get rid, filter out, without"
+const removing = "delete, remove, strip, drop, take out, take it out, take them out, get rid, filter out, without"
 
 // Edited is the passage that a step wants changed, where no recipe says how: the likeliest of the file
 // that it names, or else one that its words point at far more than at any in another file.

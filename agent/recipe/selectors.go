@@ -70,7 +70,7 @@ func selectors(f facts, s goal.Step, deep bool) []string {
 	for _, word := range without(folder.Unique(s.Tokens, s.Quoted), s.Targets, s.Spared) {
 		there := f.Resolve(word)
 		ending := strings.ToLower(strings.TrimPrefix(word, "."))
-		if !goal.IsExtension(ending) {
+		if !goal.IsExtension(ending) && !f.IsEnding(word) {
 			ending = strings.TrimSuffix(ending, "s")
 		}
 		switch {
@@ -82,7 +82,7 @@ func selectors(f facts, s goal.Step, deep bool) []string {
 			dirs = append(dirs, there[0])
 		case len(there) == 1 && !goal.IsFiller(word):
 			names = append(names, there[0])
-		case goal.IsExtension(ending) && (word[0] == '.' || goal.Among(ending, media) || word != ending && matches(f, "*."+ending) && len(ending) > 2 || len(ending) > 1 && matches(f, "*."+ending) && !slices.Contains([]string{"old", "out", "sum", "so", "example", "sample", "zip", "tar"}, ending) ||
+		case f.IsEnding(word), goal.IsExtension(ending) && (word[0] == '.' || goal.Among(ending, media) || word != ending && matches(f, "*."+ending) && len(ending) > 2 || len(ending) > 1 && matches(f, "*."+ending) && !slices.Contains([]string{"old", "out", "sum", "so", "example", "sample", "zip", "tar"}, ending) ||
 			len(ending) > 1 && s.Has(ending+" files") && !s.Has("old files, out files, temp files") || s.Has(ending+" files, "+ending+" source") && matches(f, "*."+ending)):
 			globs = append(globs, "*."+ending)
 		}
