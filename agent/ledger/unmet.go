@@ -13,7 +13,7 @@ import (
 var (
 	// qualifying matches a condition on files, and conditional one on anything.
 	qualifying  = regexp.MustCompile(`(?i)\b(?:(?:files?|ones?|those) (?:that|which|whose|with|containing)|minus|except)\b.*`)
-	conditional = regexp.MustCompile(`(?i)\b(?:if|unless|where|whose|as long as)\b(?:[^.;]|\.\S)*|\S*(?:[있없]으면|[이라다]면)\s(?:[^.]|\.\S)*`)
+	conditional = regexp.MustCompile(`(?i)\b(?:if|unless|as long as|(?:commits?|rows?|lines?|ones?|entries|records?) (?:where|whose))\b(?:[^.;]|\.\S)*|\S*(?:[있없]으면|[이라다]면)\s(?:[^.]|\.\S)*`)
 	// idle matches a condition that is only politeness, or that every recipe minds.
 	idle     = regexp.MustCompile(`(?i)^if (?:you|possible|need|necessary|that|so\b|it (?:does ?n.t|does not) exist|it(?:.s| is) (?:missing|not there))|^없으면 만들`)
 	ordering = regexp.MustCompile(`(?i)\b\w+est(?: \w+)? (?:first|on top)\b|\b(?:sorted|ordered) by \w+|\bin \w+ order\b|\b(?:de|a)scending\b|\S+ ?순(?:으로|서)\S*`)
