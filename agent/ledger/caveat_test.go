@@ -47,6 +47,7 @@ func TestCaveats(t *testing.T) {
 		{"set seats to 12 in a.ini, if you can", "", seats("12")},
 		{"set seats to 12 in a.ini if it is lower", "doubt.proviso", seats("12")},
 		{"a.ini에 seats가 있으면 12로 바꿔 줘", "doubt.proviso", seats("12")},
+		{"delete a.tmp only if that is empty", "doubt.proviso", []Deed{did("delete_files", `{"files":["a.tmp"]}`)}},
 		{"double the seats in a.ini", "doubt.value", seats("24")},
 		{"turn seats off in a.ini", "", seats("false")},
 		{"save the rows of a.csv where tons is over 3 to b.csv", "", saved},

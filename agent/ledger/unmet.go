@@ -12,7 +12,7 @@ import (
 
 var (
 	// qualifying matches a condition on files, and conditional one on anything.
-	qualifying  = regexp.MustCompile(`(?i)\b(?:(?:files?|ones?|those) (?:that|which|whose|with|containing)|minus|except)\b.*`)
+	qualifying  = regexp.MustCompile(`(?i)\b(?:(?:files?|ones?|those) (?:that|which|whose|with|containing)|minus|except|unless|only if)\b.*`)
 	conditional = regexp.MustCompile(`(?i)\b(?:if|unless|as long as|(?:commits?|rows?|lines?|ones?|entries|records?) (?:where|whose))\b(?:[^.;]|\.\S)*|\S*(?:[있없]으면|[이라다]면)\s(?:[^.]|\.\S)*`)
 	// idle matches a condition that is only politeness, or that every recipe minds.
 	idle     = regexp.MustCompile(`(?i)^if (?:you|possible|need|necessary|that|so\b|it (?:does ?n.t|does not) exist|it(?:.s| is) (?:missing|not there))|^없으면 만들`)
