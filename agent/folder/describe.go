@@ -225,6 +225,9 @@ func (v *View) Show(name string, s goal.Step) string {
 
 // kindsOf counts files by their extension, for a step that counts.
 func kindsOf(names []string, s goal.Step) string {
+	if !s.Has(Counting) {
+		return ""
+	}
 	var rows []table.Row
 	for _, name := range names {
 		rows = append(rows, table.Row{Text: cmp.Or(strings.ToLower(path.Ext(name)), "without an extension")})
@@ -233,7 +236,7 @@ func kindsOf(names []string, s goal.Step) string {
 	for _, g := range table.GroupBy(rows, func(r table.Row) string { return r.Text }) {
 		kinds = append(kinds, fmt.Sprintf("%d %s", len(g.Rows), g.Value))
 	}
-	if len(kinds) < 2 || !s.Has(Counting) {
+	if len(kinds) < 2 {
 		return ""
 	}
 	return " (" + List(kinds, maxHits) + ")"

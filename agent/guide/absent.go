@@ -20,8 +20,10 @@ func (r *round) absent() []string {
 	}
 	missing := folder.Keep(r.Absent(s), func(name string) bool {
 		_, member := r.Archived(name)
-		if id, _ := r.Deleter(name); id != "" && r.Goal.Kind == goal.Question {
-			return false // its history may be the answer
+		if r.Goal.Kind == goal.Question {
+			if id, _ := r.Deleter(name); id != "" {
+				return false // its history may be the answer
+			}
 		}
 		return !slices.Contains(s.Targets, name) && !slices.Contains(s.Spared, name) && member == ""
 	})

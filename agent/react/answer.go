@@ -21,11 +21,11 @@ var givesUp = regexp.MustCompile(`(?i)^\W*(?:(?:sorry|unfortunately|I(?:['’]m|
 // conclude takes a reply without calls. It is the answer, unless the model has yet to hear something,
 // or the facts contradict it for the first time.
 func (m *Machine) conclude(reply Reply) {
-	text, doubt := reply.Text, phrase.Phrase{}
+	text, doubt, said := reply.Text, phrase.Phrase{}, m.answer(reply)
 	if reply.Cannot {
 		text = m.admission() + text
 	} else if len(m.pending) == 0 && !reply.Own {
-		doubt = m.ledger.Doubt(m.answer(reply))
+		doubt = m.ledger.Doubt(said)
 	}
 	if doubt.Text != "" && !m.nudged && m.round < m.maxRounds() {
 		// It stays out of the history: a small model that reads its own invented answer gives it again.
@@ -41,7 +41,7 @@ func (m *Machine) conclude(reply Reply) {
 		return
 	}
 	if doubt.Text == "" && reply.Led && !reply.Cannot && !m.interrupted {
-		doubt = m.ledger.Caveat(m.answer(reply))
+		doubt = m.ledger.Caveat(said)
 	}
 	answer := event.Event{Type: event.Answer, Text: text, Files: m.ledger.Files}.With(event.Phrases{Unverified: doubt})
 	if doubt.Text != "" {

@@ -39,7 +39,7 @@ func meansFiles(f facts, slots []tools.Slot) bool {
 		return false
 	// To clean a folder up may be to put it in order, and files that only resemble the step's words are no clutter.
 	case !s.Orders(deleting + ", clean out"):
-		return !s.Has("move") && (qualified || !slices.Equal(picked, f.Described(s))) && (qualified || !slices.ContainsFunc(picked, func(name string) bool {
+		return !s.Has("move") && (qualified || !slices.Equal(picked, f.Described(s)) && !slices.ContainsFunc(picked, func(name string) bool {
 			name = strings.TrimSuffix(name, "/*")
 			return f.IsDir(name) && !goal.Among(path.Base(name), byProducts)
 		}))
